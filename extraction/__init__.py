@@ -1,0 +1,1 @@
+"""Events in text: reading, screening, learning and scoring, with no web framework."""

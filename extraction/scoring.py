@@ -1,0 +1,94 @@
+"""Precision, recall and F1 over sets of events: for models and for agreement alike."""
+
+from collections.abc import Callable, Collection, Hashable, Iterable
+from dataclasses import dataclass
+
+from extraction.errors import InputError
+from extraction.events import Event, Sentence
+
+Events = Collection[Event]
+
+# The paper's four measures, and its fourth tied to the right trigger.
+MEASURES: dict[str, Callable[[Events], set[Hashable]]] = {
+    "trigger_id": lambda events: {e.trigger for e in events},
+    "trigger_cls": lambda events: {(e.type, e.trigger) for e in events},
+    "argument_id": lambda events: {(e.type, a.span) for e in events for a in e.arguments},
+    "argument_cls": lambda events: {(e.type, a) for e in events for a in e.arguments},
+    "argument_attached": lambda events: {
+        (e.type, e.trigger, a) for e in events for a in e.arguments
+    },
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    correct: int = 0
+    predicted: int = 0
+    gold: int = 0
+
+    @classmethod
+    def of(cls, gold: set[Hashable], predicted: set[Hashable]) -> "Counts":
+        return cls(len(gold & predicted), len(predicted), len(gold))
+
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(
+            self.correct + other.correct, self.predicted + other.predicted, self.gold + other.gold
+        )
+
+    @property
+    def precision(self) -> float:
+        return self.correct / self.predicted if self.predicted else 0.0
+
+    @property
+    def recall(self) -> float:
+        return self.correct / self.gold if self.gold else 0.0
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.correct / (self.predicted + self.gold) if self.correct else 0.0
+
+    def to_json(self) -> dict[str, float]:
+        return {
+            "precision": self.precision,
+            "recall": self.recall,
+            "f1": self.f1,
+            "correct": self.correct,
+            "predicted": self.predicted,
+            "gold": self.gold,
+        }
+
+
+Scores = dict[str, Counts]
+
+
+def score(pairs: Iterable[tuple[Events, Events]]) -> Scores:
+    """Score (gold, predicted) events, one pair for each sentence."""
+    totals = dict.fromkeys(MEASURES, Counts())
+    for gold, predicted in pairs:
+        if gold or predicted:
+            for name, items in MEASURES.items():
+                totals[name] += Counts.of(items(gold), items(predicted))
+    return totals
+
+
+def score_sentences(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Scores:
+    """Pair sentences by id. A gold sentence with no prediction counts as missed."""
+    wanted, given = _by_id(gold, "gold"), _by_id(predicted, "predicted")
+    for key, sentence in given.items():
+        if key not in wanted:
+            raise InputError(f"The predicted sentence {key!r} is not among the gold sentences.")
+        if sentence.text != wanted[key].text:
+            raise InputError(f"The sentence {key!r} has different text in the two files.")
+    return score((s.events, given[key].events if key in given else ()) for key, s in wanted.items())
+
+
+def scores_to_json(scores: Scores) -> dict[str, dict[str, float]]:
+    return {name: counts.to_json() for name, counts in scores.items()}
+
+
+def _by_id(sentences: Iterable[Sentence], side: str) -> dict[str, Sentence]:
+    found: dict[str, Sentence] = {}
+    for sentence in sentences:
+        if found.setdefault(sentence.id, sentence) is not sentence:
+            raise InputError(f"Two {side} sentences have the id {sentence.id!r}.")
+    return found
