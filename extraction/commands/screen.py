@@ -1,0 +1,24 @@
+import json
+import sys
+from pathlib import Path
+
+import click
+
+from extraction.screening.screen import Screen, movie_templates, parse_templates
+from extraction.sources import sentences_in
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command("screen")
+@click.argument("file", type=FILE)
+@click.option("--templates", type=FILE, help="A templates file, in place of the movie templates.")
+def command(file: Path, templates: Path | None) -> None:
+    """Print each sentence of FILE, a script or a native file, with its template matches."""
+    screen = Screen(
+        parse_templates(templates.read_text("utf-8-sig")) if templates else movie_templates()
+    )
+    for sentence in sentences_in(file):
+        matches = [match.to_json() for match in screen.matches(sentence.text)]
+        line = {**sentence.to_json(), "matches": matches}
+        sys.stdout.write(json.dumps(line, ensure_ascii=False) + "\n")

@@ -1,0 +1,125 @@
+"""Run many patterns over a sentence at once, with no backtracking (Glushkov's construction).
+
+Each word test in each pattern is one bit. A state is the set of tests that the latest word passed,
+held as an integer, so a step costs one lookup and one `&` however many patterns there are.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from extraction.screening.inflection import forms
+from extraction.screening.memo import Memo
+from extraction.screening.pattern import Choice, Phrase, Word, fold
+from extraction.words import word_spans
+
+_PRONOUNS = frozenset(
+    "i me you he him she her we us they them someone somebody everyone everybody".split()  # noqa: SIM905
+)
+# Capitalised at the start of a sentence, but never a name.
+_NOT_NAMES = frozenset(
+    "a an the it its his their our this that these those there then and but as".split()  # noqa: SIM905
+)
+# A gap stays inside its clause.
+_STOPS = frozenset(",;:.!?。—–") | {"..."}
+
+
+class Ends(NamedTuple):
+    """The tests that may pass a fragment's first and last word."""
+
+    first: int
+    last: int
+    optional: bool
+
+
+class Automaton:
+    """Add every pattern before the first run."""
+
+    def __init__(self) -> None:
+        self._chunks = Memo(self._read_chunk)
+        self._words = Memo(self._passed)
+        self._next = Memo(self._successors)
+        self._follow: list[int] = []
+        self._spellings: dict[str, int] = defaultdict(int)
+        self._prefixes: dict[str, int] = defaultdict(int)
+        self._classes = {"any": 0, "someone": 0}
+
+    def add(self, node: Word | Choice) -> Ends:
+        if isinstance(node, Word):
+            bit = self._add_word(node)
+            return Ends(bit, bit, False)
+        first, last, optional = 0, 0, False
+        for ends in map(self._add_phrase, node.phrases):
+            first, last, optional = first | ends.first, last | ends.last, optional or ends.optional
+        return Ends(first, last, optional)
+
+    def read(self, text: str) -> list[int]:
+        """The tests that each word passes. No word holds a space, so chunks can be cached."""
+        passed: list[int] = []
+        chunks = self._chunks
+        for chunk in text.split():
+            passed += chunks[chunk]
+        return passed
+
+    def run(self, passed: Sequence[int], first: int, last: int) -> list[tuple[int, int, int]]:
+        """Each match as its first word, its last word and the final tests that it passed."""
+        found = []
+        successors, count = self._next, len(passed)
+        for start, tests in enumerate(passed):
+            state, end = tests & first, start
+            while state:
+                if state & last:
+                    found.append((start, end, state & last))
+                end += 1
+                state = successors[state] & passed[end] if end < count else 0
+        return found
+
+    def _add_phrase(self, phrase: Phrase) -> Ends:
+        first, last, optional = 0, 0, True
+        for ends in map(self.add, phrase):
+            for position in _positions(last):
+                self._follow[position] |= ends.first
+            first |= ends.first if optional else 0
+            last = ends.last | (last if ends.optional else 0)
+            optional = optional and ends.optional
+        return Ends(first, last, optional)
+
+    def _add_word(self, word: Word) -> int:
+        bit = 1 << len(self._follow)
+        self._follow.append(0)
+        if word.kind in self._classes:
+            self._classes[word.kind] |= bit
+        elif word.kind == "prefix":
+            self._prefixes[word.text] |= bit
+        else:
+            for spelling in forms(word.text) if word.kind == "inflected" else (word.text,):
+                self._spellings[spelling] |= bit
+        return bit
+
+    def _read_chunk(self, chunk: str) -> list[int]:
+        return [self._words[chunk[start:end]] for start, end in word_spans(chunk)]
+
+    def _passed(self, word: str) -> int:
+        folded = word.lower() if word.isascii() else fold(word)
+        tests = self._spellings.get(folded, 0)
+        if folded not in _STOPS:
+            tests |= self._classes["any"]
+        if folded in _PRONOUNS or (word[0].isupper() and folded not in _NOT_NAMES):
+            tests |= self._classes["someone"]
+        for prefix, bits in self._prefixes.items():
+            if folded.startswith(prefix):
+                tests |= bits
+        return tests
+
+    def _successors(self, state: int) -> int:
+        tests = 0
+        for position in _positions(state):
+            tests |= self._follow[position]
+        return tests
+
+
+def _positions(bits: int) -> Iterator[int]:
+    while bits:
+        position = bits.bit_length() - 1
+        yield position
+        bits ^= 1 << position

@@ -1,0 +1,118 @@
+"""Find where templates match a sentence."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from extraction.errors import InputError
+from extraction.events import Json
+from extraction.schema import MOVIE
+from extraction.screening.automaton import Automaton
+from extraction.screening.memo import Memo
+from extraction.screening.pattern import parse
+from extraction.words import word_spans
+
+
+class Template(NamedTuple):
+    type: str
+    pattern: str
+    id: int | None = None
+
+
+class Match(NamedTuple):
+    type: str
+    start: int
+    end: int
+    template: Template
+
+    def to_json(self) -> Json:
+        return {"type": self.type, "start": self.start, "end": self.end}
+
+
+class Screen:
+    """Templates compiled once, to be matched in time linear in the length of the text."""
+
+    def __init__(self, templates: Iterable[Template]) -> None:
+        self.templates = tuple(templates)
+        self._automaton = Automaton()
+        patterns = [parse(template.pattern) for template in self.templates]
+        self._wanted = [self._automaton.add(pattern.wanted) for pattern in patterns]
+        self._exceptions = [self._automaton.add(pattern.exceptions) for pattern in patterns]
+        self._first = sum(ends.first for ends in self._wanted)
+        self._last = sum(ends.last for ends in self._wanted)
+        self._spans = Memo(word_spans)
+        self._owners = Memo(self._templates_ending)
+
+    def matches(self, text: str) -> list[Match]:
+        """In the order of the text. One template's matches are the longest, and do not overlap."""
+        passed = self._automaton.read(text)
+        found = self._automaton.run(passed, self._first, self._last)
+        if not found:
+            return []
+        candidates = defaultdict(list)
+        for first, last, tests in found:
+            for index in self._owners[tests]:
+                candidates[index].append((first, -last))
+        kept = []
+        for index, own in candidates.items():
+            barred, reached = self._excepted(index, passed), -1
+            for first, minus_last in sorted(own):
+                if first > reached and barred.isdisjoint(range(first, 1 - minus_last)):
+                    reached = -minus_last
+                    kept.append((first, reached, index))
+        return self._located(sorted(kept), text) if kept else []
+
+    def _excepted(self, index: int, passed: list[int]) -> set[int]:
+        first, last, _ = self._exceptions[index]
+        found = self._automaton.run(passed, first, last) if first else ()
+        return {word for start, end, _ in found for word in range(start, end + 1)}
+
+    def _located(self, kept: list[tuple[int, int, int]], text: str) -> list[Match]:
+        words, offset = [], 0
+        needed = max([last for _, last, _ in kept])
+        for chunk in text.split():
+            offset = text.index(chunk, offset)
+            for start, end in self._spans[chunk]:
+                words.append((offset + start, offset + end))
+            if len(words) > needed:
+                break
+            offset += len(chunk)
+        matches = []
+        for first, last, index in kept:
+            template = self.templates[index]
+            matches.append(Match(template.type, words[first][0], words[last][1], template))
+        return matches
+
+    def _templates_ending(self, tests: int) -> list[int]:
+        return [index for index, ends in enumerate(self._wanted) if ends.last & tests]
+
+
+def parse_templates(source: str) -> list[Template]:
+    """Read a templates file: a line `# Type`, then that type's patterns, one a line.
+
+    An indented line continues the pattern above it.
+    """
+    entries: list[tuple[int, Template]] = []
+    event_type = ""
+    for number, line in enumerate(source.splitlines(), 1):
+        if line.startswith("#"):
+            event_type = line.lstrip("#").strip()
+        elif not line.strip():
+            continue
+        elif not event_type:
+            raise InputError(f"Line {number}: name the event type first, as in: # Fight")
+        elif line[0].isspace() and entries and entries[-1][1].type == event_type:
+            start, above = entries.pop()
+            entries.append((start, Template(event_type, f"{above.pattern} {line.strip()}")))
+        else:
+            entries.append((number, Template(event_type, line.strip())))
+    for number, template in entries:
+        try:
+            parse(template.pattern)
+        except InputError as error:
+            raise InputError(f"Line {number}: {error}") from None
+    return [template for _, template in entries]
+
+
+def movie_templates() -> list[Template]:
+    return parse_templates((MOVIE / "templates.txt").read_text("utf-8"))
