@@ -1,0 +1,1 @@
+export default () => <h1>History</h1>;

@@ -1,0 +1,64 @@
+import { Store } from "./store";
+
+/** A refusal in plain words. The status is 0 when the server could not be reached. */
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+    readonly body: unknown = null,
+  ) {
+    super(message);
+  }
+}
+
+/** True while the server answers 401. The shell then offers to sign in again. */
+export const signedOut = new Store(false);
+
+export function csrfToken(): string {
+  return document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
+}
+
+async function request<T>(method: string, url: string, body?: unknown): Promise<T> {
+  const headers: Record<string, string> = { Accept: "application/json" };
+  if (method !== "GET") headers["X-CSRFToken"] = csrfToken();
+  const isJson = body !== undefined && !(body instanceof FormData);
+  if (isJson) headers["Content-Type"] = "application/json";
+  let response: Response;
+  let text: string;
+  try {
+    const sent = isJson ? JSON.stringify(body) : (body as FormData | undefined);
+    response = await fetch(url, { method, headers, body: sent });
+    text = await response.text();
+  } catch {
+    throw new ApiError(0, "The server cannot be reached.");
+  }
+  const { ok, status } = response;
+  if (ok ? signedOut.value : status === 401) signedOut.set(!ok);
+  const data =
+    text && response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : null;
+  if (ok) return data;
+  const reason = typeof data?.detail === "string" ? data.detail : `The server answered ${status}.`;
+  throw new ApiError(status, reason, data);
+}
+
+/** Bodies are JSON or FormData. An empty answer gives null, and a refusal throws ApiError. */
+export const api = {
+  get: <T>(url: string) => request<T>("GET", url),
+  post: <T = null>(url: string, body?: unknown) => request<T>("POST", url, body),
+  put: <T = null>(url: string, body?: unknown) => request<T>("PUT", url, body),
+  patch: <T = null>(url: string, body?: unknown) => request<T>("PATCH", url, body),
+  delete: <T = null>(url: string, body?: unknown) => request<T>("DELETE", url, body),
+};
+
+export type Query = Record<string, string | number | boolean | null | undefined>;
+
+/** "?a=1&b=2", leaving out what is empty or false. */
+export function queryString(query: Query): string {
+  const pairs = Object.entries(query).filter(([, value]) => value || value === 0);
+  const text = new URLSearchParams(pairs.map(([name, value]) => [name, String(value)])).toString();
+  return text && `?${text}`;
+}
+
+export function reasonOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

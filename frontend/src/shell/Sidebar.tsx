@@ -1,0 +1,96 @@
+import { useEffect, useState } from "preact/hooks";
+import { api, csrfToken } from "../shared/api";
+import { address, navigate } from "../shared/router";
+import type { Me } from "../shared/types";
+import { MENU, mayOpen, projectRoute } from "./routes";
+
+export function Sidebar({ me, slug, section }: { me: Me; slug?: string; section?: string }) {
+  const [open, setOpen] = useState(false);
+  useEffect(() => address.subscribe(() => setOpen(false)), []);
+  const project = me.projects.find((each) => each.slug === slug);
+  const link = (href: string, title: string, current: boolean) => (
+    <a key={href} href={href} aria-current={current ? "page" : undefined} dir="auto">
+      {title}
+    </a>
+  );
+  return (
+    <header class={open ? "sidebar open" : "sidebar"}>
+      <div class="row spread">
+        <a class="brand" href="/">
+          Scene<span>mark</span>
+        </a>
+        <button type="button" class="menu" aria-expanded={open} onClick={() => setOpen(!open)}>
+          Menu
+        </button>
+      </div>
+      <nav aria-label="Main">
+        {project ? (
+          <>
+            <ProjectPicker me={me} project={project} />
+            {MENU.map(([group, paths]) => {
+              const links = paths.flatMap((path) => {
+                const route = projectRoute(path);
+                if (!route || !mayOpen(route, project)) return [];
+                return link(`/p/${slug}${path && `/${path}`}`, route.title, path === section);
+              });
+              return links.length ? [group && <p key={group}>{group}</p>, links] : null;
+            })}
+          </>
+        ) : (
+          <>
+            {link("/", "All projects", location.pathname === "/")}
+            {me.projects.length > 0 && <p>Projects</p>}
+            {me.projects.map((each) => link(`/p/${each.slug}`, each.name, false))}
+          </>
+        )}
+      </nav>
+      <div class="account">
+        {me.demo_people.length > 0 && <DemoSwitch me={me} />}
+        <form class="row spread" method="post" action="/signout">
+          <input type="hidden" name="csrfmiddlewaretoken" value={csrfToken()} />
+          <a href="/account" title="Your account">
+            {me.name}
+          </a>
+          <button type="submit" class="quiet small">
+            Sign out
+          </button>
+        </form>
+      </div>
+    </header>
+  );
+}
+
+function ProjectPicker({ me, project }: { me: Me; project: Me["projects"][number] }) {
+  if (me.projects.length === 1) return <strong dir="auto">{project.name}</strong>;
+  return (
+    <select
+      aria-label="Project"
+      value={project.slug}
+      onChange={(event) => navigate(`/p/${event.currentTarget.value}`)}
+    >
+      {me.projects.map((each) => (
+        <option key={each.slug} value={each.slug}>
+          {each.name}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function DemoSwitch({ me }: { me: Me }) {
+  async function become(name: string) {
+    await api.post("/api/demo/switch", { name });
+    const [, slug] = location.pathname.match(/^\/p\/([^/]+)/) ?? [];
+    location.assign(slug ? `/p/${slug}` : "/");
+  }
+  return (
+    <label>
+      Demo: work as
+      <select value={me.name} onChange={(event) => become(event.currentTarget.value)}>
+        {me.demo_people.map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+      </select>
+    </label>
+  );
+}

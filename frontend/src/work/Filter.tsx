@@ -1,0 +1,1 @@
+export default () => <h1>Filter</h1>;

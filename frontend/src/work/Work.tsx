@@ -1,0 +1,1 @@
+export default () => <h1>Work</h1>;
