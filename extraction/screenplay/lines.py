@@ -1,0 +1,68 @@
+"""Lines as they stand on the page: their text, their indent and the space above them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from extraction.screenplay.paragraphs import Kind
+
+# What scraping leaves of a web page. Any other text in angle brackets is the script's own.
+_SCRAPED = re.compile(
+    r"<!--.{0,1000}?-->|<(script|title)\b.{0,1000}?</\1>"
+    r"|</?(?:b|i|u|p|br|pre|html|head|body|font|table|tr|td)(?: [^<>\n]{0,200})?/?>",
+    re.I | re.S,
+)
+_CONTROLS = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f\xad\u200b\ufeff\ud800-\udfff]")
+_REVISION_STARS = re.compile(r"(?:^| )\*{1,3}$")
+
+
+@dataclass(slots=True)
+class Line:
+    text: str
+    indent: int = 0
+    gap: int = 0  # empty lines above
+    number: int | None = None
+    new_page: bool = False
+    inline: bool = False  # a speech that began on its cue's line
+    kind: Kind | None = None
+
+
+def mend(text: str) -> str:
+    """Undo mojibake, drop control characters and leave single spaces."""
+    if not text.isascii() or ("&" in text and ";" in text):
+        import ftfy
+
+        # Quotes and full-width punctuation are the writer's own.
+        text = ftfy.fix_text(text, uncurl_quotes=False, fix_character_width=False)
+    return " ".join(_CONTROLS.sub("", text).split())
+
+
+def numbered(text: str) -> Iterator[tuple[int, str]]:
+    """Lines, counted at each line feed. A lone carriage return ends a line but is not counted."""
+    for number, line in enumerate(text.split("\n"), 1):
+        for part in line.strip("\r").split("\r"):
+            yield number, part
+
+
+def blanked(found: re.Match[str]) -> str:
+    """Only the line feeds of a match, so that removing it keeps the lines' numbers."""
+    return "\n" * found[0].count("\n")
+
+
+def lines_of(text: str) -> list[Line]:
+    lines = []
+    gap, new_page = 0, False
+    for number, raw in numbered(_SCRAPED.sub(blanked, text)):
+        new_page = new_page or "\f" in raw
+        if content := without_stars(mend(raw)):
+            margin = raw[: len(raw) - len(raw.lstrip())].replace("\f", "").expandtabs()
+            lines.append(Line(content, len(margin), gap, number, new_page))
+            gap, new_page = 0, False
+        else:
+            gap += 1
+    return lines
+
+
+def without_stars(text: str) -> str:
+    """Revised lines of a shooting script carry a star in the margin."""
+    return _REVISION_STARS.sub("", text) if text.endswith("*") else text

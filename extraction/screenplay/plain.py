@@ -1,0 +1,69 @@
+"""Read laid-out text: a scraped script, the lines of a PDF, or ordinary prose."""
+
+import re
+from collections.abc import Iterator
+
+from extraction.screenplay.conventions import HAN, ends_sentence, is_heading
+from extraction.screenplay.layout import classify
+from extraction.screenplay.lines import Line, lines_of
+from extraction.screenplay.paragraphs import Kind, Paragraph
+from extraction.screenplay.wrapping import Joiner
+
+_WRAPPING_KINDS = (Kind.ACTION, Kind.DIALOGUE, Kind.PARENTHETICAL)
+_BULLET = re.compile(r"(?:-{1,2}|[•·*]|[A-Z\d]\)) ")
+
+
+def read_plain(text: str) -> list[Paragraph]:
+    return read_lines(lines_of(text))
+
+
+def read_lines(lines: list[Line]) -> list[Paragraph]:
+    joiner = Joiner(line.text for line in lines)
+    lengths = sorted(len(line.text) for line in lines)
+    width = lengths[int(0.98 * len(lengths))] if lengths else 0
+    paragraphs = []
+    for group in _groups(classify(lines), width):
+        first, last = group[0], group[-1]
+        numbers = (first.number, last.number) if first.number and last.number else None
+        text = joiner.join([line.text for line in group])
+        paragraphs.append(Paragraph(first.kind or Kind.ACTION, text, numbers))
+    return paragraphs
+
+
+def _groups(lines: list[Line], width: int) -> Iterator[list[Line]]:
+    """Each paragraph's lines. Furniture that interrupts a paragraph comes after it."""
+    group: list[Line] = []
+    furniture: list[list[Line]] = []
+    for line in lines:
+        if line.kind is Kind.OTHER:
+            furniture.append([line])
+        elif group and _continues(group[-1], line, width):
+            group.append(line)
+        else:
+            yield from filter(None, [group, *furniture])
+            group, furniture = [line], []
+    yield from filter(None, [group, *furniture])
+
+
+def _continues(before: Line, line: Line, width: int) -> bool:
+    if line.kind is not before.kind:
+        return False
+    if line.kind is Kind.HEADING:
+        return not line.gap and not is_heading(line.text)
+    if line.kind not in _WRAPPING_KINDS:
+        return False
+    if line.kind is Kind.PARENTHETICAL:
+        return not before.text.endswith(")")
+    ended = ends_sentence(before.text)
+    full = len(before.text) + len(line.text.partition(" ")[0]) > 0.75 * width
+    if line.new_page or line.gap > 2:
+        return not ended and (line.text[0].islower() or (full and line.new_page))
+    if line.gap:
+        return not ended and full and line.text[0].islower()
+    if HAN.search(before.text):
+        return not ended and len(before.text) > 0.9 * width
+    if line.kind is Kind.DIALOGUE or line.text[0].islower():
+        return True
+    if ended and (line.indent > before.indent + 1 or _BULLET.match(line.text)):
+        return False
+    return full or (not ended and width < 100)

@@ -1,0 +1,116 @@
+"""Cut a paragraph into sentences, by the habits of screenplays."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from extraction.events import Span
+from extraction.screenplay.limits import MAX_SENTENCE_LENGTH
+
+_STOP = re.compile(
+    r"(?P<wide>[。！？][。！？…]*+[”’」』）》]*+)"
+    r"|(?<![.!?…])(?P<stop>[.!?…]++(?: \.(?!\w))*+)[\"'”’)\]]*+(?= )"
+)
+_ENCLOSED = re.compile(r'\([^()]{1,200}\)|(?<!\w)"[^"]{1,200}"|“[^“”]{1,200}”|「[^「」]{1,200}」')
+_LAST_WORD = re.compile(r"[\w.'’]*$")
+_NEXT_WORD = re.compile(r"[ \"'“‘(\[¿¡.…•*–—-]{0,12}(\w*)")
+_INITIALS = re.compile(r"(?:[^\W\d_]\.)*[^\W\d_]|Ph\.D")
+_PAUSES = (re.compile(r"[;；]|--|[—–…]|\.\.\."), re.compile("[,，、:：]"), re.compile(" "))
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# A name or a noun always follows these.
+_TITLES = _words(
+    "mr mrs ms dr prof st mt ft lt sgt capt cpt col gen maj cpl pvt cmdr adm det insp supt rev fr "
+    "sen gov pres hon asst mme mlle messrs vs int ext med approx e.g i.e a.k.a"
+)
+# These may end a sentence, or stand inside one.
+_SHORTENED = _words("jr sr inc co corp ltd bros dept ave blvd rd apt hwy bldg lbs oz vol")
+_NUMBERING = _words("no nos pg jan feb aug sept oct nov dec")
+_TRAILING = _words("b.g f.g m.g o.s o.c v.o a.m p.m etc")
+_OPENERS = _words(
+    "A An The He She It They We You I His Her Its Their Our This That These Those There Then Now "
+    "But And As When While Suddenly After Before In On At With Another Everyone Nothing No"
+)
+# After these, dots hold the reader in suspense and the sentence goes on.
+_LEADING = _words(
+    "a an the and but or of at to in on into onto with from by for is are it's as toward towards "
+    "his her their reveal reveals revealing see sees find finds then"
+)
+
+
+def cut_sentences(text: str) -> list[Span]:
+    """Each sentence's span. Together they hold every character but the spaces between them."""
+    spans: list[Span] = []
+    start = 0
+    for end in [*_ends(text), len(text)]:
+        for piece in _within_limit(text, start, end):
+            words = text[piece.start : piece.end]
+            if words.strip():
+                lead, trail = len(words) - len(words.lstrip()), len(words) - len(words.rstrip())
+                spans.append(Span(piece.start + lead, piece.end - trail))
+        start = end
+    return spans
+
+
+def has_words(text: str) -> bool:
+    return any(map(str.isalpha, text))
+
+
+def _ends(text: str) -> Iterator[int]:
+    enclosed = {i for found in _ENCLOSED.finditer(text) for i in range(found.start(), found.end())}
+    start = 0
+    for stop in _STOP.finditer(text):
+        end = stop.end()
+        if end in enclosed and end - 1 in enclosed and text[end - 1] not in '")”」':
+            continue
+        if stop["wide"] or _ends_here(text, start, stop):
+            yield end
+            start = end
+
+
+def _ends_here(text: str, start: int, stop: re.Match[str]) -> bool:
+    so_far = text[max(start, stop.start() - 60) : stop.start()]
+    upcoming, previous = _NEXT_WORD.match(text, stop.end()), _LAST_WORD.search(so_far)
+    after, word = upcoming[1] if upcoming else "", previous[0].lstrip(".") if previous else ""
+    if not after or after[0].islower() or not has_words(so_far):
+        return False
+    mark = stop["stop"]
+    if mark[-1] in "!?":
+        return True
+    if mark != ".":
+        starts_anew = after in _OPENERS or (after.istitle() and len(after) > 1)
+        return starts_anew and word.lower() not in _LEADING
+    if stop.end() > stop.end("stop"):  # a closing quote or bracket, as in "MIA (O.S.) SCREAMS"
+        return not _INITIALS.fullmatch(word) or after in _OPENERS
+    lower = word.lower()
+    if lower in _TITLES:
+        return after in _OPENERS and len(after) > 1
+    if lower in _NUMBERING and after[0].isdigit():
+        return False
+    if lower in _TRAILING:
+        # "In the b.g. Mia runs" goes on; "Rex waits in the b.g. Mia runs" does not.
+        opening = so_far.split()
+        is_lead_in = len(opening) == 1 or (len(opening) <= 4 and opening[0].lower() in _LEADING)
+        return after in _OPENERS or not is_lead_in
+    if lower in _SHORTENED or _INITIALS.fullmatch(word):
+        return after in _OPENERS and text[stop.end() + 2 : stop.end() + 3] != "."
+    return True
+
+
+def _within_limit(text: str, start: int, end: int) -> Iterator[Span]:
+    """Part a sentence that is too long to label, at the strongest pause there is."""
+    while end - start > MAX_SENTENCE_LENGTH:
+        cut = limit = start + MAX_SENTENCE_LENGTH
+        for pause in _PAUSES:
+            if found := list(pause.finditer(text, start + MAX_SENTENCE_LENGTH // 4, limit)):
+                cut = found[-1].end()
+                break
+        while cut > start + 1 and unicodedata.combining(text[cut]):
+            cut -= 1
+        yield Span(start, cut)
+        start = cut
+    yield Span(start, end)

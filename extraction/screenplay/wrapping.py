@@ -1,0 +1,33 @@
+"""Join the lines of a wrapped paragraph."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import pairwise
+
+_WIDE = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_BROKEN = re.compile(r"([^\W\d_]+)-$")
+
+
+class Joiner:
+    """Knows a script's words, to tell "arch-/er" from "dark-/haired" at the end of a line."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self._text = "\n".join(lines)
+
+    @cached_property
+    def _words(self) -> frozenset[str]:
+        return frozenset(_WORD.findall(self._text.lower()))
+
+    def join(self, lines: list[str]) -> str:
+        pieces = [self._ending(line, after) for line, after in pairwise(lines)]
+        return "".join([*pieces, lines[-1]])
+
+    def _ending(self, line: str, after: str) -> str:
+        if line.endswith("-") and (head := _BROKEN.search(line[-40:])):
+            if tail := _WORD.match(after):
+                whole, hyphenated = (head[1] + tail[0]).lower(), f"{head[1]}-{tail[0]}".lower()
+                one_word = whole in self._words and hyphenated not in self._words
+                return line[:-1] if one_word else line
+        return line if _WIDE.match(line[-1]) and _WIDE.match(after) else line + " "
