@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from extraction.decoding import read_text
 from extraction.screening.screen import Screen, movie_templates, parse_templates
 from extraction.sources import sentences_in
 
@@ -15,9 +16,7 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--templates", type=FILE, help="A templates file, in place of the movie templates.")
 def command(file: Path, templates: Path | None) -> None:
     """Print each sentence of FILE, a script or a native file, with its template matches."""
-    screen = Screen(
-        parse_templates(templates.read_text("utf-8-sig")) if templates else movie_templates()
-    )
+    screen = Screen(parse_templates(read_text(templates)) if templates else movie_templates())
     for sentence in sentences_in(file):
         matches = [match.to_json() for match in screen.matches(sentence.text)]
         line = {**sentence.to_json(), "matches": matches}
