@@ -23,10 +23,13 @@ def mark_cues(story: list[Line]) -> None:
             candidates.append((name, before, line, after))
     shouted = [c for c in candidates if is_capitals(c[0])]
     set_in = [c for c in candidates if _is_set_in(*c[1:])]
-    flush = 2 * len(set_in) < sum(not after.gap for *_, after in shouted)
+    repeats = Counter(name for name, *_ in shouted)
+    likely = [c for c in shouted if not c[3].gap or repeats[c[0]] > 2]
+    flush = 2 * len(set_in) < len(likely)
+    likely = likely if flush else set_in
     # Some scripts leave an empty line under every cue.
-    spaced = 2 * sum(bool(after.gap) for *_, after in set_in) > len(set_in)
-    sure = [c for c in (shouted if flush else set_in) if spaced or not c[3].gap]
+    spaced = 2 * sum(bool(after.gap) for *_, after in likely) > len(likely)
+    sure = [c for c in likely if spaced or not c[3].gap]
     cast = Counter(name.upper() for name, *_ in sure)
     is_script = (
         any(line.kind is Kind.HEADING for line in story) or max(cast.values(), default=0) > 1
@@ -40,11 +43,13 @@ def mark_cues(story: list[Line]) -> None:
         if _is_set_in(before, line, after):
             near = spaced or not after.gap or known or opens_speech
             is_cue = near and (known or is_capitals(name) or (_apart(line) and not after.gap))
+            # "A BACKPACK / hits him" is one sentence of action, however it is laid out.
+            is_cue = is_cue and (known or not after.text[0].islower() or len(after.text) < 45)
             is_cue = is_cue and (known or not name.endswith(".") or not after.gap)
         elif not is_capitals(name) and not (known and name[-1].isupper()):
             is_cue = False
         elif after.gap:
-            is_cue = opens_speech and (known or flush)
+            is_cue = (opens_speech and (known or flush)) or (known and flush and spaced)
         elif _apart(line) or before is None or before.kind or ends_sentence(before.text):
             fresh = not after.text[0].islower() and not name.endswith(".")
             is_cue = opens_speech or (known and (flush or fresh)) or (flush and fresh)

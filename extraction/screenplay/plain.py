@@ -1,5 +1,6 @@
 """Read laid-out text: a scraped script, the lines of a PDF, or ordinary prose."""
 
+import math
 import re
 from collections.abc import Iterator
 
@@ -7,7 +8,7 @@ from extraction.screenplay.conventions import HAN, ends_sentence, is_heading
 from extraction.screenplay.layout import classify
 from extraction.screenplay.lines import Line, lines_of
 from extraction.screenplay.paragraphs import Kind, Paragraph
-from extraction.screenplay.wrapping import Joiner
+from extraction.screenplay.wrapping import Joiner, is_wrapped
 
 _WRAPPING_KINDS = (Kind.ACTION, Kind.DIALOGUE, Kind.PARENTHETICAL)
 _BULLET = re.compile(r"(?:-{1,2}|[•·*]|[A-Z\d]\)) ")
@@ -20,7 +21,8 @@ def read_plain(text: str) -> list[Paragraph]:
 def read_lines(lines: list[Line]) -> list[Paragraph]:
     joiner = Joiner(line.text for line in lines)
     lengths = sorted(len(line.text) for line in lines)
-    width = lengths[int(0.98 * len(lengths))] if lengths else 0
+    wrapped = lines and is_wrapped(line.text for line in lines)
+    width = lengths[int(0.98 * len(lengths))] if wrapped else math.inf
     paragraphs = []
     for group in _groups(classify(lines), width):
         first, last = group[0], group[-1]
@@ -30,7 +32,7 @@ def read_lines(lines: list[Line]) -> list[Paragraph]:
     return paragraphs
 
 
-def _groups(lines: list[Line], width: int) -> Iterator[list[Line]]:
+def _groups(lines: list[Line], width: float) -> Iterator[list[Line]]:
     """Each paragraph's lines. Furniture that interrupts a paragraph comes after it."""
     group: list[Line] = []
     furniture: list[list[Line]] = []
@@ -45,7 +47,7 @@ def _groups(lines: list[Line], width: int) -> Iterator[list[Line]]:
     yield from filter(None, [group, *furniture])
 
 
-def _continues(before: Line, line: Line, width: int) -> bool:
+def _continues(before: Line, line: Line, width: float) -> bool:
     if line.kind is not before.kind:
         return False
     if line.kind is Kind.HEADING:
@@ -61,9 +63,9 @@ def _continues(before: Line, line: Line, width: int) -> bool:
     if line.gap:
         return not ended and full and line.text[0].islower()
     if HAN.search(before.text):
-        return not ended and len(before.text) > 0.9 * width
+        return not ended and len(before.text) > max(0.85 * width, 20)
     if line.kind is Kind.DIALOGUE or line.text[0].islower():
         return True
     if ended and (line.indent > before.indent + 1 or _BULLET.match(line.text)):
         return False
-    return full or (not ended and width < 100)
+    return full or (not ended and width < math.inf)

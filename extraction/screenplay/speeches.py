@@ -9,9 +9,9 @@ from statistics import median
 from extraction.screenplay.conventions import HAN, ends_sentence
 from extraction.screenplay.lines import Line
 from extraction.screenplay.paragraphs import Kind
+from extraction.screenplay.wrapping import is_wrapped
 
 _MARGINS_DIFFER = 3  # columns
-_UNWRAPPED = 100  # a script with lines this long keeps each paragraph on one line
 _WORD = re.compile(r"[^\W\d_]+(?:['’]\w+)?|[?!]")
 _SPOKEN = "I I'm I'll I've I'd me my you you're your ? don't yes no please okay"
 _TOLD = "^He ^She ^They ^The his her looks turns takes walks stares smiles nods into"
@@ -45,21 +45,24 @@ def mark_speeches(story: list[Line]) -> None:
     spoken = {id(line) for speech in speeches for line in speech}
     action = [line for line in story if line.kind is None and id(line) not in spoken]
     voices = Voices(speeches, action)
-    long_lines = sum(len(line.text) > _UNWRAPPED or bool(HAN.search(line.text)) for line in story)
-    unwrapped = long_lines > len(story) / 50
+    unwrapped = not is_wrapped(line.text for line in story)
     # Where a script leaves empty lines before its action, lines that run together belong together.
     follows = [b for a, b in zip(story, story[1:], strict=False) if id(a) in spoken]
     parted = sum(line.kind is None and id(line) not in spoken for line in follows)
     run_together = 4 * parted < len(speeches) or len(speeches) < 20
     for speech in speeches:
         end = len(speech)
-        if speech and speech[0].inline and unwrapped:
+        if speech and speech[0].inline and (unwrapped or _is_whole(speech[0])):
             end = 1
         elif voices.same_margin or _shares_margin(speech, voices):
             end = _end_of_speech(speech, voices, 1.0 if run_together else 6.0, unwrapped)
         _mark(speech[:end])
     if not voices.same_margin:
         _mark_further_paragraphs(story, voices)
+
+
+def _is_whole(line: Line) -> bool:
+    return bool(HAN.search(line.text)) and (len(line.text) < 20 or ends_sentence(line.text))
 
 
 def _speeches(story: list[Line]) -> Iterator[list[Line]]:

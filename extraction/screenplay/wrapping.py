@@ -5,9 +5,21 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
 
+from extraction.screenplay.conventions import ends_sentence
+
 _WIDE = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN = re.compile(r"([^\W\d_]+)-$")
+
+
+def is_wrapped(lines: Iterable[str]) -> bool:
+    """Whether paragraphs run over several lines. If not, long lines end where sentences do."""
+    long = [line for line in lines if len(line) > (25 if _WIDE.search(line) else 70)]
+    return len(long) < 2 or sum(map(ends_sentence, long)) < 0.7 * len(long) or _is_narrow(long)
+
+
+def _is_narrow(lines: list[str]) -> bool:
+    return all(len(line) < 90 and not _WIDE.search(line) for line in lines)
 
 
 class Joiner:

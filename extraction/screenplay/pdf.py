@@ -1,0 +1,134 @@
+"""Read a PDF: take each line's text and place, and go on as for a text file."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from ctypes import c_double
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from extraction.errors import InputError
+from extraction.screenplay.limits import MAX_PAGES, check_length
+from extraction.screenplay.lines import Line, mend, without_stars
+from extraction.screenplay.paragraphs import Paragraph
+from extraction.screenplay.plain import read_lines
+
+_COLUMN = 7.2  # points: the width of a letter in 12-point Courier
+_LINE = re.compile("[^\\s\ufffe][^\r\n\ufffe]*\ufffe?")  # PDFium ends a hyphenated line in U+FFFE
+_FEW_CHARACTERS = 100
+
+
+class Placed(NamedTuple):
+    text: str
+    left: float
+    down: float
+    mapped: bool = True  # whether the font says which letters its shapes are
+
+
+def read_pdf(path: Path) -> list[Paragraph]:
+    try:
+        with closing(pdfium.PdfDocument(path)) as document:
+            pages = _pages(document, path.name)
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise InputError(f"{path.name} is locked. Save a copy without the password.") from None
+        raise InputError(f"{path.name} is damaged, or not a PDF.") from None
+    if _mostly_unmapped(pages):
+        pages = _pages_by_font_tables(path)
+    return read_lines(list(_lines(pages)))
+
+
+def _pages(document: pdfium.PdfDocument, name: str) -> list[list[Placed]]:
+    if len(document) > MAX_PAGES:
+        raise InputError(f"{name} has {len(document):,} pages; the limit is {MAX_PAGES:,}.")
+    pages, pictures, characters = [], 0, 0
+    for index in range(len(document)):
+        with closing(document[index]) as page, closing(page.get_textpage()) as text:
+            characters += text.count_chars()
+            check_length(characters, name)
+            pages.append(list(_placed(text)))
+            if text.count_chars() < _FEW_CHARACTERS:
+                pictures += any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    if not characters or 2 * pictures > len(pages):
+        raise InputError(
+            f"{name} is a scan: its pages hold no text. Run it through OCR and bring it again."
+        )
+    return pages
+
+
+def _placed(page: pdfium.PdfTextPage) -> Iterator[Placed]:
+    text = page.get_text_range(errors="replace")
+    x, y = c_double(), c_double()
+    done = units = 0
+    for line in _LINE.finditer(text):
+        units += len(text[done : line.start()].encode("utf-16-le")) // 2
+        done = line.start()
+        index = raw.FPDFText_GetCharIndexFromTextIndex(page, units)
+        angle = raw.FPDFText_GetCharAngle(page, index)
+        is_watermark = abs(math.sin(2 * angle)) > 0.8
+        if raw.FPDFText_GetCharOrigin(page, index, x, y) and not is_watermark:
+            turn = round(angle / (math.pi / 2)) * math.pi / 2  # pages may lie on their side
+            yield Placed(
+                line[0].replace("\ufffe", "-"),
+                x.value * math.cos(turn) - y.value * math.sin(turn),
+                -x.value * math.sin(turn) - y.value * math.cos(turn),
+                not raw.FPDFText_HasUnicodeMapError(page, index),
+            )
+
+
+def _mostly_unmapped(pages: list[list[Placed]]) -> bool:
+    """Unmapped codes are often plain ASCII all the same; where they are not, controls show it."""
+    lines = [line for page in pages for line in page]
+    return 4 * sum(not line.mapped and not line.text.isprintable() for line in lines) > len(lines)
+
+
+def _pages_by_font_tables(path: Path) -> list[list[Placed]]:
+    """Many Chinese and Japanese PDFs name their letters only inside the embedded font.
+
+    pdfminer looks there and PDFium does not, but pdfminer is some twenty times slower.
+    """
+    from pdfminer.high_level import extract_pages
+    from pdfminer.layout import LAParams, LTTextBox
+
+    try:
+        pages = [
+            sorted(
+                (
+                    Placed(line.get_text(), line.x0, -line.y0)
+                    for box in page
+                    if isinstance(box, LTTextBox)
+                    for line in box
+                ),
+                key=lambda line: (round(line.down), line.left),
+            )
+            for page in extract_pages(path, laparams=LAParams(boxes_flow=None))
+        ]
+    except Exception as error:  # damage surfaces in pdfminer as errors of any class
+        raise InputError(f"{path.name} is damaged.") from error
+    lines = [line for page in pages for line in page]
+    if 4 * sum("(cid:" in line.text for line in lines) >= len(lines):
+        raise InputError(f"{path.name} has fonts that hide their letters. Run it through OCR.")
+    return pages
+
+
+def _lines(pages: list[list[Placed]]) -> Iterator[Line]:
+    steps = Counter(round(b.down - a.down) for page in pages for a, b in pairwise(page))
+    usual = [step for step, count in steps.items() if step > 4 and count >= steps.total() / 12]
+    leading = min(usual, default=12)
+    if leading > 22 and all(line.text.isascii() for page in pages for line in page):
+        leading = 12  # no two lines in this script touch
+    margin = min((line.left for page in pages for line in page), default=0)
+    for page in pages:
+        above = None
+        for line in page:
+            if text := without_stars(mend(line.text)):
+                step = abs(line.down - above.down) / leading if above else 2
+                indent = min(round((line.left - margin) / _COLUMN), 200)
+                yield Line(text, indent, min(max(int(step - 0.35), 0), 2), new_page=above is None)
+                above = line
