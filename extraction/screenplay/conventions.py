@@ -1,9 +1,10 @@
 """The wording that screenplays share: headings, transitions and the names above speeches."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
-SCENE_NUMBER = r"[A-Z]{0,2}\d{1,4}(?:[-.]?[A-Z]{1,3}\d?|[-.]\d{1,3})?\.?"
+SCENE_NUMBER = r"[A-Z]{0,2}\d{1,4}(?:[-.]?[A-Z]{1,3}\d?|[a-h]\b|[-.]\d{1,3})?\.?"
 _SIDE = r"(?:INT|EXT)(?:ERIOR|ERNAL)?"
 _SETTING = rf"(?:{_SIDE}(?:\.? ?(?:[/&-]|AND|TO) ?{_SIDE}|\. ?{_SIDE})?|I ?/ ?E|E ?/ ?I|ИНТ|НАТ)"
 _TIME = (
@@ -16,7 +17,9 @@ _HAN_TIME = "(?:白天|夜晚|清晨|早晨|上午|中午|下午|黄昏|黃昏|�
 _HAN_SETTING = "(?:[内內]/?外|外/?[内內]|[内內外])景?"
 _HAN_GAP = r"[ ,，、/.．。:：—-]{0,4}"
 
-_SLUG = re.compile(rf"(?:(?:SCENE )?{SCENE_NUMBER}[ ):-]{{0,3}})?({_SETTING})(?![^\W\d])", re.I)
+_SLUG = re.compile(
+    rf"[•·*]? ?(?:(?:SCENE )?{SCENE_NUMBER}[ ):-]{{0,3}})?({_SETTING})(?![^\W\d])", re.I
+)
 _SHOT_THEN_SLUG = re.compile(r"[A-Z\d][A-Z\d .,:'-]{0,28}[ ,-](?:INT|EXT)\. ")
 _NUMBERED = re.compile(rf"(?:SCENE )?({SCENE_NUMBER}) (?=\D)")
 _TIMED = re.compile(rf"(?:[-–—,.] ?| -+ ?|\()({_TIME})\b\)?(?=$|\.| ?[-–—(,/\d])", re.I)
@@ -35,20 +38,22 @@ HAN = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 
 _MOVE = r"(?:CUTS?|DISSOLVES?|FADES?|WIPES?|IRIS|CROSS-?FADE|SMASH|TRANSITION)"
 _TRANSITION = re.compile(
-    rf"\(?(?:[A-Z]+[ -]){{0,2}}{_MOVE}(?: (?:BACK|UP|DOWN|AWAY|SLOWLY|QUICKLY|IN|OUT|TO|FROM|ON|INTO"
-    r"|THROUGH|BLACK|WHITE)){1,4} ?[.:;)-]{0,4}"
-    rf"|(?:[A-Z]+[ -]){{0,2}}{_MOVE} ?:|(?:(?:SMASH|JUMP|MATCH|HARD|QUICK|TIME|LAP) )?{_MOVE}\.?"
-    r"|(?:BACK|FLASH(?: ?BACK| FORWARD)?) TO ?:|BLACK ?OUT[.:]?|THE END\.?"
+    rf"\(?(?:[A-Z]+[ -]){{0,2}}{_MOVE}(?: (?:BACK|UP|DOWN|AWAY|SLOWLY|QUICKLY|IN|OUT|TO|FROM|ON"
+    r"|INTO|THROUGH|BLACK|WHITE)){1,4} ?[.:;)-]{0,4}"
+    rf"|(?:[A-Z]+[ -]){{0,2}}{_MOVE} ?:"
+    rf"|(?:(?:SMASH|JUMP|MATCH|HARD|QUICK|TIME|LAP) )?{_MOVE}\.?"
+    r"|(?:INTERCUT(?: WITH)? ?:)|(?:BACK|FLASH(?: ?BACK| FORWARD)?) TO ?:|BLACK ?OUT[.:]?|THE END\.?"
     r"|(?:切至|切到|淡入|淡出|叠化|转场)[：:。]?"
 )
-_NOT_A_NAME = re.compile(
+_SHOT = re.compile(
     r"(?:ANGLE|CLOSE|CLOSER|CLOSE-?UP|WIDE|WIDER|REVERSE|INSERT|INTERCUT|BACK TO|CUT|SUPER"
     r"|SUPERIMPOSE|TITLES?|SUBTITLES?|CAPTION|LEGEND|CARD|CHYRON|MONTAGE|FLASHBACK|SERIES OF|POV"
-    r"|P\.O\.V|PAN|ON|IN|AT|END|NOTE|SCENE|CHAPTER|ACT|E?CU|SFX)\b|.*\b(?:SHOT|ANGLE|POV|P\.O\.V\.?)$"
+    r"|P\.O\.V|PAN|ON|TRACKING|E?CU|SFX)\b|.*\b(?:SHOT|ANGLE|POV|P\.O\.V\.?)$"
 )
+_NOT_A_NAME = re.compile(r"(?:IN|AT|END|NOTE|SCENE|CHAPTER|ACT|LATER)\b")
 _NAME = re.compile(r"[^\W_][\w .,'’#&/\"-]{0,39}")
 _EXTENSION = re.compile(r" ?[(\[].*| (?:V\.? ?O|O\.? ?[SC]|CONT'?D)\b.*|:$", re.I)
-_ENDS_SENTENCE = re.compile(r"(?:[.!?:…。！？—–]|--| -)[\"'”’)\]」』）]*$")
+_STOPS = (*".!?:…。！？—–", "--", " -")
 
 
 class Heading(NamedTuple):
@@ -105,11 +110,18 @@ def parse_heading(text: str) -> Heading:
 
 
 def is_transition(text: str) -> bool:
-    if len(text) > 40:
+    text = text.lstrip("-") if len(text) < 90 and text.startswith("---") else text
+    if len(text := text.rstrip("-")) > 40:
         return False
-    return bool(_TRANSITION.fullmatch(text.upper() if text.endswith("to:") else text))
+    return bool(_TRANSITION.fullmatch(text.upper() if text.endswith(":") else text))
 
 
+def is_shot(text: str) -> bool:
+    """Whether a line in capitals directs the camera or the titles."""
+    return bool(_SHOT.match(text))
+
+
+@lru_cache(1024)  # most cues are the same few names
 def speaker(text: str) -> str | None:
     """The name in a line that could be a cue: "MIA" in "MIA (V.O.)"."""
     if len(text) > 80:
@@ -117,7 +129,9 @@ def speaker(text: str) -> str | None:
     name = _EXTENSION.sub("", text).strip()
     if not _NAME.fullmatch(name) or name.count(" ") > 5 or name.endswith((",", "-", "..")):
         return None
-    return name if any(map(str.isalpha, name)) and not _NOT_A_NAME.match(name.upper()) else None
+    upper = name.upper()
+    is_name = upper.isupper() or HAN.search(name)
+    return name if is_name and not is_shot(upper) and not _NOT_A_NAME.match(upper) else None
 
 
 def is_capitals(text: str) -> bool:
@@ -128,7 +142,7 @@ def is_capitals(text: str) -> bool:
 
 
 def ends_sentence(text: str) -> bool:
-    return bool(_ENDS_SENTENCE.search(text[-6:]))
+    return text.rstrip("\"'”’)]」』）").endswith(_STOPS)
 
 
 def _parse_han_heading(text: str) -> Heading:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from itertools import pairwise
+from typing import NamedTuple
 
 from extraction.screenplay.conventions import HAN, ends_sentence, is_capitals, speaker
 from extraction.screenplay.lines import Line
@@ -11,52 +11,94 @@ from extraction.screenplay.paragraphs import Kind
 
 _SET_IN = 4  # columns by which a cue stands to the right of its speech
 _MARKED = re.compile(r"\b(?:V\.? ?O|O\.? ?[SC]|CONT(?:['’]?D|INUED|INUING)?)\b\.?\)", re.I)
+_TITLED = re.compile(r"^(?:MRS?|MS|DR|[A-Z]{2,4}T|COL|GEN|REV)\.|#? ?\d$", re.I)
+_SPEECH_WIDTH = 45
 _INLINE = re.compile(r"([^:：。！？“\"]{1,50}?) ?(?::(?!\d) ?|：)(\S.*)")
+
+
+class Candidate(NamedTuple):
+    """A line that reads as a name, between its neighbours."""
+
+    name: str
+    before: Line | None
+    line: Line
+    after: Line
+
+    @property
+    def set_in(self) -> bool:
+        margin = self.after.indent
+        if self.after.text.startswith("("):
+            margin = min(margin, self.before.indent if self.before else 0)
+        return self.line.indent >= margin + _SET_IN
+
+    @property
+    def marked(self) -> bool:
+        return self.after.text.startswith("(") or bool(_MARKED.search(self.line.text))
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether it is neither the end of one sentence nor the start of another."""
+        before = self.before
+        begins = self.line.apart or not before or before.kind or ends_sentence(before.text)
+        return bool(begins) and not self.name.endswith(".") and not self.after.text[0].islower()
+
+
+class Habits:
+    """How this script sets its cues, and who speaks in it."""
+
+    def __init__(self, candidates: list[Candidate]) -> None:
+        capitals = [c for c in candidates if is_capitals(c.name)]
+        repeats = Counter(c.name for c in capitals)
+        set_in = [c for c in candidates if c.set_in]
+        plain = [c for c in capitals if not c.after.gap or repeats[c.name] > 2]
+        self.flush = 2 * len(set_in) < len(plain)
+        usual = plain if self.flush else set_in
+        self.spaced = 2 * sum(bool(c.after.gap) for c in usual) > len(usual)
+        self.cast = Counter(c.name.upper() for c in usual if self.spaced or not c.after.gap)
+
+    def is_cue(self, candidate: Candidate) -> bool:
+        name, _, line, after = candidate
+        known = self.cast[name.upper()] > 1
+        narrow = len(after.text) <= _SPEECH_WIDTH
+        if candidate.set_in:
+            if known or (candidate.marked and is_capitals(name)):
+                return True
+            if after.gap:
+                return self.spaced and is_capitals(name) and not name.endswith(".")
+            # "A BACKPACK / hits him" is one sentence of action, however it is laid out.
+            return (is_capitals(name) or line.apart) and (narrow or not after.text[0].islower())
+        if not is_capitals(name):
+            return False
+        if after.gap:
+            return (known or self.flush) and (
+                candidate.marked or (known and self.spaced and self.flush)
+            )
+        if candidate.marked and (known or line.apart):
+            return True
+        if self.flush:
+            return known or candidate.stands_alone
+        # Scrapers that centre the cues miss some, above all those with a dot or a digit.
+        return candidate.stands_alone and (known or (narrow and bool(_TITLED.search(name))))
 
 
 def mark_cues(story: list[Line]) -> None:
     """Mark the cues that stand on a line of their own."""
-    candidates = []
-    for index, (line, after) in enumerate(pairwise(story)):
-        if line.kind is None and after.kind is None and (name := _name(line.text)):
-            before = story[index - 1] if index else None
-            candidates.append((name, before, line, after))
-    shouted = [c for c in candidates if is_capitals(c[0])]
-    set_in = [c for c in candidates if _is_set_in(*c[1:])]
-    repeats = Counter(name for name, *_ in shouted)
-    likely = [c for c in shouted if not c[3].gap or repeats[c[0]] > 2]
-    flush = 2 * len(set_in) < len(likely)
-    likely = likely if flush else set_in
-    # Some scripts leave an empty line under every cue.
-    spaced = 2 * sum(bool(after.gap) for *_, after in likely) > len(likely)
-    sure = [c for c in likely if spaced or not c[3].gap]
-    cast = Counter(name.upper() for name, *_ in sure)
-    is_script = (
-        any(line.kind is Kind.HEADING for line in story) or max(cast.values(), default=0) > 1
-    )
+    candidates = [
+        Candidate(name, before, line, after)
+        for before, line, after in zip([None, *story], story, story[1:], strict=False)
+        if line.kind is None and after.kind is None and (name := _name(line.text))
+    ]
+    habits = Habits(candidates)
+    is_script = _is_script(story, habits.cast) or not habits.flush
+    for candidate in candidates:
+        under_a_cue = candidate.before and candidate.before.kind is Kind.CUE
+        if (is_script or candidate.marked) and not under_a_cue and habits.is_cue(candidate):
+            candidate.line.kind = Kind.CUE
 
-    for name, before, line, after in candidates:
-        if before and before.kind is Kind.CUE:
-            continue
-        known = cast[name.upper()] >= 2
-        opens_speech = after.text.startswith("(") or bool(_MARKED.search(line.text))
-        if _is_set_in(before, line, after):
-            near = spaced or not after.gap or known or opens_speech
-            is_cue = near and (known or is_capitals(name) or (_apart(line) and not after.gap))
-            # "A BACKPACK / hits him" is one sentence of action, however it is laid out.
-            is_cue = is_cue and (known or not after.text[0].islower() or len(after.text) < 45)
-            is_cue = is_cue and (known or not name.endswith(".") or not after.gap)
-        elif not is_capitals(name) and not (known and name[-1].isupper()):
-            is_cue = False
-        elif after.gap:
-            is_cue = (opens_speech and (known or flush)) or (known and flush and spaced)
-        elif _apart(line) or before is None or before.kind or ends_sentence(before.text):
-            fresh = not after.text[0].islower() and not name.endswith(".")
-            is_cue = opens_speech or (known and (flush or fresh)) or (flush and fresh)
-        else:
-            is_cue = known and (flush or opens_speech)
-        if is_cue and (is_script or opens_speech or not flush):
-            line.kind = Kind.CUE
+
+def _is_script(lines: list[Line], cast: Counter[str]) -> bool:
+    """Prose has lines that look like cues too, but no headings, and none of them comes back."""
+    return max(cast.values(), default=0) > 1 or any(line.kind is Kind.HEADING for line in lines)
 
 
 def split_inline_cues(lines: list[Line]) -> list[Line]:
@@ -66,10 +108,7 @@ def split_inline_cues(lines: list[Line]) -> list[Line]:
         if line.kind is None and (match := _INLINE.match(line.text)) and _is_inline_cue(match):
             found[index] = match
     names = Counter(match[1] for match in found.values())
-    is_script = (
-        any(line.kind is Kind.HEADING for line in lines) or max(names.values(), default=0) > 1
-    )
-    if not is_script or len(found) <= sum(line.kind is Kind.CUE for line in lines):
+    if not _is_script(lines, names) or len(found) <= sum(line.kind is Kind.CUE for line in lines):
         return lines
     split = []
     for index, line in enumerate(lines):
@@ -84,20 +123,13 @@ def split_inline_cues(lines: list[Line]) -> list[Line]:
 
 
 def _name(text: str) -> str | None:
-    if text[0].islower() or not (name := speaker(text)):
+    opening = text.partition("(")[0].split()
+    if len(opening) > 7 or sum(map(str.islower, opening)) > 1:
+        return None
+    if text[0].islower() or not (name := speaker(text.lstrip("•·. "))):
         return None
     titled = all(word[0].isupper() or word[0] in "#&123456789" for word in name.split())
     return name if is_capitals(name) or (titled and not name.endswith(".")) else None
-
-
-def _is_set_in(before: Line | None, line: Line, after: Line) -> bool:
-    if after.text.startswith("("):
-        return line.indent >= min(after.indent, before.indent if before else 0) + _SET_IN
-    return line.indent >= after.indent + _SET_IN
-
-
-def _apart(line: Line) -> bool:
-    return bool(line.gap or line.new_page)
 
 
 def _is_inline_cue(match: re.Match[str]) -> bool:

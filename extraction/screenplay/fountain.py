@@ -14,7 +14,7 @@ TITLE_PAGE = re.compile(
     r"\s{0,9}(?:title|credit|authors?|source|(?:draft )?date|contact|copyright|notes) ?:", re.I
 )
 _HIDDEN = "\ue000"  # stands where a note was, so that a line of notes alone parts no paragraph
-_NOTE = re.compile(r"\[\[(?:(?!\[\[|\n\r?\n).)*?\]\]", re.S)
+_NOTE = re.compile(r"\[\[(?:(?!\[\[).)*?\]\]", re.S)
 _SCENE_NUMBER = re.compile(r" ?#[\w.-]+#$")
 _ESTABLISHING = re.compile(r"EST[. ]", re.I)
 _EMPHASIS = re.compile(r"(?<!\\)(\*{1,3}|(?<![^\W_])_)(?=\S)(.{1,2000}?)(?<=[^\s\\])\1")

@@ -1,7 +1,8 @@
 """Find what belongs to the page and not to the story: numbers, running heads, the title page."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from itertools import takewhile
 
 from extraction.screenplay.conventions import (
     SCENE_NUMBER,
@@ -18,8 +19,12 @@ _PAGE_NUMBER = re.compile(
     rf"[-(\[]? ?(?:(?i:page|pg\.?|p\.) ?)?{_NUMBER}(?: (?:of )?{_NUMBER})? ?[-)\].]?|第 ?\d+ ?页"
 )
 _CONTINUED = re.compile(
-    rf"(?:{_NUMBER} ){{0,2}}(?:\(? ?(?:CONTINUED|CONT'?D|OMIT(?:TED)?|(?:SCENE )?DELETED)[ .:)]{{0,4}}"
+    rf"(?:{_NUMBER} ){{0,2}}"
+    rf"(?:\(? ?(?:CONTINUED|CONT'?D|OMIT(?:TED)?|(?:SCENE )?DELETED)[ .:)]{{0,4}}"
     rf"|\( ?(?i:more|continued) ?\)|MORE(?=$))(?: ?\(\d+\))?(?: {_NUMBER}){{0,2}}"
+)
+_OMITTED = re.compile(
+    r"[\dA-Z-]{0,5}\d[A-Z-]? OUT(?: OUT)?[ \dA-Z-]{0,8}|\(?SCENES? .{1,30} OMITTED\)?"
 )
 _DATE = r"\d{1,2}[/.-]\d{1,2}[/.-]\d{2,4}"
 _REVISION = re.compile(
@@ -27,14 +32,22 @@ _REVISION = re.compile(
 )
 _RULE = re.compile(r"[\W_]+")
 _DIGITS = re.compile(r"\d+[A-Z]?\.?")
-_CREDIT = re.compile(r"\b(?:by|draft|screenplay|copyright|revised|script)\b|©|编剧", re.I)
+_CREDIT = re.compile(
+    r"(?:an? )?(?:original )?(?:written|story|adapt\w+|screenplay|transcribed|revis\w+) by\b"
+    r"|based (?:up)?on |^by\b(?!.* [a-z]+ [a-z]+ )|directed by|\bdraft\b|\bscreenplay\b|©|编剧",
+    re.I,
+)
+_CONTACT = re.compile(r"@|\d{4}|\d/\d")
 _FEWEST_PAGES = 3
 _SHORTEST_PAGE = 12  # lines
 
 
 def mark_furniture(lines: list[Line]) -> None:
+    # "R2" has the form of a scene's number, but comes back as no number does.
+    repeats = Counter(line.text for line in lines if len(line.text) < 5 and line.text.isalnum())
     for before, line in zip([None, *lines], lines, strict=False):
-        if _is_furniture(line, before):
+        is_name = repeats[line.text] > 8 and not line.text.isdigit()
+        if not is_name and _is_furniture(line, before):
             line.kind = Kind.OTHER
     _mark_running_heads(lines)
     _mark_title_page(lines)
@@ -52,7 +65,9 @@ def _is_furniture(line: Line, before: Line | None) -> bool:
         return not in_column or ends_sentence(before.text)
     if _RULE.fullmatch(text):
         return bool(line.gap) or len(text) > 5
-    return bool(_CONTINUED.fullmatch(text) or (_REVISION.search(text) and not is_heading(text)))
+    if _CONTINUED.fullmatch(text) or _OMITTED.fullmatch(text):
+        return True
+    return bool(_REVISION.search(text) and not is_heading(text))
 
 
 def _mark_running_heads(lines: list[Line]) -> None:
@@ -84,7 +99,7 @@ def _counts_pages(lines: list[Line], indexes: list[int]) -> bool:
     if numbered_shots > len(indexes) / 2:
         return False
     ends_in_page = all(re.fullmatch(r"\d+[A-Z]?\.", word) for word in last_words)
-    return len(indexes) >= 12 or (ends_in_page and all(_apart(lines[i]) for i in indexes))
+    return len(indexes) >= 12 or (ends_in_page and all(lines[i].apart for i in indexes))
 
 
 def _keeps_to_page_edges(lines: list[Line], indexes: list[int]) -> bool:
@@ -100,35 +115,23 @@ def _keeps_to_page_edges(lines: list[Line], indexes: list[int]) -> bool:
     return at_edges >= max(enough, 0.85 * len(indexes))
 
 
-def _apart(line: Line) -> bool:
-    return bool(line.gap or line.new_page)
-
-
 def _mark_title_page(lines: list[Line]) -> None:
-    """The lines before the story begins, if they credit someone or give a draft."""
-    opening: list[Line] = []
-    for line, after in zip(lines[:80], lines[1:], strict=False):
-        text = line.text
-        is_prose = (len(text) > 45 and not _CREDIT.search(text) and text.count(" ") > 7) or (
-            ends_sentence(text)
-            and text.count(" ") > 1
-            and line.indent <= after.indent < 16
-            and not _CREDIT.search(text)
-            and not text.isupper()
-        )
-        if is_heading(text) or is_transition(text) or is_prose:
-            break
-        opening.append(line)
-    credits = [i for i, line in enumerate(opening) if _is_credit(line.text)]
-    if credits:
-        margin = min(line.indent for line in lines[len(opening) : len(opening) + 5])
-        for index, line in enumerate(opening):
-            if index <= credits[-1] + 1 or line.indent > margin + 5 or _DIGITS.search(line.text):
-                line.kind = Kind.OTHER
-
-
-def _is_credit(text: str) -> bool:
-    pattern = (
-        r"(?:^|written |story |adapt\w+ |play |transcribed |novel )by\b|draft\b|screenplay|©|编剧"
+    """The lines before the story begins, if they credit someone or name a draft."""
+    opening = list(takewhile(lambda line: not _begins_story(line.text), lines[:60]))
+    credits = [index for index, line in enumerate(opening) if _CREDIT.search(line.text)]
+    if not credits or len(opening) == len(lines):
+        return
+    margin = min(line.indent for line in lines[len(opening) : len(opening) + 5])
+    pages = [index for index, line in enumerate(opening) if line.new_page and index > credits[-1]]
+    last = max(
+        [credits[-1] + opening[credits[-1]].text.lower().endswith(("by", "by:")) + 1, *pages]
     )
-    return len(text) < 70 and bool(re.search(pattern, text, re.I))
+    for index, line in enumerate(opening):
+        if index < last or line.indent > margin + 5 or _CONTACT.search(line.text):
+            line.kind = Kind.OTHER
+
+
+def _begins_story(text: str) -> bool:
+    words = text.split()
+    is_prose = len(words) > 3 and 2 * sum(map(str.islower, words)) > len(words)
+    return is_heading(text) or is_transition(text) or (is_prose and not _CREDIT.match(text))

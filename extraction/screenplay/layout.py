@@ -6,6 +6,7 @@ only compared between neighbours, and what is usual is learnt from the script it
 
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
 from extraction.screenplay import conventions
@@ -16,17 +17,19 @@ from extraction.screenplay.lines import Line
 from extraction.screenplay.paragraphs import Kind
 from extraction.screenplay.speeches import mark_speeches
 
-_LINES_PER_HEADING = 250  # with fewer INT. and EXT. than this, a script heads scenes otherwise
+_LINES_PER_HEADING = 150  # with fewer INT. and EXT. than this, a script heads scenes otherwise
+_TRANSCRIPT_HEADING = re.compile(r"\[(?i:scene)[:, ] ?(\w.*?)(?:\.?\]|(?<![A-Z][rs])\.|$) ?(.*)")
 _NOT_A_PLACE = re.compile(r"[!?\"“]|\.\.|--$|[:,]$|^[-(]")
 
 
 def classify(lines: list[Line]) -> list[Line]:
     """Give every line a kind. A line that holds both a cue and its speech becomes two."""
     _undo_double_spacing(lines)
+    lines = [part for line in lines for part in _split_transcript_heading(line)]
     mark_furniture(lines)
     for before, line in pairwise(lines):
         line.new_page = line.new_page or before.kind is Kind.OTHER
-    story = [line for line in lines if line.kind is None]
+    story = [line for line in lines if line.kind is not Kind.OTHER]
     _mark_headings_and_transitions(story)
     mark_cues(story)
     lines = split_inline_cues(lines)
@@ -47,8 +50,18 @@ def _undo_double_spacing(lines: list[Line]) -> None:
             line.gap = max(line.gap - spacing, 0)
 
 
+def _split_transcript_heading(line: Line) -> list[Line]:
+    """Transcripts open a scene with "[Scene: A kitchen. Mia cooks.]"."""
+    if not (found := _TRANSCRIPT_HEADING.match(line.text)):
+        return [line]
+    heading = replace(line, text=found[1].strip(), kind=Kind.HEADING)
+    return [heading, replace(line, text=found[2], gap=1)] if found[2] else [heading]
+
+
 def _mark_headings_and_transitions(story: list[Line]) -> None:
     for before, line in zip([None, *story], story, strict=False):
+        if line.kind:
+            continue
         text = line.text
         runs_on = before is not None and before.kind is None and _runs_on(before, line)
         if conventions.is_heading(text) and not (runs_on and not is_capitals(text)):
@@ -57,9 +70,11 @@ def _mark_headings_and_transitions(story: list[Line]) -> None:
             line.kind = None if runs_on and text.isupper() and _is_long(before) else Kind.TRANSITION
         elif not text.isupper() or runs_on:
             continue
-        elif before and before.kind is Kind.HEADING and _ends_heading(before, line):
-            line.kind = Kind.HEADING
-        elif conventions.names_a_time(text) or _has_margin_numbers(text):
+        elif (
+            conventions.names_a_time(text)
+            or _has_margin_numbers(text)
+            or _ends_heading(before, line)
+        ):
             line.kind = Kind.HEADING
         elif (
             text.endswith(" TO:") and len(text) < 30 and before and line.indent > before.indent + 15
@@ -76,9 +91,14 @@ def _is_long(line: Line | None) -> bool:
     return line is not None and len(line.text) > 40
 
 
-def _ends_heading(heading: Line, line: Line) -> bool:
+def _ends_heading(heading: Line | None, line: Line) -> bool:
     """Whether a line in capitals is the wrapped end of the heading above it."""
-    if line.gap or line.indent > heading.indent + 10:
+    if (
+        not heading
+        or heading.kind is not Kind.HEADING
+        or line.gap
+        or line.indent > heading.indent + 10
+    ):
         return False
     text = conventions.without_scene_numbers(heading.text)
     full = len(text) + len(line.text.partition(" ")[0]) > 50
@@ -95,10 +115,12 @@ def _mark_plain_headings(story: list[Line]) -> None:
     headings = [line.text for line in story if line.kind is Kind.HEADING]
     unmarked = len(headings) * _LINES_PER_HEADING < len(story)
     numbered = sum(map(conventions.is_numbered, headings)) > len(headings) / 2
+    cast = {conventions.speaker(line.text) for line in story if line.kind is Kind.CUE}
     for index, (line, after) in enumerate(pairwise(story)):
-        if line.kind is not None or not line.text.isupper() or (index and not line.gap):
+        text = line.text
+        if line.kind or not text.isupper() or (index and not line.gap) or _NOT_A_PLACE.search(text):
             continue
-        if conventions.is_numbered(line.text) and numbered:
-            line.kind = None if _NOT_A_PLACE.search(line.text) else Kind.HEADING
-        elif unmarked and after.gap and len(line.text) < 60 and not _NOT_A_PLACE.search(line.text):
-            line.kind = None if line.text.endswith(".") else Kind.HEADING
+        is_title = len(text) < 60 and not text.endswith(".") and not after.text[0].islower()
+        is_place = is_title and after.gap and text not in cast and not conventions.is_shot(text)
+        if (numbered and conventions.is_numbered(text)) or (unmarked and is_place):
+            line.kind = Kind.HEADING

@@ -26,6 +26,10 @@ class Line:
     inline: bool = False  # a speech that began on its cue's line
     kind: Kind | None = None
 
+    @property
+    def apart(self) -> bool:
+        return bool(self.gap or self.new_page)
+
 
 def mend(text: str) -> str:
     """Undo mojibake, drop control characters and leave single spaces."""
@@ -34,7 +38,8 @@ def mend(text: str) -> str:
 
         # Quotes and full-width punctuation are the writer's own.
         text = ftfy.fix_text(text, uncurl_quotes=False, fix_character_width=False)
-    return " ".join(_CONTROLS.sub("", text).split())
+    text = " ".join(text.split())
+    return text if text.isprintable() else " ".join(_CONTROLS.sub("", text).split())
 
 
 def numbered(text: str) -> Iterator[tuple[int, str]]:
@@ -54,7 +59,7 @@ def lines_of(text: str) -> list[Line]:
     gap, new_page = 0, False
     for number, raw in numbered(_SCRAPED.sub(blanked, text)):
         new_page = new_page or "\f" in raw
-        if content := without_stars(mend(raw)):
+        if raw and not raw.isspace() and (content := without_stars(mend(raw))):
             margin = raw[: len(raw) - len(raw.lstrip())].replace("\f", "").expandtabs()
             lines.append(Line(content, len(margin), gap, number, new_page))
             gap, new_page = 0, False

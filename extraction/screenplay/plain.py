@@ -61,11 +61,13 @@ def _continues(before: Line, line: Line, width: float) -> bool:
     if line.new_page or line.gap > 2:
         return not ended and (line.text[0].islower() or (full and line.new_page))
     if line.gap:
-        return not ended and full and line.text[0].islower()
+        # "MIA / ducks" is one sentence, with its subject set as a shot.
+        return not ended and (full or before.text.isupper()) and line.text[0].islower()
     if HAN.search(before.text):
         return not ended and len(before.text) > max(0.85 * width, 20)
     if line.kind is Kind.DIALOGUE or line.text[0].islower():
         return True
     if ended and (line.indent > before.indent + 1 or _BULLET.match(line.text)):
         return False
-    return full or (not ended and width < math.inf)
+    is_shot = before.text.isupper() and not line.text.isupper() and not before.text.endswith(",")
+    return full or not (ended or is_shot or width == math.inf)

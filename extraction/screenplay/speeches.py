@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from statistics import median
 
 from extraction.screenplay.conventions import HAN, ends_sentence
@@ -39,63 +40,84 @@ class Voices:
         )
         return odds + min(max(len(line.text) - self.width - 2, 0), 12)
 
+    def is_plainly_action(self, lines: list[Line]) -> bool:
+        too_wide = len(lines[0].text) > self.width + 8
+        return too_wide and sum(map(self.action_odds, lines[:2])) > 12
+
 
 def mark_speeches(story: list[Line]) -> None:
     speeches = list(_speeches(story))
-    spoken = {id(line) for speech in speeches for line in speech}
+    spoken = {id(line) for _, speech in speeches for line in speech}
     action = [line for line in story if line.kind is None and id(line) not in spoken]
-    voices = Voices(speeches, action)
+    voices = Voices([speech for _, speech in speeches], action)
     unwrapped = not is_wrapped(line.text for line in story)
     # Where a script leaves empty lines before its action, lines that run together belong together.
-    follows = [b for a, b in zip(story, story[1:], strict=False) if id(a) in spoken]
+    follows = [b for a, b in pairwise(story) if id(a) in spoken]
     parted = sum(line.kind is None and id(line) not in spoken for line in follows)
     run_together = 4 * parted < len(speeches) or len(speeches) < 20
-    for speech in speeches:
+    for cue, speech in speeches:
         end = len(speech)
-        if speech and speech[0].inline and (unwrapped or _is_whole(speech[0])):
-            end = 1
+        if speech and speech[0].inline:
+            end = 1 if unwrapped or _is_whole(speech[0]) else end
+        elif speech and "(" not in cue.text and voices.is_plainly_action(speech):
+            cue.kind, end = None, 0  # a name as the subject of a shot
         elif voices.same_margin or _shares_margin(speech, voices):
             end = _end_of_speech(speech, voices, 1.0 if run_together else 6.0, unwrapped)
         _mark(speech[:end])
-    if not voices.same_margin:
-        _mark_further_paragraphs(story, voices)
+    _mark_further_paragraphs(story, voices)
 
 
 def _is_whole(line: Line) -> bool:
     return bool(HAN.search(line.text)) and (len(line.text) < 20 or ends_sentence(line.text))
 
 
-def _speeches(story: list[Line]) -> Iterator[list[Line]]:
-    """The lines under each cue, down to an empty line or a step to the left."""
-    for start, cue in enumerate(story):
-        if cue.kind is not Kind.CUE:
-            continue
-        speech: list[Line] = []
-        said: Line | None = None
-        depth = 0
-        for index in range(start + 1, len(story)):
-            line = story[index]
-            if line.kind is not None:
-                break
-            aside = depth > 0 or line.text.startswith("(")
-            if said and _breaks_off(speech[-1], said, line, aside):
-                break
-            if not said and line.gap and depth:
-                break
-            speech.append(line)
-            depth = _depth(depth, line) if aside else 0
-            said = said if aside and line.text.endswith(")") or depth else line
-        yield speech
+def _speeches(story: list[Line]) -> Iterator[tuple[Line, list[Line]]]:
+    """Each cue with the lines under it. A centred parenthetical also opens a speech."""
+    index = 0
+    while index < len(story) - 1:
+        line, after = story[index : index + 2]
+        is_cue = line.kind is Kind.CUE
+        centred = line.indent > after.indent + _MARGINS_DIFFER and not after.gap
+        if is_cue or (line.kind is None and centred and _is_aside(line)):
+            speech = list(_speech(story, index + is_cue))
+            yield line, speech
+            index += max(len(speech) + is_cue, 1)
+        else:
+            index += 1
+
+
+def _speech(story: list[Line], start: int) -> Iterator[Line]:
+    """Lines down to an empty one or a step to the left."""
+    said: Line | None = None
+    depth = 0
+    for index in range(start, len(story)):
+        line = story[index]
+        aside = depth > 0 or line.text.startswith("(")
+        closes = depth > 0 and line.text.endswith(")") and "(" not in line.text
+        if line.kind is not None or (depth and line.gap and not closes):
+            return
+        if said and not closes and _breaks_off(story[index - 1], said, line, aside):
+            return
+        yield line
+        depth = _depth(depth, line) if aside else 0
+        if not depth and not (aside and line.text.endswith(")")):
+            said = line
 
 
 def _breaks_off(before: Line, said: Line, line: Line, aside: bool) -> bool:
+    if line.text[0].islower() and before is said and not ends_sentence(before.text):
+        return line.gap > 1 and not line.new_page
     if line.new_page:
         return ends_sentence(before.text) or len(line.text) > len(before.text) + 15
     if line.gap:
         is_aside = aside and line.indent > said.indent + 1
         after_aside = before is not said and abs(line.indent - said.indent) < 2 and before.gap > 0
         return not (is_aside or after_aside)
-    return line.indent <= said.indent - _MARGINS_DIFFER and ends_sentence(before.text)
+    return said.indent - line.indent >= _MARGINS_DIFFER
+
+
+def _is_aside(line: Line) -> bool:
+    return line.text.startswith("(") and line.text.endswith(")")
 
 
 def _depth(depth: int, line: Line) -> int:
@@ -112,12 +134,12 @@ def _end_of_speech(speech: list[Line], voices: Voices, doubt: float, unwrapped: 
     best, end, odds = doubt, len(speech), 0.0
     for index in range(len(speech) - 1, first, -1):
         before, line = speech[index - 1], speech[index]
-        if line.text.startswith("(") and line.text.endswith(")"):
+        if _is_aside(line):
             odds -= 6
             continue
         odds += voices.action_odds(line)
         score = odds - (0 if ends_sentence(before.text) else 7) - 7 * line.text[0].islower()
-        score -= 8 * (before.text.startswith("(") and before.text.endswith(")"))
+        score -= 8 * _is_aside(before)
         # A line that had room for the next word was ended on purpose.
         room = voices.width - len(before.text) - len(line.text.partition(" ")[0])
         score += 0 if unwrapped or room == math.inf else 3 if room > 3 else -1
@@ -137,24 +159,34 @@ def _mark(speech: list[Line]) -> None:
 
 
 def _mark_further_paragraphs(story: list[Line], voices: Voices) -> None:
-    """A long speech or a song goes on after an empty line, at the margin it began with."""
-    margin = None
+    """A speech may go on with no new cue: after an empty line, a page break or some action."""
+    margin, interrupted = None, False
     for index, line in enumerate(story):
+        if line.inline:
+            return
         if line.kind is Kind.DIALOGUE:
-            margin = line.indent
-        elif line.kind is None and margin is not None and abs(line.indent - margin) < 2:
-            end = index + 1
-            while end < len(story) and story[end].kind is None and not story[end].gap:
-                end += 1
-            block = story[index:end]
-            fits = all(len(part.text) <= voices.width + 8 for part in block)
-            doubtful = line.new_page or margin - voices.action_indent < _MARGINS_DIFFER
-            if fits and not (doubtful and sum(map(voices.action_odds, block)) > 0):
-                _mark(block)
-            else:
-                margin = None
-        elif line.kind is not Kind.PARENTHETICAL:
+            margin, interrupted = line.indent, False
+        elif line.kind in (Kind.HEADING, Kind.TRANSITION):
             margin = None
+        elif line.kind is None and margin is not None:
+            in_column = abs(line.indent - margin) < 2
+            set_in = not voices.same_margin and margin - voices.action_indent >= _MARGINS_DIFFER
+            if line.apart and (in_column or line.new_page) and (set_in or not interrupted):
+                block = _block(story, index)
+                sure = set_in and in_column and not (interrupted or line.new_page)
+                needed = math.inf if sure else 0 if set_in and in_column else -3
+                fits = all(len(part.text) <= min(voices.width + 8, 200) for part in block)
+                if fits and sum(map(voices.action_odds, block)) < needed:
+                    _mark(block)
+                    continue
+            interrupted = True
+
+
+def _block(story: list[Line], start: int) -> list[Line]:
+    end = start + 1
+    while end < len(story) and story[end].kind is None and not story[end].apart:
+        end += 1
+    return story[start:end]
 
 
 def _opening(speech: list[Line]) -> Iterator[Line]:

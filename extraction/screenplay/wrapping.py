@@ -37,9 +37,8 @@ class Joiner:
         return "".join([*pieces, lines[-1]])
 
     def _ending(self, line: str, after: str) -> str:
-        if line.endswith("-") and (head := _BROKEN.search(line[-40:])):
-            if tail := _WORD.match(after):
-                whole, hyphenated = (head[1] + tail[0]).lower(), f"{head[1]}-{tail[0]}".lower()
-                one_word = whole in self._words and hyphenated not in self._words
-                return line[:-1] if one_word else line
+        head = _BROKEN.search(line[-40:]) if line.endswith("-") else None
+        if head and (tail := _WORD.match(after)):
+            whole, hyphenated = (head[1] + tail[0]).lower(), f"{head[1]}-{tail[0]}".lower()
+            return line[:-1] if whole in self._words and hyphenated not in self._words else line
         return line if _WIDE.match(line[-1]) and _WIDE.match(after) else line + " "
