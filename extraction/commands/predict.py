@@ -1,0 +1,42 @@
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, tee
+from pathlib import Path
+
+import click
+
+from extraction.events import Sentence
+from extraction.formats.native import read_sentences, to_line
+
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command("predict")
+@click.argument("model", type=FOLDER)
+@click.argument("files", type=FILE, nargs=-1, required=True)
+@click.option(
+    "--parser-folder",
+    type=FOLDER,
+    envvar="SCENEMARK_PARSER_FOLDER",
+    help="Where the parser's model now is, for a model that was trained on parsed trees.",
+)
+def command(model: Path, files: tuple[Path, ...], parser_folder: Path | None) -> None:
+    """Print each sentence of FILES (scripts or native files) with the events that MODEL finds."""
+    from extraction.prediction.model import Model
+
+    loaded = Model.load(model, parser_folder=parser_folder)
+    sentences, ahead = tee(chain.from_iterable(map(_sentences, files)))
+    predictions = loaded.predict(sentence.text for sentence in ahead)
+    for prediction, sentence in zip(predictions, sentences, strict=True):
+        sys.stdout.write(to_line(replace(sentence, events=prediction.events)))
+
+
+def _sentences(path: Path) -> Iterator[Sentence]:
+    if path.suffix.lower() == ".jsonl":
+        return read_sentences(path)
+    # The script readers need libraries that a bare GPU image lacks.
+    from extraction.sources import sentences_in
+
+    return iter(sentences_in(path))

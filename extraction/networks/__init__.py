@@ -1,0 +1,5 @@
+"""The networks, their layers, and the tensors that they read.
+
+Shape letters: b windows, p word pieces, n words, t triggers, c concepts, m attention heads,
+w span widths, k labels (event types, or the roles of one type), d width of a vector.
+"""

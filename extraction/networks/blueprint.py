@@ -1,0 +1,49 @@
+"""Everything besides the weights that it takes to build a network again."""
+
+from dataclasses import dataclass, fields
+
+from extraction.events import Json
+from extraction.schema import Schema
+
+MAX_WIDTH = 64  # words in a span
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    schema: Schema
+    model: str
+    encoder: str  # where the pretrained weights came from
+    graph: str = "chain"
+    concepts: str = "both"
+    language: str = "en"
+    parser: str | None = None
+    parser_folder: str | None = None
+    relations: tuple[str, ...] = ("next",)  # the first stands in for any that is not listed
+    trigger_width: int = 3
+    argument_width: int = 4
+    # Whether spans with different labels overlap in the training sentences.
+    triggers_overlap: bool = False
+    arguments_overlap: bool = False
+    graph_width: int = 128
+    reader_layers: int = 2
+
+    def uses_concepts(self, stage: str) -> bool:
+        return self.graph != "none" and self.concepts in (stage, "both")
+
+    def names(self) -> dict[str, list[str]]:
+        """What the rows stand for in each weight that is called `by_type`, `by_role` and so on."""
+        return {
+            "by_type": list(self.schema.event_types),
+            "by_role": list(self.schema.roles),
+            "by_concept": list(self.schema.concepts),
+            "by_relation": list(self.relations),
+        }
+
+    def to_json(self) -> Json:
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {**values, "schema": self.schema.to_json()}
+
+    @classmethod
+    def from_json(cls, raw: Json) -> "Blueprint":
+        typed = {"schema": Schema.from_json(raw["schema"]), "relations": tuple(raw["relations"])}
+        return cls(**{**raw, **typed})

@@ -1,0 +1,129 @@
+"""The default model: SRC-GAT with learned spans and a second reading for each trigger."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from extraction.networks.batch import Batch
+from extraction.networks.blueprint import Blueprint
+from extraction.networks.encoder import Encoder, pick, pool_words
+from extraction.networks.graph_stages import Nodes, PathStage, TreeStage
+from extraction.networks.network import Network, Reading
+from extraction.networks.spans import SpanHead, span_loss
+from extraction.networks.tree_head import TreeHead
+from extraction.networks.trees import ancestry, shortest_paths
+from extraction.networks.trigger_reader import TriggerReader
+from extraction.networks.windows import SHAPES
+
+CONCEPT_WEIGHT = 0.2
+TREE_WEIGHT = 0.1
+
+
+@dataclass(frozen=True)
+class State:
+    pieces: Tensor  # [b, p, d], for the trigger reader
+    nodes: Nodes
+    heads: Tensor  # [b, n]
+    tree_loss: Tensor
+
+
+class SrcGat(Network[State]):
+    pretrained = ("encoder.", "reader.layers.")
+
+    def __init__(self, encoder: Encoder, blueprint: Blueprint) -> None:
+        super().__init__(encoder, blueprint)
+        schema, wide, narrow = blueprint.schema, encoder.width, blueprint.graph_width
+        types, relations = len(schema.event_types), len(blueprint.relations)
+        concepts = {
+            stage: len(schema.concepts) * blueprint.uses_concepts(stage)
+            for stage in ("triggers", "arguments")
+        }
+        graph = blueprint.graph != "none"
+        self.dropout = nn.Dropout(0.1)
+        self.by_shape = nn.Embedding(SHAPES, narrow)
+        self.word_nodes = nn.Linear(2 * wide, narrow)
+        self.tree_head = (
+            TreeHead(wide, narrow, relations) if blueprint.graph == "predicted" else None
+        )
+        self.tree = TreeStage(narrow, concepts["triggers"], relations) if graph else None
+        self.trigger_head = SpanHead(wide + narrow, types, "by_type", blueprint.trigger_width)
+
+        self.reader = TriggerReader(encoder, types, blueprint.reader_layers)
+        self.by_type = nn.Embedding(types, narrow)
+        self.argument_nodes = nn.Linear(wide + narrow, narrow)
+        self.trigger_nodes = nn.Linear(wide + narrow, narrow)
+        self.paths = PathStage(narrow, concepts["arguments"]) if graph else None
+        roles = max(1, len(schema.roles))
+        self.argument_head = SpanHead(wide + narrow, roles, "by_role", blueprint.argument_width)
+        for table in (self.by_shape, self.by_type):
+            nn.init.normal_(table.weight, std=0.2)
+
+    def read(self, batch: Batch) -> Reading[State]:
+        layers = self.encoder(batch.pieces, batch.piece_mask)
+        # The top layers of a sentence encoder blur which word stands where; the embeddings do not.
+        plain, words = (
+            _normed(pool_words(layers[level], batch.first_pieces, batch.last_pieces))
+            for level in (0, -1)
+        )
+        words = self.dropout(words)
+        heads, relations, tree_loss = batch.heads, batch.relations, words.new_zeros(())
+        if self.tree_head:
+            heads, relations, tree_loss = self.tree_head(words, batch)
+        states = self.word_nodes(torch.cat([words, plain], -1)) + self.by_shape(batch.shapes)
+        nodes = self.tree(states, heads, relations) if self.tree else Nodes(states)
+        triggers = self.trigger_head(torch.cat([words, nodes.states], -1), batch.mask)
+        return Reading(triggers, words, State(layers[self.reader.source], nodes, heads, tree_loss))
+
+    def arguments(self, batch: Batch, reading: Reading[State], triggers: Tensor) -> Tensor:
+        return self._arguments(batch, reading.state, triggers)[0]
+
+    def loss(self, batch: Batch) -> Tensor:
+        reading = self.read(batch)
+        loss = span_loss(reading.triggers, batch.triggers) + TREE_WEIGHT * reading.state.tree_loss
+        if not len(batch.triggers):
+            return loss
+        logits, nodes = self._arguments(batch, reading.state, batch.triggers)
+        rows = batch.triggers[:, 0]
+        by_trigger = self._gold_concepts(batch)
+        by_window = by_trigger.new_zeros(len(batch.mask), *by_trigger.shape[1:])
+        by_window = by_window.index_add(0, rows, by_trigger).clamp(max=1)
+        side = reading.state.nodes.concept_loss(batch.mask, by_window)
+        side = side + nodes.concept_loss(batch.mask[rows], by_trigger)
+        return loss + span_loss(logits, batch.arguments) + CONCEPT_WEIGHT * side
+
+    def _arguments(self, batch: Batch, state: State, triggers: Tensor) -> tuple[Tensor, Nodes]:
+        rows, first, last, types = triggers.unbind(1)
+        pieces = self.reader(
+            state.pieces.index_select(0, rows),
+            batch.piece_mask[rows],
+            batch.first_pieces[rows, first],
+            batch.last_pieces[rows, last],
+            types,
+        )
+        words = _normed(pool_words(pieces, batch.first_pieces[rows], batch.last_pieces[rows]))
+        words = self.dropout(words)  # [t, n, d]
+        both = torch.cat([words, state.nodes.states.index_select(0, rows)], -1)
+        event = self.trigger_nodes(pick(both, first[:, None])) + self.by_type(types)[:, None]
+        nodes = Nodes(self.argument_nodes(both) + event)
+        if self.paths:
+            paths = shortest_paths(ancestry(state.heads[rows]), first)
+            nodes = self.paths(nodes.states, paths, self.type_concepts[types])
+        both = torch.cat([words, nodes.states], -1)
+        return self.argument_head(both, batch.mask[rows], self.type_roles[types]), nodes
+
+    def _gold_concepts(self, batch: Batch) -> Tensor:
+        """[t, n, c]: 1 where a word is in an argument whose role has the concept."""
+        owners, first, last, places = batch.arguments.unbind(1)
+        positions = torch.arange(batch.mask.shape[1], device=self.device)
+        inside = (first[:, None] <= positions) & (positions <= last[:, None])
+        concepts = self.role_concepts[self.type_roles[batch.triggers[owners, 3], places]]
+        every = torch.arange(self.type_concepts.shape[1], device=self.device)
+        marks = (inside[..., None] & (concepts[:, None, None] == every)).float()
+        gold = marks.new_zeros(len(batch.triggers), *marks.shape[1:])
+        return gold.index_add(0, owners, marks).clamp(max=1)
+
+
+def _normed(words: Tensor) -> Tensor:
+    return functional.layer_norm(words, words.shape[-1:])

@@ -1,0 +1,115 @@
+"""Cut texts into windows that fit the encoder, and line words up with word pieces."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from extraction.events import Span
+from extraction.syntax.tree import Parser, Tree, chain
+from extraction.words import word_spans
+
+Indices = NDArray[np.int64]
+
+SHAPES = 16
+
+
+class Label(NamedTuple):
+    """A span of a window's words with an event type, or with the place of a role in its type."""
+
+    first: int
+    last: int
+    name: int
+
+
+@dataclass(slots=True)
+class Window:
+    source: int  # which of the texts
+    text: str
+    words: list[Span]
+    own: range  # triggers that start outside these words are a neighbouring window's to find
+    pieces: list[int]
+    first_pieces: Indices
+    last_pieces: Indices
+    shapes: Indices
+    tree: Tree | None = None
+    events: dict[Label, list[Label]] = field(default_factory=dict)  # trigger -> arguments
+
+
+class Cutter:
+    def __init__(self, tokenizer: Any, limit: int) -> None:
+        self.tokenizer = tokenizer
+        probe = tokenizer("a", return_special_tokens_mask=True)
+        ids, special = probe["input_ids"], probe["special_tokens_mask"]
+        self.opening = ids[: special.index(0)]
+        self.closing = ids[len(ids) - special[::-1].index(0) :]
+        self.room = limit - len(self.opening) - len(self.closing)
+
+    def __call__(self, texts: Sequence[str]) -> list[Window]:
+        """The windows of all the texts, in order. A text with nothing to read has none."""
+        if not texts:
+            return []
+        cut = self.tokenizer(
+            list(texts), add_special_tokens=False, return_offsets_mapping=True, verbose=False
+        )
+        rows = zip(texts, cut["input_ids"], cut["offset_mapping"], strict=True)
+        return [window for source, row in enumerate(rows) for window in self._cut(source, *row)]
+
+    def _cut(
+        self, source: int, text: str, pieces: list[int], offsets: list[tuple[int, int]]
+    ) -> Iterator[Window]:
+        words = word_spans(text)
+        if not words or not pieces:
+            return
+        (starts, ends), (piece_starts, piece_ends) = np.array(words).T, np.array(offsets).T
+        # A word that the tokenizer drops borrows the next piece; several words may share one.
+        first = np.minimum(piece_ends.searchsorted(starts, "right"), len(pieces) - 1)
+        last = np.clip(piece_starts.searchsorted(ends) - 1, first, first + self.room - 1)
+        shapes = np.array([_case(text[start:end]) for start, end in words])
+        shapes += 4 * (piece_starts[first] < starts - 1) + 8 * (piece_ends[last] > ends)
+        for seen, own in _stretches(first, last, self.room):
+            shift = len(self.opening) - first[seen.start]
+            inner = pieces[first[seen.start] : last[seen.stop - 1] + 1]
+            yield Window(
+                source,
+                text,
+                words[seen],
+                own,
+                [*self.opening, *inner, *self.closing],
+                first[seen] + shift,
+                last[seen] + shift,
+                shapes[seen],
+            )
+
+
+def add_trees(windows: Sequence[Window], parser: Parser | None) -> None:
+    texts = [[window.text[start:end] for start, end in window.words] for window in windows]
+    for window, tree in zip(
+        windows, parser.parse(texts) if parser else map(chain, texts), strict=True
+    ):
+        window.tree = tree
+
+
+def _stretches(first: Indices, last: Indices, room: int) -> Iterator[tuple[slice, range]]:
+    """Overlapping runs of words, each with the part for which it has the most context."""
+    start = done = 0
+    while done < len(first):
+        stop = min(int(last.searchsorted(first[start] + room)), start + room)
+        stop = max(stop, start + 1)
+        margin = (stop - start) // 4
+        owned = stop if stop == len(first) else stop - margin
+        if owned > done:
+            yield slice(start, stop), range(done - start, owned - start)
+            done = owned
+        start = max(start + 1, min(done, owned - margin))
+
+
+def _case(word: str) -> int:
+    """Uncased encoders cannot see the capitals with which scripts mark names and sounds."""
+    if word.islower():
+        return 0
+    if word.isupper() and len(word) > 1:
+        return 1
+    return 2 if word[0].isupper() else 3

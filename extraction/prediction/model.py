@@ -1,0 +1,74 @@
+"""Load a model, give it text, get events."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from extraction.networks.device import best_device
+from extraction.networks.network import Network
+from extraction.networks.windows import add_trees
+from extraction.prediction.candidates import find
+from extraction.prediction.decoding import Decoder, Prediction
+from extraction.prediction.folder import load_model
+from extraction.schema import Schema
+from extraction.syntax.parsers import find_parser
+from extraction.validation import check_text
+
+__all__ = ["Model", "Prediction"]
+
+# Characters read ahead, to sort texts by length. Each text counts as at least SHORTEST.
+READ_AHEAD = {"cpu": 60_000, "cuda": 600_000}
+SHORTEST = 50
+
+
+class Model:
+    def __init__(
+        self, network: Network[Any], decoder: Decoder, parser_folder: Path | None = None
+    ) -> None:
+        self.network, self.decoder = network, decoder
+        blueprint = network.blueprint
+        self.parser = None
+        if blueprint.graph == "parsed" and blueprint.parser:
+            folder = parser_folder or blueprint.parser_folder
+            self.parser = find_parser(
+                blueprint.parser, blueprint.language, Path(folder) if folder else None
+            )
+
+    @classmethod
+    def load(
+        cls, folder: Path | str, *, device: str | None = None, parser_folder: Path | None = None
+    ) -> "Model":
+        """On a GPU if there is one. Only a model with the graph "parsed" needs its parser."""
+        network, decoder = load_model(Path(folder))
+        network.to(torch.device(device) if device else best_device())
+        return cls(network, decoder, parser_folder)
+
+    @property
+    def schema(self) -> Schema:
+        return self.network.blueprint.schema
+
+    def predict(self, texts: Iterable[str]) -> Iterator[Prediction]:
+        """One prediction for each text, in order. Memory does not grow with their number."""
+        if isinstance(texts, str):
+            raise TypeError("predict takes several texts; put a single one in a list")
+        for chunk in _chunks(texts, READ_AHEAD[self.network.device.type]):
+            windows = self.network.encoder.cut(chunk)
+            if self.network.needs_trees:
+                add_trees(windows, self.parser)
+            found = find(self.network, windows, len(chunk), self.decoder.triggers.least_logit)
+            yield from map(self.decoder, found)
+
+
+def _chunks(texts: Iterable[str], limit: int) -> Iterator[list[str]]:
+    chunk: list[str] = []
+    size = 0
+    for text in texts:
+        check_text(text)
+        chunk.append(text)
+        size += max(len(text), SHORTEST)
+        if size >= limit:
+            yield chunk
+            chunk, size = [], 0
+    yield chunk

@@ -1,0 +1,1 @@
+"""Dependency trees and named entities, from Stanza or spaCy."""

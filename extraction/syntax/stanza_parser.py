@@ -1,0 +1,51 @@
+"""Stanza, which downloads its models on first use unless a folder is named."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+from urllib.request import urlopen
+
+import stanza
+from stanza.resources import common
+
+from extraction.syntax.tree import Parser, Tree, Words
+
+PATIENCE = 5  # seconds
+
+
+def load(language: str, folder: Path | None) -> Parser:
+    home = Path(folder or common.DEFAULT_MODEL_DIR)
+    try:
+        pipeline = _pipeline(language, home, download=False)
+    except OSError:
+        if folder:
+            raise
+        # Stanza's own download has no timeout, and would hang behind a silent firewall.
+        index = f"{common.DEFAULT_RESOURCES_URL}/resources_{common.DEFAULT_RESOURCES_VERSION}.json"
+        urlopen(index, timeout=PATIENCE).close()
+        pipeline = _pipeline(language, home, download=True)
+
+    def parse(texts: Sequence[Words]) -> list[Tree]:
+        return [_tree(parsed) for parsed in pipeline([list(words) for words in texts]).sentences]
+
+    changed = (home / "resources.json").stat().st_mtime_ns
+    return Parser("stanza", f"{stanza.__version__} {language} {home} {changed}", parse)
+
+
+def _pipeline(language: str, home: Path, *, download: bool) -> Any:
+    return stanza.Pipeline(
+        language,
+        dir=str(home),
+        processors="tokenize,pos,lemma,depparse,ner",
+        tokenize_pretokenized=True,
+        download_method="reuse_resources" if download else None,
+        logging_level="ERROR",
+    )
+
+
+def _tree(parsed: Any) -> Tree:
+    return Tree.joined(
+        [word.head - 1 if word.head else index for index, word in enumerate(parsed.words)],
+        [word.deprel for word in parsed.words],
+        [[name.words[0].id - 1, name.words[-1].id - 1] for name in parsed.ents],
+    )

@@ -1,0 +1,1 @@
+"""From labelled sentences to a saved model. `recipe` and `report` load no torch."""

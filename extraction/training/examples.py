@@ -1,0 +1,90 @@
+"""Choose the sentences to learn from, and put their labels on windows."""
+
+import zlib
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import regex
+
+from extraction.events import Sentence, Span
+from extraction.networks.blueprint import MAX_WIDTH, Blueprint
+from extraction.networks.windows import Label, Window
+from extraction.schema import Schema
+
+HELD_OUT_SHARE = 0.1
+MOST_HELD_OUT = 500
+RARE = 0.003  # a share of the labels that is not worth a wider or looser model
+
+_LETTER, _LATIN, _HAN = map(regex.compile, (r"\p{L}", r"[A-Za-z]", r"\p{Han}"))
+
+
+def hold_out(sentences: Sequence[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
+    """Train and dev. Going by the text keeps repeats together, and dev steady between runs."""
+    texts = sorted({s.text for s in sentences}, key=lambda text: (zlib.crc32(text.encode()), text))
+    held = set(texts[: min(MOST_HELD_OUT, max(1, round(HELD_OUT_SHARE * len(texts))))])
+    return [s for s in sentences if s.text not in held], [s for s in sentences if s.text in held]
+
+
+def language_of(sentences: Sequence[Sentence]) -> str | None:
+    """Judged by the letters alone: "en" for Latin ones, "zh" for Han, or else None."""
+    sample = "".join(s.text[:200] for s in sentences[:: len(sentences) // 200 + 1])
+    letters, latin, han = (len(kind.findall(sample)) for kind in (_LETTER, _LATIN, _HAN))
+    return "en" if latin >= 0.9 * letters else "zh" if han >= 0.5 * letters else None
+
+
+def add_labels(windows: Sequence[Window], sentences: Sequence[Sentence], schema: Schema) -> None:
+    """Spans grow to whole words. Events with the same type and trigger become one."""
+    types = {name: index for index, name in enumerate(schema.event_types)}
+    for window in windows:
+        for event in sentences[window.source].events:
+            if trigger := _label(window, event.trigger, types[event.type]):
+                roles = schema.event_types[event.type]
+                labels = (_label(window, a.span, roles.index(a.role)) for a in event.arguments)
+                merged = {*window.events.get(trigger, ()), *filter(None, labels)}
+                window.events[trigger] = sorted(merged)
+
+
+def fit_to_labels(blueprint: Blueprint, windows: Sequence[Window]) -> Blueprint:
+    """Allow the widths and overlaps that the labels have, and drop the rare wider label."""
+    triggers = [list(window.events) for window in windows]
+    arguments = [own for window in windows for own in window.events.values()]
+    trigger_width, argument_width = _width(triggers), _width(arguments)
+    for window in windows:
+        window.events = {
+            trigger: [a for a in own if a.last - a.first < argument_width]
+            for trigger, own in window.events.items()
+            if trigger.last - trigger.first < trigger_width
+        }
+    return replace(
+        blueprint,
+        trigger_width=trigger_width,
+        argument_width=argument_width,
+        triggers_overlap=_overlap(triggers),
+        arguments_overlap=_overlap(arguments),
+    )
+
+
+def _label(window: Window, span: Span, name: int) -> Label | None:
+    words = window.words
+    if (
+        window.text[span.start : words[0].start].strip()
+        or window.text[words[-1].end : span.end].strip()
+    ):
+        return None  # some of it lies outside this window
+    first = bisect_right(words, span.start, key=lambda word: word.end)
+    last = bisect_left(words, span.end, key=lambda word: word.start) - 1
+    return Label(first, last, name) if first <= last else None
+
+
+def _width(groups: list[list[Label]]) -> int:
+    widths = [label.last - label.first + 1 for group in groups for label in group]
+    return int(np.clip(np.quantile(widths or [1], 1 - RARE, method="higher"), 3, MAX_WIDTH))
+
+
+def _overlap(groups: list[list[Label]]) -> bool:
+    pairs = (pair for group in groups for pair in combinations(group, 2))
+    overlaps = sum(a.first <= b.last and b.first <= a.last and a.name != b.name for a, b in pairs)
+    return overlaps > RARE * sum(map(len, groups))

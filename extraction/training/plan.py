@@ -1,0 +1,65 @@
+"""The settings that a recipe leaves open: encoder, epochs, batch size and learning rates."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+
+from extraction.networks.network import Network
+from extraction.training.recipe import Recipe
+
+# By device, and by whether the text is in Latin letters.
+ENCODERS = {
+    ("cpu", True): "sentence-transformers/all-MiniLM-L6-v2",
+    ("cpu", False): "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    ("cuda", True): "google-bert/bert-base-cased",
+    ("cuda", False): "google-bert/bert-base-multilingual-cased",
+}
+WARM_UP = 0.08
+
+
+@dataclass(frozen=True)
+class Plan:
+    epochs: int
+    batch_size: int
+    rate: float
+    encoder_rate: float = 0.0
+    frozen_layers: int = 0
+    hidden_share: float = 0.0  # of the word pieces, which are masked at random
+    printed: bool = False  # AdaGrad at a steady rate on a frozen encoder, as in the paper
+
+    def pace(self, step: int, steps: int) -> float:
+        """The share of the learning rates to use: up quickly, then down to nothing."""
+        rise, fall = (step + 1) / (WARM_UP * steps), (steps - step) / ((1 - WARM_UP) * steps)
+        return 1.0 if self.printed else min(rise, fall, 1.0)
+
+
+def make_plan(recipe: Recipe, network: Network[Any], sentences: int, *, warm: bool) -> Plan:
+    if recipe.model == "src-gat-paper":
+        return Plan(recipe.epochs or 20, batch_size=25, rate=0.005, printed=True)  # Table 1
+    epochs = min(30, max(3, round(120 / sentences ** (1 / 3))))
+    if warm:
+        epochs = max(2, round(epochs / 3))
+    return Plan(
+        recipe.epochs or epochs,
+        batch_size=8 if sentences < 1000 else 16,
+        rate=1e-3,
+        encoder_rate=2e-4 * min(1.0, 384 / network.encoder.width) ** 2,
+        hidden_share=0.08,
+    )
+
+
+def make_optimiser(network: Network[Any], plan: Plan) -> torch.optim.Optimizer:
+    """Also freezes what the plan does not train. The embeddings are always among that."""
+    network.encoder.requires_grad_(False)
+    if plan.printed:
+        return torch.optim.Adagrad([p for p in network.parameters() if p.requires_grad], plan.rate)
+    for layer in network.encoder.layers()[plan.frozen_layers :]:
+        layer.requires_grad_(True)
+    pretrained: list[torch.Tensor] = []
+    new: list[torch.Tensor] = []
+    for name, weight in network.named_parameters():
+        if weight.requires_grad:
+            (pretrained if name.startswith(network.pretrained) else new).append(weight)
+    groups = [{"params": pretrained, "lr": plan.encoder_rate}, {"params": new, "lr": plan.rate}]
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
