@@ -1,16 +1,18 @@
 """The native format: JSON Lines, one sentence a line, in a folder of three splits and a schema."""
 
-import json
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from extraction.errors import InputError
-from extraction.events import SPLITS, Sentence
+from extraction.events import SPLITS, Json, Sentence
+from extraction.formats.records import MAX_RECORD, json_line, read_records, write_lines
 from extraction.schema import Schema
 from extraction.validation import check_text, parse_events
 
-_KEYS = frozenset({"id", "document", "text", "events"})
+KEYS = frozenset({"id", "document", "text", "events"})
+MAX_NESTING = 30
 
 
 @dataclass(frozen=True)
@@ -30,51 +32,51 @@ def read_dataset(folder: Path) -> Dataset:
 
 
 def read_sentences(path: Path, schema: Schema | None = None) -> Iterator[Sentence]:
-    for number, line in numbered_lines(path):
+    for number, record in read_records(path):
         try:
-            yield parse_line(line, path.stem, number, schema)
+            if isinstance(record, InputError):
+                raise record
+            yield parse_record(record, path.stem, number, schema)
         except InputError as error:
             raise InputError(f"{path.name}, line {number}: {error}") from None
 
 
-def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """The lines of a JSON Lines file that are not empty, in any encoding that JSON allows."""
-    try:
-        with path.open("rb") as file:
-            encoding = json.detect_encoding(file.read(4))
-        with path.open(encoding=encoding) as lines:
-            yield from ((n, line) for n, line in enumerate(lines, 1) if line.strip())
-    except UnicodeError:
-        raise InputError(f"{path.name} is not Unicode text. Save it as UTF-8.") from None
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from None
-
-
-def parse_line(line: str, stem: str, number: int, schema: Schema | None = None) -> Sentence:
-    """Check one line. The file's stem and the line's number stand in for a missing id or film."""
-    try:
-        raw = json.loads(line)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"This is not a line of JSON ({error}).") from None
-    if not isinstance(raw, dict) or not isinstance(text := raw.get("text"), str):
+def parse_record(raw: Json, stem: str, number: int, schema: Schema | None = None) -> Sentence:
+    """Check one record. The file's stem and the line's number stand in for a missing id or film."""
+    if not isinstance(text := raw.get("text"), str):
         raise InputError("Each line must be an object with a 'text'.")
     check_text(text)
+    extra = {key: value for key, value in raw.items() if key not in KEYS}
+    if extra:
+        _check_extra(extra, MAX_NESTING)
     return Sentence(
         _identifier(raw, "id", f"{stem}-{number}"),
         _identifier(raw, "document", stem),
         text,
         parse_events([] if raw.get("events") is None else raw["events"], text, schema),
-        {key: value for key, value in raw.items() if key not in _KEYS},
+        extra,
     )
 
 
 def to_line(sentence: Sentence) -> str:
-    return json.dumps(sentence.to_json(), ensure_ascii=False) + "\n"
+    return json_line(sentence.to_json())
 
 
 def write_sentences(path: Path, sentences: Iterable[Sentence]) -> None:
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(map(to_line, sentences))
+    write_lines(path, map(to_line, sentences))
+
+
+def _check_extra(value: object, depth: int) -> None:
+    """Unknown keys are stored and exported again, so they too must be fit for that."""
+    if depth < 0:
+        raise InputError(f"An extra key is nested more than {MAX_NESTING} deep.")
+    if isinstance(value, str):
+        check_text(value, "An extra key", MAX_RECORD)
+    elif isinstance(value, float) and not math.isfinite(value):
+        raise InputError(f"An extra key holds {value}, which JSON does not allow. Write null.")
+    elif isinstance(value, dict | list):
+        for item in [*value, *value.values()] if isinstance(value, dict) else value:
+            _check_extra(item, depth - 1)
 
 
 def _identifier(raw: dict[str, object], key: str, default: str) -> str:

@@ -1,0 +1,61 @@
+"""What every reader makes: entries in the native shape, which the one validator then checks."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from extraction.events import Argument, Event, Json, Span, events_to_json
+from extraction.formats.native import KEYS
+from extraction.formats.report import Lose
+from extraction.schema import Schema
+
+
+class Entry(NamedTuple):
+    raw: Json
+    settled: bool = True  # false when nobody has given a final answer for it
+
+
+@dataclass(frozen=True)
+class Context:
+    schema: Schema | None  # None while one is being drawn from the file
+    lose: Lose
+
+
+def other_keys(record: Json, known: Collection[str]) -> Json:
+    return {key: value for key, value in record.items() if key not in known and key not in KEYS}
+
+
+def cut_document(
+    text: str, events: Sequence[Event], pieces: Sequence[Span]
+) -> Iterator[tuple[int, Span, list[Json]]]:
+    """Cut a labelled text at its ordered pieces, keeping together those that an event crosses.
+
+    Gives each part's first piece (counted from 1), its span, and its events with new offsets.
+    """
+    marks = [(*piece, number) for number, piece in enumerate(pieces, 1)]
+    marks += [(*_reach(event), -index) for index, event in enumerate(events)]
+    parts: list[tuple[Span, list[int]]] = []
+    for start, end, mark in sorted(marks):
+        if parts and start < parts[-1][0].end:
+            span, held = parts.pop()
+            held.append(mark)
+            parts.append((Span(span.start, max(span.end, end)), held))
+        else:
+            parts.append((Span(start, end), [mark]))
+    for span, held in parts:
+        own = [_shift(events[-mark], -span.start) for mark in sorted(held)[::-1] if mark <= 0]
+        number = min((mark for mark in held if mark > 0), default=1)
+        yield number, span, events_to_json(own, text[span.start : span.end])
+
+
+def _reach(event: Event) -> Span:
+    spans = [event.trigger, *(argument.span for argument in event.arguments)]
+    return Span(min(span.start for span in spans), max(span.end for span in spans))
+
+
+def _shift(event: Event, by: int) -> Event:
+    def moved(span: Span) -> Span:
+        return Span(span.start + by, span.end + by)
+
+    arguments = tuple(Argument(a.role, moved(a.span)) for a in event.arguments)
+    return Event(event.type, moved(event.trigger), arguments)

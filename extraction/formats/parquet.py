@@ -1,0 +1,43 @@
+"""Write Parquet with the native fields as typed columns, for Hugging Face `datasets`."""
+
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+
+from extraction.events import Json, Sentence, events_to_json
+from extraction.formats.records import json_line
+from extraction.formats.report import Report
+from extraction.schema import Schema
+
+ROW_GROUP = 2000
+
+
+def write(
+    folder: Path, split: str, sentences: Iterable[Sentence], schema: Schema, report: Report
+) -> None:
+    import pyarrow as pa
+    from pyarrow.parquet import ParquetWriter
+
+    text = pa.string()
+    span = [("start", pa.int32()), ("end", pa.int32()), ("text", text)]
+    arguments = pa.list_(pa.struct([("role", text), *span]))
+    event = pa.struct([("type", text), ("trigger", pa.struct(span)), ("arguments", arguments)])
+    names = [(name, text) for name in ("id", "document", "text")]
+    columns = pa.schema([*names, ("events", pa.list_(event)), ("extra", text)])
+    rows = map(_row, sentences)
+    # `datasets` refuses a whole folder if one split has no rows, so such a split has no file.
+    if batch := list(islice(rows, ROW_GROUP)):
+        with ParquetWriter(folder / f"{split}.parquet", columns, compression="zstd") as writer:
+            while batch:
+                writer.write_table(pa.Table.from_pylist(batch, columns))
+                batch = list(islice(rows, ROW_GROUP))
+
+
+def _row(sentence: Sentence) -> Json:
+    return {
+        "id": sentence.id,
+        "document": sentence.document,
+        "text": sentence.text,
+        "events": events_to_json(sentence.events, sentence.text),
+        "extra": json_line(dict(sentence.extra)).rstrip(),
+    }
