@@ -42,7 +42,8 @@ _TRANSITION = re.compile(
     r"|INTO|THROUGH|BLACK|WHITE)){1,4} ?[.:;)-]{0,4}"
     rf"|(?:[A-Z]+[ -]){{0,2}}{_MOVE} ?:"
     rf"|(?:(?:SMASH|JUMP|MATCH|HARD|QUICK|TIME|LAP) )?{_MOVE}\.?"
-    r"|(?:INTERCUT(?: WITH)? ?:)|(?:BACK|FLASH(?: ?BACK| FORWARD)?) TO ?:|BLACK ?OUT[.:]?|THE END\.?"
+    r"|(?:INTERCUT(?: WITH)? ?:)|(?:BACK|FLASH(?: ?BACK| FORWARD)?) TO ?:"
+    r"|BLACK ?OUT[.:]?|THE END\.?"
     r"|(?:切至|切到|淡入|淡出|叠化|转场)[：:。]?"
 )
 _SHOT = re.compile(

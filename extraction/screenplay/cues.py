@@ -115,7 +115,8 @@ def split_inline_cues(lines: list[Line]) -> list[Line]:
         if line.kind is Kind.CUE and speaker(line.text) not in names:
             line.kind = None
         match = found.get(index)
-        if match and (is_capitals(match[1]) or HAN.search(match[1]) or names[match[1]] > 1):
+        name = match[1].partition("(")[0] if match else ""
+        if match and (is_capitals(name) or HAN.search(name) or names[match[1]] > 1):
             split.append(replace(line, text=match[1], kind=Kind.CUE))
             line = replace(line, text=match[2], gap=0, new_page=False, inline=True)
         split.append(line)

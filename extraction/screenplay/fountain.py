@@ -17,7 +17,8 @@ _HIDDEN = "\ue000"  # stands where a note was, so that a line of notes alone par
 _NOTE = re.compile(r"\[\[(?:(?!\[\[).)*?\]\]", re.S)
 _SCENE_NUMBER = re.compile(r" ?#[\w.-]+#$")
 _ESTABLISHING = re.compile(r"EST[. ]", re.I)
-_EMPHASIS = re.compile(r"(?<!\\)(\*{1,3}|(?<![^\W_])_)(?=\S)(.{1,2000}?)(?<=[^\s\\])\1")
+_STARS = re.compile(r"(?<!\\)(\*{1,3})(?=\S)((?:\\.|[^*\\])++)(?<=\S)\1")
+_UNDERLINE = re.compile(r"(?<![\w\\])_(?=\S)((?:\\.|[^_\\])++)(?<=\S)_")
 _ESCAPE = re.compile(r"\\([*_])")
 
 
@@ -122,5 +123,5 @@ def _without_emphasis(line: str) -> str:
     if "*" not in line and "_" not in line:
         return line
     for _ in range(3):  # bold, italic and underline may nest
-        line = _EMPHASIS.sub(r"\2", line)
+        line = _UNDERLINE.sub(r"\1", _STARS.sub(r"\2", line))
     return _ESCAPE.sub(r"\1", line)

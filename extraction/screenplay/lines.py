@@ -56,7 +56,7 @@ def blanked(found: re.Match[str]) -> str:
 
 def lines_of(text: str) -> list[Line]:
     lines = []
-    gap, new_page = 0, False
+    gap, new_page = 0, True
     for number, raw in numbered(_SCRAPED.sub(blanked, text)):
         new_page = new_page or "\f" in raw
         if raw and not raw.isspace() and (content := without_stars(mend(raw))):

@@ -70,16 +70,26 @@ def _placed(page: pdfium.PdfTextPage) -> Iterator[Placed]:
         units += len(text[done : line.start()].encode("utf-16-le")) // 2
         done = line.start()
         index = raw.FPDFText_GetCharIndexFromTextIndex(page, units)
-        angle = raw.FPDFText_GetCharAngle(page, index)
-        is_watermark = abs(math.sin(2 * angle)) > 0.8
-        if raw.FPDFText_GetCharOrigin(page, index, x, y) and not is_watermark:
-            turn = round(angle / (math.pi / 2)) * math.pi / 2  # pages may lie on their side
+        indexes = range(index, index + len(line[0]))
+        letters = line[0]
+        if _is_slanted(page, indexes[0]) or _is_slanted(page, indexes[-1]):  # a watermark
+            upright = {
+                i: c for i, c in zip(indexes, letters, strict=True) if not _is_slanted(page, i)
+            }
+            index, letters = next(iter(upright), -1), "".join(upright.values())
+        if raw.FPDFText_GetCharOrigin(page, index, x, y):
+            # Pages may lie on their side.
+            turn = round(raw.FPDFText_GetCharAngle(page, index) / (math.pi / 2)) * math.pi / 2
             yield Placed(
-                line[0].replace("\ufffe", "-"),
+                letters.replace("\ufffe", "-"),
                 x.value * math.cos(turn) - y.value * math.sin(turn),
                 -x.value * math.sin(turn) - y.value * math.cos(turn),
                 not raw.FPDFText_HasUnicodeMapError(page, index),
             )
+
+
+def _is_slanted(page: pdfium.PdfTextPage, index: int) -> bool:
+    return abs(math.sin(2 * raw.FPDFText_GetCharAngle(page, index))) > 0.8
 
 
 def _mostly_unmapped(pages: list[list[Placed]]) -> bool:

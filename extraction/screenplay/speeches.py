@@ -14,8 +14,11 @@ from extraction.screenplay.wrapping import is_wrapped
 
 _MARGINS_DIFFER = 3  # columns
 _WORD = re.compile(r"[^\W\d_]+(?:['’]\w+)?|[?!]")
+_SOMEONE_DOES = re.compile(
+    r"(?!It |Th[ia]|Wh|You|My )(?:[A-Z][A-Za-z]+ ){1,2}(?!was|has)[a-z]{2,}s\b"
+)
 _SPOKEN = "I I'm I'll I've I'd me my you you're your ? don't yes no please okay"
-_TOLD = "^He ^She ^They ^The his her looks turns takes walks stares smiles nods into"
+_TOLD = "^does ^does ^He ^She ^They ^The his her looks turns takes walks stares smiles nods into"
 
 
 class Voices:
@@ -204,3 +207,5 @@ def _words(lines: Iterable[Line]) -> Iterator[str]:
         yield from words
         if words and words[0][0].isupper():
             yield "^" + words[0]
+        if _SOMEONE_DOES.match(line.text):
+            yield "^does"
