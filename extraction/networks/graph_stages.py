@@ -19,13 +19,13 @@ class Nodes:
     concepts: Tensor | None = None  # [b, n, c]: logits of each word's concept
     candidates: Tensor | None = None  # [b, n]: log-odds that the word is in an argument
 
-    def concept_loss(self, mask: Tensor, gold: Tensor) -> Tensor:
+    def concept_losses(self, mask: Tensor, gold: Tensor) -> Tensor:
         """`gold` [b, n, c] says which concepts each word has in the labels."""
         if self.concepts is None or self.candidates is None:
-            return self.states.new_zeros(())
-        which = -(self.concepts.float().log_softmax(-1) * gold).sum()
+            return self.states.new_zeros(len(mask))
+        which = -(self.concepts.float().log_softmax(-1) * gold).sum((1, 2))
         whether = functional.softplus(self.candidates) - self.candidates * gold.any(-1)
-        return which + (whether * mask).sum()
+        return which + (whether * mask).sum(1)
 
 
 class GraphBlock(nn.Module):

@@ -69,5 +69,5 @@ class Network(nn.Module, ABC, Generic[State]):
         """Log-odds [t, n, w, k] for triggers given as in `Batch.triggers`."""
 
     @abstractmethod
-    def loss(self, batch: Batch) -> Tensor:
-        """Summed over the windows, so that the parts of a batch add up to the whole."""
+    def losses(self, batch: Batch) -> Tensor:
+        """One for each window: [b]."""

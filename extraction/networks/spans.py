@@ -51,10 +51,11 @@ class SpanHead(nn.Module):
         return scored
 
 
-def span_loss(logits: Tensor, gold: Tensor) -> Tensor:
-    """Binary cross-entropy of [b, n, w, k] against rows of (b, first word, last word, k)."""
+def span_losses(logits: Tensor, gold: Tensor) -> Tensor:
+    """Each row's cross-entropy, from [b, n, w, k] and rows of (b, first word, last word, k)."""
     rows, first, last, labels = gold.unbind(1)
-    return functional.softplus(logits).sum() - logits[rows, first, last - first, labels].sum()
+    right = logits[rows, first, last - first, labels]
+    return functional.softplus(logits).sum((1, 2, 3)).index_add(0, rows, -right)
 
 
 def _ahead(values: Tensor, widths: int) -> Tensor:

@@ -11,7 +11,7 @@ from extraction.networks.blueprint import Blueprint
 from extraction.networks.encoder import Encoder, pick, pool_words
 from extraction.networks.graph_stages import Nodes, PathStage, TreeStage
 from extraction.networks.network import Network, Reading
-from extraction.networks.spans import SpanHead, span_loss
+from extraction.networks.spans import SpanHead, span_losses
 from extraction.networks.tree_head import TreeHead
 from extraction.networks.trees import ancestry, shortest_paths
 from extraction.networks.trigger_reader import TriggerReader
@@ -26,7 +26,7 @@ class State:
     pieces: Tensor  # [b, p, d], for the trigger reader
     nodes: Nodes
     heads: Tensor  # [b, n]
-    tree_loss: Tensor
+    tree_losses: Tensor  # [b]
 
 
 class SrcGat(Network[State]):
@@ -68,30 +68,36 @@ class SrcGat(Network[State]):
             for level in (0, -1)
         )
         words = self.dropout(words)
-        heads, relations, tree_loss = batch.heads, batch.relations, words.new_zeros(())
+        heads, relations, tree_losses = batch.heads, batch.relations, words.new_zeros(len(words))
         if self.tree_head:
-            heads, relations, tree_loss = self.tree_head(words, batch)
+            heads, relations, tree_losses = self.tree_head(words, batch)
         states = self.word_nodes(torch.cat([words, plain], -1)) + self.by_shape(batch.shapes)
         nodes = self.tree(states, heads, relations) if self.tree else Nodes(states)
         triggers = self.trigger_head(torch.cat([words, nodes.states], -1), batch.mask)
-        return Reading(triggers, words, State(layers[self.reader.source], nodes, heads, tree_loss))
+        return Reading(
+            triggers, words, State(layers[self.reader.source], nodes, heads, tree_losses)
+        )
 
     def arguments(self, batch: Batch, reading: Reading[State], triggers: Tensor) -> Tensor:
         return self._arguments(batch, reading.state, triggers)[0]
 
-    def loss(self, batch: Batch) -> Tensor:
-        reading = self.read(batch)
-        loss = span_loss(reading.triggers, batch.triggers) + TREE_WEIGHT * reading.state.tree_loss
-        if not len(batch.triggers):
-            return loss
-        logits, nodes = self._arguments(batch, reading.state, batch.triggers)
-        rows = batch.triggers[:, 0]
+    def losses(self, batch: Batch) -> Tensor:
+        reading, rows = self.read(batch), batch.triggers[:, 0]
         by_trigger = self._gold_concepts(batch)
         by_window = by_trigger.new_zeros(len(batch.mask), *by_trigger.shape[1:])
         by_window = by_window.index_add(0, rows, by_trigger).clamp(max=1)
-        side = reading.state.nodes.concept_loss(batch.mask, by_window)
-        side = side + nodes.concept_loss(batch.mask[rows], by_trigger)
-        return loss + span_loss(logits, batch.arguments) + CONCEPT_WEIGHT * side
+        losses = (
+            span_losses(reading.triggers, batch.triggers)
+            + CONCEPT_WEIGHT * reading.state.nodes.concept_losses(batch.mask, by_window)
+            + TREE_WEIGHT * reading.state.tree_losses
+        )
+        if not len(rows):
+            return losses
+        logits, nodes = self._arguments(batch, reading.state, batch.triggers)
+        side = nodes.concept_losses(batch.mask[rows], by_trigger)
+        return losses.index_add(
+            0, rows, span_losses(logits, batch.arguments) + CONCEPT_WEIGHT * side
+        )
 
     def _arguments(self, batch: Batch, state: State, triggers: Tensor) -> tuple[Tensor, Nodes]:
         rows, first, last, types = triggers.unbind(1)

@@ -70,17 +70,18 @@ class SrcGatPaper(Network[None]):
             logits[owners, first, last - first] = _log_odds(roles)
         return logits
 
-    def loss(self, batch: Batch) -> Tensor:
+    def losses(self, batch: Batch) -> Tensor:
         words, types = self._types(batch)
         rows, first, _, gold_types = batch.triggers.unbind(1)
         wanted = torch.zeros_like(batch.heads).index_put((rows, first), gold_types + 1)
-        loss = functional.cross_entropy(types[batch.mask], wanted[batch.mask], reduction="sum")
+        losses = (functional.cross_entropy(types.mT, wanted, reduction="none") * batch.mask).sum(1)
         if not len(pairs := self._pairs(batch, batch.triggers)):
-            return loss
+            return losses
         same = (pairs[:, None] == batch.arguments[:, :3]).all(-1)  # [pairs, arguments]
         wanted = functional.pad(same * (batch.arguments[:, 3] + 1), (0, 1)).amax(1)
         roles = self._roles(batch, words, batch.triggers, pairs)
-        return loss + functional.cross_entropy(roles, wanted, reduction="sum")
+        by_pair = functional.cross_entropy(roles, wanted, reduction="none")
+        return losses.index_add(0, rows[pairs[:, 0]], by_pair)
 
     def _types(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """The words [b, n, d], and logits [b, n, 1 + k] with "no event" first."""

@@ -22,7 +22,7 @@ class TreeHead(nn.Module):
         self.by_relation = nn.Linear(width, relations)
 
     def forward(self, words: Tensor, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
-        """[b, n, d] -> heads [b, n], relations [b, n], and the loss against the batch's trees."""
+        """[b, n, d] -> heads [b, n], relations [b, n], and losses [b] against the batch's trees."""
         seeks, offers, as_child, as_head = self.project(words).chunk(4, -1)
         positions = torch.arange(words.shape[1], device=words.device)
         nearness = self.nearness(offsets(len(positions), positions, positions, REACH)).squeeze(-1)
@@ -35,4 +35,4 @@ class TreeHead(nn.Module):
         losses = losses + functional.cross_entropy(relations.mT, batch.relations, reduction="none")
         if self.training:  # the graph must learn from relations that no true head gave away
             relations = self.by_relation(functional.gelu(as_child + pick(as_head, heads)))
-        return heads, relations.argmax(-1), (losses * batch.mask).sum()
+        return heads, relations.argmax(-1), (losses * batch.mask).sum(1)

@@ -24,7 +24,7 @@ class Label(NamedTuple):
     name: int
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Window:
     source: int  # which of the texts
     text: str

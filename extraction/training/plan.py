@@ -10,7 +10,7 @@ from extraction.training.recipe import Recipe
 
 # By device, and by whether the text is in Latin letters.
 ENCODERS = {
-    ("cpu", True): "sentence-transformers/all-MiniLM-L6-v2",
+    ("cpu", True): "sentence-transformers/all-MiniLM-L12-v2",
     ("cpu", False): "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     ("cuda", True): "google-bert/bert-base-cased",
     ("cuda", False): "google-bert/bert-base-multilingual-cased",
@@ -25,6 +25,7 @@ class Plan:
     rate: float
     encoder_rate: float = 0.0
     frozen_layers: int = 0
+    revisited: float = 1.0  # the share of the windows in each epoch after the first
     hidden_share: float = 0.0  # of the word pieces, which are masked at random
     printed: bool = False  # AdaGrad at a steady rate on a frozen encoder, as in the paper
 

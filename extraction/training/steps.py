@@ -26,10 +26,11 @@ class Stepper:
         self.pieces = PART_PIECES[network.device.type]
         self.ran_out = False
 
-    def __call__(self, windows: list[Window], pace: float) -> None:
+    def __call__(self, windows: list[Window], pace: float) -> list[float]:
+        """Returns each window's loss."""
         self.network.train()
         self.network.encoder.train(not self.plan.printed)
-        while not self._backward(windows):
+        while (losses := self._backward(windows)) is None:
             self.ran_out = True
             self.pieces = min(self.pieces, len(windows) * max(len(w.pieces) for w in windows)) // 2
         if not self.plan.printed:
@@ -37,21 +38,23 @@ class Stepper:
         for group, rate in zip(self.optimiser.param_groups, self.rates, strict=True):
             group["lr"] = rate * pace
         self.optimiser.step()
+        return [losses[window] for window in windows]
 
-    def _backward(self, windows: list[Window]) -> bool:
-        network = self.network
+    def _backward(self, windows: list[Window]) -> dict[Window, float] | None:
+        network, found = self.network, {}
         self.optimiser.zero_grad()
         for part in in_batches(windows, self.pieces):
             try:
                 batch = self._hide_pieces(collate(part, network.blueprint, network.device))
                 with mixed_precision(network.device):
-                    loss = network.loss(batch)
-                (loss / self.plan.batch_size).backward()
+                    losses = network.losses(batch)
+                (losses.sum() / self.plan.batch_size).backward()
             except torch.OutOfMemoryError:
                 if len(part) == 1:
                     raise
-                return False
-        return True
+                return None
+            found |= dict(zip(part, losses.tolist(), strict=True))
+        return found
 
     def _hide_pieces(self, batch: Batch) -> Batch:
         """Mask some words, so that roles are learned from the sentence and not from names."""

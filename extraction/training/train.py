@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from hashlib import sha256
 from pathlib import Path
 
+import torch
+
 from extraction.errors import InputError
 from extraction.events import Sentence
 from extraction.prediction.decoding import Decoder
@@ -50,7 +52,7 @@ def train(
     notes += ready.notes
     plan = make_plan(recipe, network, len(sentences), warm=ready.warm)
     stepper = Stepper(network, plan)
-    run = Run(dict(stepper.weights), stepper.optimiser)
+    run = Run(dict(stepper.weights), stepper.optimiser, torch.zeros(len(ready.train)))
     checkpoint = None
     if checkpoints:
         examples = [

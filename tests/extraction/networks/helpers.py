@@ -1,0 +1,47 @@
+import random
+from dataclasses import replace
+
+import torch
+
+from extraction.networks.blueprint import Blueprint
+from extraction.networks.build import build_network
+from extraction.networks.encoder import Encoder
+from extraction.syntax.tree import Tree
+from extraction.training.examples import add_labels
+from tests.extraction.toy import SCHEMA
+
+
+def random_tree(size, rng):
+    order = rng.sample(range(size), size)
+    heads = [0] * size
+    for place, word in enumerate(order):
+        heads[word] = rng.choice(order[:place] or [word])
+    entities = [[word, min(word + rng.randrange(2), size - 1)] for word in range(0, size, 3)]
+    return Tree(heads, [rng.choice(["next", "obj"]) for _ in heads], entities)
+
+
+def path_between(heads, first, second):
+    """The words on the path, and the highest of them."""
+
+    def climb(word):
+        return [word] if heads[word] == word else [word, *climb(heads[word])]
+
+    up, down = climb(first), climb(second)
+    top = next(word for word in up if word in down)
+    return {*up[: up.index(top)], top, *down[: down.index(top)]}, top
+
+
+def untrained(encoder_folder, **choices):
+    torch.manual_seed(0)
+    blueprint = Blueprint(SCHEMA, "src-gat", "tiny", relations=("next", "obj"), graph_width=16)
+    return build_network(Encoder.load(encoder_folder), replace(blueprint, **choices)).eval()
+
+
+def labelled_windows(network, sentences):
+    """With a tree drawn at random for each."""
+    windows = network.encoder.cut([sentence.text for sentence in sentences])
+    add_labels(windows, sentences, SCHEMA)
+    rng = random.Random(0)
+    for window in windows:
+        window.tree = random_tree(len(window.words), rng)
+    return windows

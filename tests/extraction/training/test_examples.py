@@ -1,0 +1,39 @@
+import pytest
+
+from extraction.events import Argument, Event, Sentence, Span
+from extraction.networks.encoder import Encoder
+from extraction.networks.windows import Cutter
+from extraction.training.examples import add_labels, hold_out, language_of
+from tests.extraction.toy import SCHEMA, toy_sentences
+
+
+def labels(tiny_encoder, sentence, limit=60):
+    windows = Cutter(Encoder.load(tiny_encoder).tokenizer, limit)([sentence.text])
+    add_labels(windows, [sentence], SCHEMA)
+    return [window.events for window in windows]
+
+
+def test_spans_grow_to_whole_words_and_lose_their_spaces(tiny_encoder):
+    event = Event("Fight", Span(5, 7), (Argument("Victim", Span(8, 13)),))
+    sentence = Sentence("1", "toy", "Mia hits Rex  .", (event,))
+    assert labels(tiny_encoder, sentence) == [{(1, 1, 0): [(2, 2, 1)]}]
+
+
+def test_a_window_holds_only_the_spans_that_lie_in_it(tiny_encoder):
+    text = "Mia hits " + "the " * 8 + "Rex"
+    arguments = Argument("Attacker", Span(0, 3)), Argument("Victim", Span(len(text) - 3, len(text)))
+    sentence = Sentence("1", "toy", text, (Event("Fight", Span(4, 8), arguments),))
+    assert labels(tiny_encoder, sentence, limit=10) == [{(1, 1, 0): [(0, 0, 0)]}, {}]
+
+
+def test_held_out_text_is_never_trained_on():
+    train, dev = hold_out(toy_sentences(200))
+    assert dev and not {s.text for s in train} & {s.text for s in dev}
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [("André runs to the barn.", "en"), ("李雷打了Rex和韩梅。", "zh"), ("ضرب علي", None)],
+)
+def test_the_language_is_told_from_the_letters(text, language):
+    assert language_of([Sentence("1", "toy", text)]) == language

@@ -1,0 +1,42 @@
+import pytest
+import torch
+
+from extraction.networks.batch import collate
+from extraction.prediction.model import Model
+from extraction.training.recipe import Recipe
+from extraction.training.train import train
+from tests.extraction.networks.helpers import labelled_windows, untrained
+from tests.extraction.networks.test_batching import VARIANTS
+from tests.extraction.toy import SCHEMA, toy_sentences
+
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_cuda)])
+@pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: " ".join(variant.values()))
+def test_bfloat16_gives_nearly_the_same_loss_and_finite_gradients(tiny_encoder, variant, device):
+    network = untrained(tiny_encoder, **variant).to(device)
+    batch = collate(
+        labelled_windows(network, toy_sentences(6, seed=2)), network.blueprint, network.device
+    )
+    exact = network.losses(batch).sum().item()
+    with torch.autocast(device, torch.bfloat16):
+        loss = network.losses(batch).sum()
+        reading = network.read(batch)
+        assert network.arguments(batch, reading, batch.triggers).dtype == torch.float32
+    loss.backward()
+    assert loss.item() == pytest.approx(exact, rel=0.05)
+    assert all(w.grad.isfinite().all() for w in network.parameters() if w.grad is not None)
+
+
+@needs_cuda
+def test_a_model_trained_on_the_gpu_predicts_the_same_on_the_cpu(tiny_encoder, tmp_path):
+    dev = toy_sentences(20, seed=1)
+    report = train(SCHEMA, toy_sentences(50), dev, tmp_path, Recipe(encoder=str(tiny_encoder)))
+    assert report.device == "cuda"
+    assert report.scores["argument_cls"]["f1"] > 0.9
+    on_gpu, on_cpu = (
+        [p.events for p in Model.load(tmp_path, device=device).predict(s.text for s in dev)]
+        for device in ("cuda", "cpu")
+    )
+    assert on_gpu == on_cpu
