@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from extraction.decoding import read_text
-from extraction.screening.screen import Screen, movie_templates, parse_templates
+from extraction.screening.files import parse_templates
+from extraction.screening.screen import Screen, movie_templates
 from extraction.sources import sentences_in
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)

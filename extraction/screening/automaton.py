@@ -8,10 +8,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from extraction.errors import InputError
 from extraction.screening.inflection import forms
 from extraction.screening.memo import Memo
 from extraction.screening.pattern import Choice, Phrase, Word, fold
 from extraction.words import word_spans
+
+MAX_WORDS = 20_000
 
 _PRONOUNS = frozenset(
     "i me you he him she her we us they them someone somebody everyone everybody".split()  # noqa: SIM905
@@ -85,6 +88,8 @@ class Automaton:
         return Ends(first, last, optional)
 
     def _add_word(self, word: Word) -> int:
+        if len(self._follow) >= MAX_WORDS:
+            raise InputError(f"The templates may hold at most {MAX_WORDS:,} words in all.")
         bit = 1 << len(self._follow)
         self._follow.append(0)
         if word.kind in self._classes:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from extraction.errors import InputError
 from extraction.screening.inflection import dictionary_form
@@ -14,6 +14,12 @@ MAX_PATTERN_LENGTH = 2000
 MAX_PHRASE_WORDS = 30
 MAX_DEPTH = 10
 GAP_WORDS = 4
+
+
+class Template(NamedTuple):
+    type: str
+    pattern: str
+    id: int | None = None
 
 
 @dataclass(frozen=True)

@@ -4,19 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from extraction.errors import InputError
 from extraction.events import Json
 from extraction.schema import MOVIE
 from extraction.screening.automaton import Automaton
+from extraction.screening.files import parse_templates
 from extraction.screening.memo import Memo
-from extraction.screening.pattern import parse
+from extraction.screening.pattern import Template, parse
 from extraction.words import word_spans
 
-
-class Template(NamedTuple):
-    type: str
-    pattern: str
-    id: int | None = None
+__all__ = ["Match", "Screen", "Template", "movie_templates"]
 
 
 class Match(NamedTuple):
@@ -43,7 +39,7 @@ class Screen:
         self._spans = Memo(word_spans)
         self._owners = Memo(self._templates_ending)
 
-    def matches(self, text: str) -> list[Match]:
+    def matches(self, text: str, *, exceptions: bool = True) -> list[Match]:
         """In the order of the text. One template's matches are the longest, and do not overlap."""
         passed = self._automaton.read(text)
         found = self._automaton.run(passed, self._first, self._last)
@@ -55,7 +51,7 @@ class Screen:
                 candidates[index].append((first, -last))
         kept = []
         for index, own in candidates.items():
-            barred, reached = self._excepted(index, passed), -1
+            barred, reached = self._excepted(index, passed) if exceptions else set(), -1
             for first, minus_last in sorted(own):
                 if first > reached and barred.isdisjoint(range(first, 1 - minus_last)):
                     reached = -minus_last
@@ -85,33 +81,6 @@ class Screen:
 
     def _templates_ending(self, tests: int) -> list[int]:
         return [index for index, ends in enumerate(self._wanted) if ends.last & tests]
-
-
-def parse_templates(source: str) -> list[Template]:
-    """Read a templates file: a line `# Type`, then that type's patterns, one a line.
-
-    An indented line continues the pattern above it.
-    """
-    entries: list[tuple[int, Template]] = []
-    event_type = ""
-    for number, line in enumerate(source.splitlines(), 1):
-        if line.startswith("#"):
-            event_type = line.lstrip("#").strip()
-        elif not line.strip():
-            continue
-        elif not event_type:
-            raise InputError(f"Line {number}: name the event type first, as in: # Fight")
-        elif line[0].isspace() and entries and entries[-1][1].type == event_type:
-            start, above = entries.pop()
-            entries.append((start, Template(event_type, f"{above.pattern} {line.strip()}")))
-        else:
-            entries.append((number, Template(event_type, line.strip())))
-    for number, template in entries:
-        try:
-            parse(template.pattern)
-        except InputError as error:
-            raise InputError(f"Line {number}: {error}") from None
-    return [template for _, template in entries]
 
 
 def movie_templates() -> list[Template]:

@@ -1,13 +1,17 @@
+import json
 import re
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from extraction.commands import main
 from extraction.errors import InputError
 from extraction.schema import movie_schema
+from extraction.screening.files import format_templates, parse_templates
 from extraction.screening.pattern import parse, pattern_for
-from extraction.screening.screen import Screen, Template, movie_templates, parse_templates
+from extraction.screening.screen import Screen, Template, movie_templates
 
 
 def found(pattern, text):
@@ -181,3 +185,25 @@ def test_the_movie_templates_catch_every_type_and_leave_figures_of_speech():
         assert {match.type for match in screen.matches(text)} == {event_type}
     for text in ("Mia shoots him a look.", "A wide shot.", "Her hands are cold.", "We move in."):
         assert screen.matches(text) == []
+
+
+def test_templates_written_to_a_file_match_the_same_when_read_back():
+    templates = [Template("#1", "kick\npunch\nbut not kick off"), Template("Tag", "#tag")]
+    again = parse_templates(format_templates(templates))
+    text = "A kick, a punch, a #tag; kick off."
+    spans = [[match[:3] for match in Screen(own).matches(text)] for own in (templates, again)]
+    assert spans[0] == spans[1] == [("#1", 2, 6), ("#1", 10, 15), ("Tag", 19, 23)]
+
+
+def test_the_command_prints_each_sentence_with_its_matches(tmp_path):
+    script, templates = tmp_path / "barn.fountain", tmp_path / "templates.txt"
+    script.write_text("INT. BARN - DAY\n\nMia shoots. Rex waits.\n\nMIA\nI shoot.\n")
+    templates.write_text("# Waiting\r\nwait\r\n", "utf-16")
+
+    def run(*options):
+        lines = CliRunner().invoke(main, ["screen", str(script), *options]).stdout.splitlines()
+        return [(line["text"], line["matches"]) for line in map(json.loads, lines)]
+
+    shot = {"type": "Exchange of Fire", "start": 4, "end": 10}
+    assert run() == [("Mia shoots.", [shot]), ("Rex waits.", [])]
+    assert run("--templates", str(templates))[1][1] == [{"type": "Waiting", "start": 4, "end": 9}]

@@ -1,0 +1,41 @@
+"""The templates file: a line `# Type`, then that type's patterns, one a line."""
+
+from collections.abc import Iterable
+from itertools import groupby
+
+from extraction.errors import InputError
+from extraction.screening.pattern import Template, parse
+
+
+def parse_templates(source: str) -> list[Template]:
+    """An indented line continues the pattern above it."""
+    entries: list[tuple[int, Template]] = []
+    event_type = ""
+    for number, line in enumerate(source.splitlines(), 1):
+        if line.startswith("#"):
+            event_type = line.removeprefix("#").strip()
+        elif not line.strip():
+            continue
+        elif not event_type:
+            raise InputError(f"Line {number}: name the event type first, as in: # Fight")
+        elif line[0].isspace() and entries and entries[-1][1].type == event_type:
+            start, above = entries.pop()
+            entries.append((start, Template(event_type, f"{above.pattern} {line.strip()}")))
+        else:
+            entries.append((number, Template(event_type, line.strip())))
+    for number, template in entries:
+        try:
+            parse(template.pattern)
+        except InputError as error:
+            raise InputError(f"Line {number}: {error}") from None
+    return [template for _, template in entries]
+
+
+def format_templates(templates: Iterable[Template]) -> str:
+    blocks = []
+    for event_type, own in groupby(templates, lambda template: template.type):
+        # In a pattern a line break means the same as a comma, and a leading comma nothing.
+        lines = (", ".join(template.pattern.strip().splitlines()) for template in own)
+        patterns = (f", {line}" if line.startswith("#") else line for line in lines)
+        blocks.append("\n".join([f"# {event_type}", *patterns, ""]))
+    return "\n".join(blocks)
