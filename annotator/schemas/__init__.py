@@ -1,0 +1,1 @@
+"""Changing a project's event types and roles."""

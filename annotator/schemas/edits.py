@@ -1,0 +1,177 @@
+"""What each kind of edit makes of a schema. Nothing here touches the database."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from extraction.errors import InputError
+from extraction.schema import Schema
+
+Value = TypeVar("Value")
+Renames = dict[str, str | None]  # None retires the name
+
+
+@dataclass(frozen=True)
+class Edit:
+    action: str
+    name: str  # the type or role that it is about
+    to: str = ""  # the new name, or the name to merge into
+    concept: str = ""
+    roles: Sequence[str] = ()  # that a type allows
+    types: Sequence[str] = ()  # that allow a new role
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The schema after an edit, and where each old name goes."""
+
+    schema: Schema
+    types: Renames = field(default_factory=dict)
+    roles: Renames = field(default_factory=dict)
+
+
+def plan_edit(schema: Schema, edit: Edit) -> Plan:
+    plan = ACTIONS[edit.action](schema, edit)
+    if plan.schema == schema:
+        raise InputError("This would change nothing.")
+    Schema.from_json(plan.schema.to_json())
+    return plan
+
+
+def renamed(table: Mapping[str, Value], renames: Renames, after: Iterable[str]) -> dict[str, Value]:
+    """Move values to their new names, in the order `after`. In a merge the target's value wins."""
+    moved = {renames[name]: value for name, value in table.items() if name in renames}
+    return {
+        name: table[name] if name in table else moved[name]
+        for name in after
+        if name in table or name in moved
+    }
+
+
+def _add_type(schema: Schema, edit: Edit) -> Plan:
+    _require_free(edit.name, schema.event_types, "type")
+    return Plan(_with_types(schema, {**schema.event_types, edit.name: tuple(edit.roles)}))
+
+
+def _set_roles(schema: Schema, edit: Edit) -> Plan:
+    _require(edit.name, schema.event_types, "type")
+    return Plan(_with_types(schema, {**schema.event_types, edit.name: tuple(edit.roles)}))
+
+
+def _rename_type(schema: Schema, edit: Edit) -> Plan:
+    _require(edit.name, schema.event_types, "type")
+    _require_free(edit.to, set(schema.event_types) - {edit.name}, "type")
+    types = {edit.to if n == edit.name else n: own for n, own in schema.event_types.items()}
+    return Plan(_with_types(schema, types), types={edit.name: edit.to})
+
+
+def _merge_type(schema: Schema, edit: Edit) -> Plan:
+    _require_two(edit, schema.event_types, "type")
+    types = dict(schema.event_types)
+    # The merged type allows the roles of both, so no argument is lost.
+    types[edit.to] = _distinct(types[edit.to] + types.pop(edit.name))
+    return Plan(_with_types(schema, types), types={edit.name: edit.to})
+
+
+def _retire_type(schema: Schema, edit: Edit) -> Plan:
+    _require(edit.name, schema.event_types, "type")
+    types = {name: own for name, own in schema.event_types.items() if name != edit.name}
+    if not types:
+        raise InputError("A project needs at least one event type.")
+    return Plan(_with_types(schema, types), types={edit.name: None})
+
+
+def _add_role(schema: Schema, edit: Edit) -> Plan:
+    _require_free(edit.name, schema.roles, "role")
+    types = dict(schema.event_types)
+    for name in _distinct(edit.types):
+        _require(name, types, "type")
+        types[name] += (edit.name,)
+    return Plan(_with_types(_with_concept(schema, edit), types))
+
+
+def _set_concept(schema: Schema, edit: Edit) -> Plan:
+    _require(edit.name, schema.roles, "role")
+    return Plan(_with_concept(schema, edit))
+
+
+def _rename_role(schema: Schema, edit: Edit) -> Plan:
+    _require(edit.name, schema.roles, "role")
+    _require_free(edit.to, set(schema.roles) - {edit.name}, "role")
+    roles = {edit.to if name == edit.name else name: c for name, c in schema.roles.items()}
+    return _move_role(schema, roles, edit.name, edit.to)
+
+
+def _merge_role(schema: Schema, edit: Edit) -> Plan:
+    _require_two(edit, schema.roles, "role")
+    return _move_role(schema, _without(schema.roles, edit.name), edit.name, edit.to)
+
+
+def _retire_role(schema: Schema, edit: Edit) -> Plan:
+    _require(edit.name, schema.roles, "role")
+    return _move_role(schema, _without(schema.roles, edit.name), edit.name, None)
+
+
+ACTIONS: dict[str, Callable[[Schema, Edit], Plan]] = {
+    "add_type": _add_type,
+    "set_roles": _set_roles,
+    "rename_type": _rename_type,
+    "merge_type": _merge_type,
+    "retire_type": _retire_type,
+    "add_role": _add_role,
+    "set_concept": _set_concept,
+    "rename_role": _rename_role,
+    "merge_role": _merge_role,
+    "retire_role": _retire_role,
+}
+
+
+def _move_role(schema: Schema, roles: Mapping[str, str], old: str, new: str | None) -> Plan:
+    types = {
+        name: _distinct(filter(None, (new if role == old else role for role in own)))
+        for name, own in schema.event_types.items()
+    }
+    return Plan(Schema(schema.concepts, roles, types), roles={old: new})
+
+
+def _with_types(schema: Schema, types: Mapping[str, tuple[str, ...]]) -> Schema:
+    return Schema(schema.concepts, schema.roles, types)
+
+
+def _with_concept(schema: Schema, edit: Edit) -> Schema:
+    """Give the role its concept. A concept that is new is added, and one left unused goes."""
+    if not edit.concept:
+        raise InputError("A role needs a concept.")
+    known = {concept.casefold(): concept for concept in schema.concepts}
+    roles = {**schema.roles, edit.name: known.get(edit.concept.casefold(), edit.concept)}
+    unused = {schema.roles.get(edit.name)} - set(roles.values())
+    concepts = _distinct(c for c in (*schema.concepts, roles[edit.name]) if c not in unused)
+    return Schema(concepts, roles, schema.event_types)
+
+
+def _without(roles: Mapping[str, str], gone: str) -> dict[str, str]:
+    return {name: concept for name, concept in roles.items() if name != gone}
+
+
+def _distinct(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(names))
+
+
+def _require(name: str, names: Iterable[str], kind: str) -> None:
+    if name not in names:
+        raise InputError(f"The schema has no {kind} {name!r}.")
+
+
+def _require_two(edit: Edit, names: Iterable[str], kind: str) -> None:
+    _require(edit.name, names, kind)
+    _require(edit.to, names, kind)
+    if edit.name == edit.to:
+        raise InputError(f"Choose another {kind} to merge {edit.name!r} into.")
+
+
+def _require_free(name: str, names: Iterable[str], kind: str) -> None:
+    if not name:
+        raise InputError(f"The {kind} needs a name.")
+    for taken in names:
+        if taken.casefold() == name.casefold():
+            raise InputError(f"There is a {kind} {taken!r} already. Choose another name, or merge.")

@@ -1,0 +1,45 @@
+"""Sentences that were finished before a type existed, and so may lack its events."""
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from annotator.corpus.models import Sentence, Shelf, Stage
+from annotator.labelling.models import Assignment, Label, Mention, Queue
+from annotator.projects.models import Project
+from annotator.screening.jobs import templates_of
+from annotator.screening.scanning import sentences_of
+from extraction.errors import InputError
+from extraction.screening.screen import Screen, Template
+
+
+def added_types(project: Project) -> dict[str, int]:
+    """For each type that the project did not start with, the version that brought it."""
+    names = {name: name for name in project.schema.event_types}  # then -> today
+    added = {}
+    for change in project.schema_changes.order_by("-version"):
+        before = Project(schema_text=change.schema_before).schema.event_types
+        for old, new in change.types.items():
+            if new in names and new not in before:
+                names[old] = names.pop(new)
+        for name in set(names) - set(before):
+            added[names.pop(name)] = change.version
+    return added
+
+
+def finished_without(project: Project, event_type: str) -> QuerySet[Sentence]:
+    """Accepted, or discarded as "no event", by people who could not yet choose the type."""
+    if (since := added_types(project).get(event_type)) is None:
+        raise InputError(f"{event_type!r} is not a type that was added to this project's schema.")
+    own = Q(sentence=OuterRef("pk"))
+    labelled = Exists(Label.objects.filter(own, schema_version__lt=since))
+    has_it = Exists(Mention.objects.filter(own, type=event_type))  # through a merge
+    filtered = Assignment.objects.filter(own, queue=Queue.FILTER, answer__schema_version__lt=since)
+    return sentences_of(project).filter(
+        Q(labelled, ~has_it, stage=Stage.ACCEPTED) | Q(Exists(filtered), stage=Stage.NO_EVENT),
+        shelf=Shelf.LIVE,
+    )
+
+
+def screen_for(project: Project, event_type: str, pattern: str = "") -> Screen:
+    """The type's own templates, and perhaps one more."""
+    own = [template for template in templates_of(project) if template.type == event_type]
+    return Screen([*own, Template(event_type, pattern)] if pattern else own)

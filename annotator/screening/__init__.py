@@ -1,0 +1,1 @@
+"""Editing templates, and measuring what they catch."""

@@ -1,0 +1,68 @@
+"""Bring sentences in line with today's templates, moving only those that nobody has touched."""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.db import connection, transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
+from annotator.corpus.models import Origin, Sentence, Stage
+from annotator.corpus.placing import lane_for, screening_outcome, stored_matches
+from annotator.labelling.models import Assignment, Label
+from annotator.projects.models import Project
+from annotator.screening.scanning import Row
+from extraction.screening.screen import Match
+
+_WAITING = (Stage.UNMATCHED, Stage.FILTER, Stage.ANNOTATE)
+_BY_SCREENING = (Origin.NONE, Origin.TEMPLATE, Origin.SAMPLE)
+
+
+def rescreen(project: Project, rows: Sequence[Row], found: Sequence[list[Match]]) -> int:
+    """Store each row's new matches. Returns how many sentences changed their place."""
+    changed = []
+    moves = defaultdict(list)
+    for row, matches in zip(rows, found, strict=True):
+        if (stored := stored_matches(matches)) != row.matches:
+            changed.append((stored, row.id))
+        if row.stage in _WAITING and row.origin in _BY_SCREENING:
+            stage, origin = screening_outcome(project, row.digest, matched=bool(matches))
+            if origin != row.origin:
+                moves[stage, origin, lane_for(row.split, origin, row.digest)].append(row.id)
+    if not (changed or moves):
+        return 0
+    moved = 0
+    with transaction.atomic():
+        _set_each("matches", changed)
+        for (stage, origin, lane), ids in moves.items():
+            free = list(_untouched(ids).select_for_update(no_key=True).values_list("pk", flat=True))
+            moved += Sentence.objects.filter(pk__in=free).update(
+                stage=stage, origin=origin, lane=lane
+            )
+            # A rank that a model gave must not follow a sentence into a lane in random order.
+            _set_each("rank", [(random.random(), pk) for pk in free])
+    return moved
+
+
+def _untouched(ids: list[int]) -> QuerySet[Sentence]:
+    """An ended lease counts as a touch: it may hold a draft, or a submit may be on its way."""
+    return Sentence.objects.filter(
+        ~Exists(Assignment.objects.filter(sentence=OuterRef("pk"))),
+        ~Exists(Label.objects.filter(sentence=OuterRef("pk"))),
+        pk__in=ids,
+        stage__in=_WAITING,
+        origin__in=_BY_SCREENING,
+        round=1,
+        taken=0,
+    )
+
+
+def _set_each(name: str, values: Sequence[tuple[object, int]]) -> None:
+    """What `bulk_update` does, without its CASE expression, which is slow to build."""
+    field = next(field for field in Sentence._meta.concrete_fields if field.name == name)
+    column = connection.ops.quote_name(name)
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"UPDATE {Sentence._meta.db_table} SET {column} = %s WHERE id = %s",
+            [(field.get_db_prep_save(value, connection), pk) for value, pk in values],
+        )

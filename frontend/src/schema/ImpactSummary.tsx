@@ -1,0 +1,35 @@
+import { count } from "../shared/format";
+import { Notice } from "../shared/ui";
+import type { Edit, Impact } from "./types";
+
+export const loses = (impact: Impact) => impact.events_lost + impact.arguments_lost > 0;
+
+export function ImpactSummary({ edit, impact }: { edit: Edit; impact: Impact }) {
+  const retiring = edit.action === "retire_type";
+  const lost = [
+    impact.events_lost && count(impact.events_lost, "event"),
+    impact.arguments_lost && count(impact.arguments_lost, "argument"),
+  ].filter(Boolean);
+  return (
+    <div class="stack tight" role="status">
+      <p>
+        This changes <strong>{count(impact.labels, "accepted label")}</strong>.
+        {impact.templates > 0 &&
+          ` It ${retiring ? "deletes" : "moves"} ${count(impact.templates, "template")}.`}
+      </p>
+      <Notice kind="warn">
+        {lost.length > 0 && `Accepted labels lose ${lost.join(" and ")}. This cannot be undone.`}
+      </Notice>
+      <Notice kind="warn">
+        {edit.action.startsWith("merge") && "The two cannot be told apart again afterwards."}
+      </Notice>
+      <Notice>
+        {impact.in_guidelines && `The guidelines mention “${edit.name}”. Edit them to match.`}
+      </Notice>
+      <p class="muted small">
+        Drafts, answers in progress, suggestions and the live model follow. History and earlier
+        releases stay as they are.
+      </p>
+    </div>
+  );
+}

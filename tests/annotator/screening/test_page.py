@@ -1,0 +1,29 @@
+from playwright.sync_api import expect
+
+from tests.support import accept, add_sentences, event
+
+
+def test_write_a_template_from_a_proposal(project, admin, open_page, run_jobs):
+    texts = ["Mia snipes at <b>Rex</b>.", "Rex snipes a look.", "Bo shoots."]
+    missed, *_ = add_sentences(project, *texts, screened=True)
+    accept(missed, event(missed.text, "Exchange of Fire", "snipes"))
+    page = open_page(admin, "/p/movies/templates")
+    expect(page.get_by_text("No worker is running")).to_be_visible()
+    run_jobs()
+    page.get_by_role("button", name="Show proposals").click()
+    page.get_by_role("button", name="snipe 1 of 1").click()
+
+    examples = page.get_by_role("list", name="Matching sentences").get_by_role("listitem")
+    expect(examples).to_have_count(2)
+    page.get_by_label("Pattern").fill("snipe but not (snipe")
+    expect(page.get_by_role("alert")).to_contain_text("not closed")
+    page.errors.clear()
+    page.get_by_label("Pattern").fill("snipe but not snipe ... look")
+    expect(examples).to_contain_text(["Mia snipes at <b>Rex</b>."])
+    expect(examples).to_have_count(1)
+    page.keyboard.press("Control+Enter")
+
+    row = page.get_by_role("row").filter(has_text="snipe but not")
+    expect(row).to_be_visible()
+    run_jobs()
+    expect(row).to_contain_text("100%")
