@@ -1,0 +1,3 @@
+from annotator.commands import main
+
+main(prog_name="scenemark")

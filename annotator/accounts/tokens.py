@@ -1,0 +1,29 @@
+import hashlib
+import secrets
+
+from rest_framework import authentication
+from rest_framework.exceptions import AuthenticationFailed
+
+from annotator.accounts.models import Token, User
+
+
+def new_secret() -> str:
+    return secrets.token_hex(24)
+
+
+def digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def create_token(user: User, name: str) -> tuple[Token, str]:
+    """The token, and its secret, which is never shown again."""
+    secret = new_secret()
+    return Token.objects.create(user=user, name=name, digest=digest(secret)), secret
+
+
+class TokenAuthentication(authentication.TokenAuthentication):
+    def authenticate_credentials(self, key: str) -> tuple[User, None]:
+        try:
+            return User.objects.get(tokens__digest=digest(key), is_active=True), None
+        except User.DoesNotExist:
+            raise AuthenticationFailed("This token is unknown or was revoked.") from None

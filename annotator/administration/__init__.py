@@ -1,0 +1,1 @@
+"""Making projects, changing their settings and inviting people."""

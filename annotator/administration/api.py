@@ -1,0 +1,137 @@
+from typing import Any, TypedDict
+
+from django.conf import settings
+from rest_framework import serializers
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.accounts.models import User
+from annotator.administration.projects import archive_project, change_settings, create_project
+from annotator.projects.access import ProjectView, active_members, require
+from annotator.projects.models import Project, Role
+from annotator.web.api import View, checked, documented
+from extraction.schema import Schema
+
+
+class MembershipJson(TypedDict):
+    slug: str
+    name: str
+    role: Role
+
+
+class MeJson(TypedDict):
+    id: int
+    name: str
+    is_superuser: bool
+    can_create_projects: bool
+    demo_people: list[str]
+    projects: list[MembershipJson]
+
+
+class SchemaJson(TypedDict):
+    concepts: list[str]
+    roles: dict[str, str]
+    event_types: dict[str, list[str]]
+
+
+class ProjectJson(MembershipJson):
+    schema: SchemaJson
+    schema_version: int
+    looks: dict[str, dict[str, dict[str, str]]]
+    guidelines: str
+    language: str
+    filter_hits: bool
+    include_dialogue: bool
+    annotations_per_sentence: int
+    reserve_adjudication: bool
+    both_see_suggestions: bool
+    lease_minutes: int
+    sample_share: float
+    audit_share: float
+
+
+class Settings(serializers.Serializer[Any]):
+    name = serializers.CharField(required=False, max_length=200)
+    guidelines = serializers.CharField(required=False, allow_blank=True, max_length=500_000)
+    filter_hits = serializers.BooleanField(required=False)
+    include_dialogue = serializers.BooleanField(required=False)
+    annotations_per_sentence = serializers.IntegerField(required=False, min_value=1, max_value=2)
+    reserve_adjudication = serializers.BooleanField(required=False)
+    both_see_suggestions = serializers.BooleanField(required=False)
+    lease_minutes = serializers.IntegerField(required=False, min_value=1, max_value=7 * 24 * 60)
+    sample_share = serializers.FloatField(required=False, min_value=0, max_value=1)
+    audit_share = serializers.FloatField(required=False, min_value=0, max_value=1)
+
+
+class NewProject(Settings):
+    slug = serializers.CharField()
+    schema = serializers.JSONField(required=False)
+    guidelines = None  # type: ignore[assignment]
+
+
+def project_json(project: Project, role: str) -> dict[str, Any]:
+    plain = {name: getattr(project, name) for name in ProjectJson.__annotations__ if name != "role"}
+    looks = {"types": {}, "roles": {}, **project.looks}
+    return {**plain, "role": role, "schema": project.schema.to_json(), "looks": looks}
+
+
+def can_create_projects(user: User) -> bool:
+    return user.is_superuser or active_members().filter(user=user, role=Role.ADMIN).exists()
+
+
+class Me(View):
+    @documented({200: MeJson})
+    def get(self, request: Request) -> Response:
+        """Who you are, and your projects."""
+        members = active_members().filter(user=self.user).order_by("project__name")
+        people = User.objects.order_by("pk") if settings.DEMO else User.objects.none()
+        me: MeJson = {
+            "id": self.user.pk,
+            "name": self.user.username,
+            "is_superuser": self.user.is_superuser,
+            "can_create_projects": can_create_projects(self.user),
+            "demo_people": list(people.values_list("username", flat=True)),
+            "projects": [
+                {"slug": slug, "name": name, "role": Role(role)}
+                for slug, name, role in members.values_list(
+                    "project__slug", "project__name", "role"
+                )
+            ],
+        }
+        return Response(me)
+
+
+class Projects(View):
+    @documented({201: ProjectJson}, body=NewProject)
+    def post(self, request: Request) -> Response:
+        """Make a project, by default with the movie schema, guidelines and templates."""
+        if not can_create_projects(self.user):
+            raise PermissionDenied("Only an admin can make a project.")
+        given = checked(NewProject, request)
+        if "schema" in given:
+            given["schema"] = Schema.from_json(given["schema"])
+        return Response(project_json(create_project(by=self.user, **given), Role.ADMIN), 201)
+
+
+class OneProject(ProjectView):
+    role = Role.ANNOTATOR
+
+    @documented({200: ProjectJson})
+    def get(self, request: Request, slug: str) -> Response:
+        """The project's schema, guidelines and settings."""
+        return Response(project_json(self.project, self.member.role))
+
+    @documented({200: ProjectJson}, body=Settings)
+    def patch(self, request: Request, slug: str) -> Response:
+        """Change settings (admins)."""
+        require(self.member, Role.ADMIN)
+        change_settings(self.project, checked(Settings, request), by=self.user)
+        return self.get(request, slug)
+
+    @documented({204: None})
+    def delete(self, request: Request, slug: str) -> Response:
+        """Archive the project (admins). `scenemark project restore` brings it back."""
+        require(self.member, Role.ADMIN)
+        archive_project(self.project, by=self.user)
+        return Response(status=204)

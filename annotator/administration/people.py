@@ -1,0 +1,97 @@
+"""Inviting people, and changing what they may do."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from annotator.accounts.models import User
+from annotator.accounts.tokens import digest, new_secret
+from annotator.labelling.leases import leases_of, take_back
+from annotator.projects.access import active_members
+from annotator.projects.log import record
+from annotator.projects.models import Invitation, Member, Project, Role
+from annotator.web.errors import ConflictError
+from extraction.errors import InputError
+
+INVITATION_LIFE = timedelta(days=7)
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(expires_at__gt=timezone.now(), project__archived_at=None)
+
+
+@transaction.atomic
+def invite(project: Project | None, role: str, *, by: User | None) -> tuple[Invitation, str]:
+    """The invitation and its link, which is never shown again."""
+    secret = new_secret()
+    invitation = Invitation.objects.create(
+        project=project,
+        role=role,
+        digest=digest(secret),
+        expires_at=timezone.now() + INVITATION_LIFE,
+    )
+    record(project, "made an invitation", by=by, role=role)
+    return invitation, f"{settings.SITE_URL}/{'join' if project else 'setup'}/{secret}"
+
+
+@transaction.atomic
+def first_admin_link() -> str | None:
+    """A new link for as long as the installation has no owner. Earlier ones stop working."""
+    Invitation.objects.filter(project=None).delete()
+    if User.objects.filter(is_superuser=True, is_active=True).exists():
+        return None
+    return invite(None, Role.ADMIN, by=None)[1]
+
+
+@transaction.atomic
+def accept_invitation(invitation: Invitation, user: User) -> None:
+    if not open_invitations().filter(pk=invitation.pk).delete()[0]:
+        raise ConflictError("This link has been used or has expired.")
+    user.is_superuser |= invitation.project is None
+    user.save()
+    for project in [invitation.project] if invitation.project else Project.objects.all():
+        member = active_members().filter(project=project, user=user).first()
+        if member is None or not member.has_role(Role(invitation.role)):
+            set_role(project, user, invitation.role, by=user)
+
+
+def find_or_add_user(name: str) -> User:
+    """A new person has no password until they follow a password link."""
+    if user := User.objects.filter(username__iexact=name).first():
+        return user
+    try:
+        User._meta.get_field("username").clean(name, None)
+    except ValidationError:
+        raise InputError("A name has 1 to 150 letters, digits or any of @ . + - _") from None
+    return User.objects.create_user(name)
+
+
+@transaction.atomic
+def set_role(project: Project, user: User, role: str, *, by: User | None) -> Member:
+    if role != Role.ADMIN:
+        _keep_an_admin(project, user)
+    member, _ = Member.objects.update_or_create(
+        project=project, user=user, defaults={"role": role, "archived_at": None}
+    )
+    record(project, "set a role", by=by, person=user.username, role=role)
+    return member
+
+
+@transaction.atomic
+def remove_member(member: Member, *, by: User | None) -> None:
+    """The person loses access and their leases. Their answers stay."""
+    _keep_an_admin(member.project, member.user)
+    member.archived_at = timezone.now()
+    member.save(update_fields=["archived_at"])
+    take_back(member.project, leases_of(member))
+    record(member.project, "removed a person", by=by, person=member.user.username)
+
+
+def _keep_an_admin(project: Project, leaving: User) -> None:
+    admins = Member.objects.filter(project=project, role=Role.ADMIN, archived_at=None)
+    if list(admins.select_for_update().values_list("user", flat=True)) == [leaving.pk]:
+        raise ConflictError("A project needs an admin. Make someone else one first.")

@@ -1,0 +1,74 @@
+"""Making a project, and changing its settings."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from annotator.accounts.models import User
+from annotator.corpus.models import Template
+from annotator.labelling.rounds import follow_settings
+from annotator.projects.log import record
+from annotator.projects.models import Member, Project, Role
+from annotator.web.errors import ConflictError
+from extraction.errors import InputError
+from extraction.schema import Schema, movie_guidelines, movie_schema
+from extraction.screening.screen import movie_templates
+
+
+@transaction.atomic
+def create_project(
+    slug: str, *, by: User | None, name: str = "", schema: Schema | None = None, **settings: Any
+) -> Project:
+    """By default with the movie schema. It gets the movie templates of each type that it has."""
+    try:
+        Project._meta.get_field("slug").clean(slug, None)
+    except ValidationError:
+        raise InputError(
+            "A project's slug has 1 to 50 letters, digits, hyphens or underscores."
+        ) from None
+    project = Project(slug=slug, name=name or slug, **settings)
+    project.schema = schema or movie_schema()
+    if project.schema == movie_schema():
+        project.guidelines = movie_guidelines()
+    try:
+        project.save()
+    except IntegrityError:
+        raise ConflictError(f"A project with the slug {slug!r} exists already.") from None
+    Template.objects.bulk_create(
+        Template(project=project, type=template.type, pattern=template.pattern)
+        for template in movie_templates()
+        if template.type in project.schema.event_types
+    )
+    for admin in [by] if by else User.objects.filter(is_superuser=True, is_active=True):
+        Member.objects.create(project=project, user=admin, role=Role.ADMIN)
+    record(project, "created the project", by=by)
+    return project
+
+
+def change_settings(project: Project, changes: dict[str, Any], *, by: User | None) -> None:
+    changes = {name: value for name, value in changes.items() if getattr(project, name) != value}
+    if changes:
+        with transaction.atomic():
+            Project.objects.filter(pk=project.pk).update(**changes)
+            logged = {**changes, "guidelines": "edited"} if "guidelines" in changes else changes
+            record(project, "changed settings", by=by, **logged)
+        project.refresh_from_db()
+    follow_settings(project)
+
+
+@transaction.atomic
+def archive_project(project: Project, *, by: User | None) -> None:
+    """Nothing is deleted: the project leaves every list, and can be brought back."""
+    Project.objects.filter(pk=project.pk).update(archived_at=timezone.now())
+    record(project, "archived the project", by=by)
+
+
+@transaction.atomic
+def restore_project(slug: str) -> None:
+    project = Project.objects.filter(slug=slug).exclude(archived_at=None).first()
+    if project is None:
+        raise InputError(f"There is no archived project {slug!r}.")
+    Project.objects.filter(pk=project.pk).update(archived_at=None)
+    record(project, "restored the project", by=None)

@@ -1,0 +1,1 @@
+"""Searching sentences and reading films."""

@@ -1,0 +1,40 @@
+from pathlib import Path
+
+import click
+
+from annotator.commands.database import open_database
+from extraction.formats.schemas import load_schema
+
+
+@click.group("project")
+def command() -> None:
+    """Make or restore a project."""
+
+
+@command.command()
+@click.argument("slug")
+@click.option("--name", default="", help="The name that pages show; by default, the slug.")
+@click.option(
+    "--schema",
+    type=click.Path(exists=True, path_type=Path),
+    help="A schema, or labelled data to draw one from. By default, the movie schema.",
+)
+def create(slug: str, name: str, schema: Path | None) -> None:
+    """Make the project SLUG."""
+    loaded = load_schema(schema) if schema else None
+    open_database()
+    from annotator.administration.projects import create_project
+
+    create_project(slug, by=None, name=name, schema=loaded)
+    click.echo(f"Created the project {slug}.")
+
+
+@command.command()
+@click.argument("slug")
+def restore(slug: str) -> None:
+    """Bring back an archived project."""
+    open_database()
+    from annotator.administration.projects import restore_project
+
+    restore_project(slug)
+    click.echo(f"Restored the project {slug}.")

@@ -1,0 +1,1 @@
+"""Films, scripts, scenes, sentences and templates."""

@@ -1,0 +1,150 @@
+from typing import Any
+
+from django.db import models
+
+from annotator.accounts.models import User
+from annotator.projects.models import Project
+
+
+class Split(models.TextChoices):
+    TRAIN = "train"
+    DEV = "dev"
+    TEST = "test"
+
+
+class Shelf(models.IntegerChoices):
+    """Only what is live is queued, counted, searched or exported."""
+
+    LIVE = 0
+    IMPORTING = 1
+    ARCHIVED = 2
+
+
+class Stage(models.TextChoices):
+    DUPLICATE = "duplicate"  # its text is labelled in another sentence
+    UNMATCHED = "unmatched"
+    FILTER = "filter"
+    NO_EVENT = "no_event"  # this and the next are the filter's verdicts, not accepted labels
+    UNUSABLE = "unusable"
+    ANNOTATE = "annotate"
+    ADJUDICATE = "adjudicate"
+    AUDIT = "audit"  # its accepted label stands meanwhile
+    ACCEPTED = "accepted"
+
+
+class Origin(models.TextChoices):
+    """What brought a sentence in for labelling."""
+
+    NONE = ""
+    TEMPLATE = "template"
+    SAMPLE = "sample"  # drawn at random from those that no template matched
+    MODEL = "model"
+    DIRECT = "direct"  # imported past the templates
+
+
+class Lane(models.IntegerChoices):
+    """Each lane gets a steady share of the queue. Only the first is ever put in order."""
+
+    CHOSEN = 0
+    CONTROL = 1
+    HELD_OUT = 2
+
+
+def loose_key(to: "type[models.Model] | str") -> Any:
+    """An optional reference with no index or constraint, where either would slow big imports."""
+    return models.ForeignKey(
+        to, models.DO_NOTHING, null=True, db_index=False, db_constraint=False, related_name="+"
+    )
+
+
+class Film(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="films", db_index=False)
+    document = models.CharField(max_length=255)  # a script's stem, or the native `document`
+    title = models.CharField(max_length=300)
+    genre = models.CharField(max_length=100, blank=True)
+    split = models.CharField(max_length=5, choices=Split)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "document"], name="one_film_per_document")
+        ]
+
+
+class Script(models.Model):
+    """One imported file. A file of sentences may span many films, and then has no `film`."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="scripts")
+    film = models.ForeignKey(Film, models.PROTECT, null=True, related_name="scripts")
+    name = models.CharField(max_length=300)
+    digest = models.CharField(max_length=64, blank=True)
+    shelf = models.PositiveSmallIntegerField(choices=Shelf, default=Shelf.IMPORTING)
+    user = models.ForeignKey(User, models.PROTECT, null=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class Scene(models.Model):
+    script = models.ForeignKey(Script, models.CASCADE, related_name="scenes")
+    number = models.PositiveIntegerField()
+    heading = models.TextField(blank=True)
+    place = models.TextField(blank=True)
+    time_of_day = models.TextField(blank=True)
+
+
+class Paragraph(models.Model):
+    script = models.ForeignKey(Script, models.CASCADE, related_name="paragraphs", db_index=False)
+    scene = loose_key(Scene)
+    position = models.PositiveIntegerField()  # in its script, without gaps
+    kind = models.CharField(max_length=15)
+    text = models.TextField()
+
+    class Meta:
+        indexes = [models.Index(fields=["script", "position"])]
+
+
+class Template(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="templates")
+    type = models.CharField(max_length=100)
+    pattern = models.TextField()
+
+
+class SentenceQuerySet(models.QuerySet["Sentence"]):
+    def live(self, project: Project) -> "SentenceQuerySet":
+        return self.filter(project=project, shelf=Shelf.LIVE)
+
+
+class Sentence(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, db_index=False)
+    film = models.ForeignKey(Film, models.PROTECT, related_name="sentences")
+    script = models.ForeignKey(Script, models.CASCADE, related_name="sentences")
+    scene = loose_key(Scene)
+    paragraph = loose_key(Paragraph)
+    start = models.PositiveIntegerField(default=0)  # in its paragraph
+    key = models.CharField(max_length=255, blank=True)  # the `id` of an imported row
+    text = models.TextField()
+    digest = models.BigIntegerField()
+    extra = models.JSONField(null=True)  # an imported row's unknown keys
+    # Its film's split, except in a labelled dataset, whose rows keep their own.
+    split = models.CharField(max_length=5, choices=Split)
+    matches = models.JSONField(null=True)  # [type, start, end, template id] for each
+    origin = models.CharField(max_length=10, choices=Origin, blank=True)
+
+    # Its place in the protocol.
+    shelf = models.PositiveSmallIntegerField(choices=Shelf, default=Shelf.IMPORTING)
+    stage = models.CharField(max_length=10, choices=Stage)
+    round = models.PositiveIntegerField(default=1)
+    taken = models.PositiveSmallIntegerField(default=0)  # slots of this stage leased or answered
+    holder = models.BigIntegerField(default=0)  # the user, while exactly one slot is taken
+    lane = models.PositiveSmallIntegerField(choices=Lane)
+    rank = models.FloatField()  # lowest first; random in [0, 1) until something orders the lane
+
+    objects = SentenceQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            # Finds the next sentence, and counts the stages, without touching the table.
+            models.Index(
+                fields=["project", "shelf", "stage", "taken", "lane", "rank", "holder"],
+                name="sentence_queue",
+            ),
+            models.Index(fields=["digest"], name="sentence_digest"),
+        ]

@@ -1,0 +1,57 @@
+"""Where a new sentence starts: its stage, its lane and its rank."""
+
+import hashlib
+import random
+from collections.abc import Sequence
+
+from annotator.corpus.models import Lane, Origin, Sentence, Split, Stage
+from annotator.projects.models import Project
+from extraction.screening.screen import Match, Screen, Template
+
+CONTROL_SHARE = 0.1
+
+
+def text_digest(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), signed=True)
+
+
+def project_screen(project: Project) -> Screen:
+    rows = project.templates.order_by("id").values_list("type", "pattern", "id")
+    return Screen([Template(*row) for row in rows])
+
+
+def screening_outcome(project: Project, digest: int, *, matched: bool) -> tuple[Stage, Origin]:
+    if matched:
+        return Stage.FILTER if project.filter_hits else Stage.ANNOTATE, Origin.TEMPLATE
+    # Drawn by its text, so that screening again draws the same sample.
+    if digest % 10_000 < project.sample_share * 10_000:
+        return Stage.ANNOTATE, Origin.SAMPLE
+    return Stage.UNMATCHED, Origin.NONE
+
+
+def lane_for(split: str, origin: str, digest: int) -> Lane:
+    if split != Split.TRAIN:
+        return Lane.HELD_OUT
+    # The sample measures the templates' recall, which a model's order would bias.
+    if origin == Origin.SAMPLE or (digest >> 32) % 1000 < CONTROL_SHARE * 1000:
+        return Lane.CONTROL
+    return Lane.CHOSEN
+
+
+def stored_matches(matches: Sequence[Match]) -> list[list[object]] | None:
+    return [[m.type, m.start, m.end, m.template.id] for m in matches] or None
+
+
+def place(sentence: Sentence, project: Project, screen: Screen | None) -> None:
+    """Fill in a new sentence that has its text and split. No screen: straight to labelling."""
+    sentence.digest = text_digest(sentence.text)
+    if screen is None:
+        sentence.stage, sentence.origin = Stage.ANNOTATE, Origin.DIRECT
+    else:
+        matches = screen.matches(sentence.text)
+        sentence.matches = stored_matches(matches)
+        sentence.stage, sentence.origin = screening_outcome(
+            project, sentence.digest, matched=bool(matches)
+        )
+    sentence.lane = lane_for(sentence.split, sentence.origin, sentence.digest)
+    sentence.rank = random.random()

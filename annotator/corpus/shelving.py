@@ -1,0 +1,19 @@
+"""A script's rows are written out of sight, then shown, so a failed import leaves nothing."""
+
+import django.dispatch
+
+from annotator.corpus.models import Script, Sentence, Shelf
+
+CHUNK = 1000
+
+# Sent with `project` once an import's scripts are live, for the apps that come after this one.
+sentences_arrived = django.dispatch.Signal()
+
+
+def shelve(script: Script, shelf: Shelf) -> None:
+    """Move a script's sentences in short transactions. Safe to repeat after a crash."""
+    Script.objects.filter(pk=script.pk).update(shelf=shelf)
+    script.shelf = shelf
+    ids = list(script.sentences.exclude(shelf=shelf).values_list("id", flat=True))
+    for start in range(0, len(ids), CHUNK):
+        Sentence.objects.filter(pk__in=ids[start : start + CHUNK]).update(shelf=shelf)

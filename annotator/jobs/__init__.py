@@ -1,0 +1,1 @@
+"""Background work. The job table is the truth; a Celery message only carries an id."""

@@ -1,0 +1,1 @@
+"""The protocol: queues, assignments, annotations and accepted labels."""

@@ -1,0 +1,50 @@
+"""Writing accepted labels. Nothing else writes `Label` or `Mention`."""
+
+from collections.abc import Iterator, Sequence
+
+from django.utils import timezone
+
+from annotator.corpus.models import Sentence
+from annotator.labelling.models import Label, Mention, PastLabel, Source
+from annotator.projects.models import Project
+from extraction.events import Event, events_to_json, without_confidence
+
+
+def store_labels(
+    project: Project,
+    labels: Sequence[tuple[Sentence, Sequence[Event]]],
+    source: Source,
+    *,
+    assisted: bool = False,
+    note: str = "",
+) -> None:
+    """Accept events in today's names, in the caller's transaction. Old labels stay in history."""
+    ids = [sentence.pk for sentence, _ in labels]
+    replaced = Label.objects.filter(pk__in=ids)
+    past = replaced.values("sentence_id", "events", "schema_version", "source", "at")
+    if PastLabel.objects.bulk_create([PastLabel(**row) for row in past]):
+        replaced.delete()
+        Mention.objects.filter(sentence__in=ids).delete()
+    now = timezone.now()
+    Label.objects.bulk_create(
+        Label(
+            sentence_id=sentence.pk,
+            project_id=project.pk,
+            events=events_to_json(without_confidence(events), sentence.text),
+            schema_version=project.schema_version,
+            source=source,
+            assisted=assisted,
+            note=note,
+            at=now,
+        )
+        for sentence, events in labels
+    )
+    Mention.objects.bulk_create(m for s, events in labels for m in mentions(project, s.pk, events))
+
+
+def mentions(project: Project, sentence_id: int, events: Sequence[Event]) -> Iterator[Mention]:
+    for event in events:
+        for role in ("", *(argument.role for argument in event.arguments)):
+            yield Mention(
+                project_id=project.pk, sentence_id=sentence_id, type=event.type, role=role
+            )

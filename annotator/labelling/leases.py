@@ -1,0 +1,130 @@
+"""Handing work out, and taking it back."""
+
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from annotator.corpus.models import Lane, Origin, Sentence, Shelf, Split
+from annotator.labelling.models import Assignment, Bar, Queue, State, Suggestion
+from annotator.labelling.offers import first_offer
+from annotator.labelling.settling import advance
+from annotator.labelling.slots import holders, lock_member, lock_sentence, set_holders
+from annotator.projects.models import Member, Project
+from annotator.projects.versions import hold_schema
+from annotator.web.errors import ConflictError
+
+MAX_HELD = 50
+
+
+def lease_end(project: Project) -> datetime:
+    return timezone.now() + timedelta(minutes=project.lease_minutes)
+
+
+def hold(member: Member, queue: str, count: int = 1) -> list[Assignment]:
+    """The person's open assignments in a queue, oldest first, topped up to `count`."""
+    project = member.project
+    expire_leases(project)
+    with transaction.atomic():
+        lock_member(member)
+        own = leases_of(member).filter(queue=queue, sentence__shelf=Shelf.LIVE)
+        held = sorted(own.select_related("sentence"), key=lambda a: a.pk)[:count]
+        if held:
+            own.filter(pk__in=[a.pk for a in held]).update(expires_at=(end := lease_end(project)))
+            for assignment in held:
+                assignment.expires_at = end
+        while len(held) < count and (sentence := first_offer(member, queue, lock=True)):
+            held.append(lease(member, sentence))
+    return held
+
+
+def lease(member: Member, sentence: Sentence) -> Assignment:
+    """Give the person a free slot of a locked sentence that the rules offer them."""
+    project = member.project
+    others = list(holders(sentence)) if sentence.taken else []
+    seat = {"user_id": member.user_id, "queue": sentence.stage, "round": sentence.round}
+    # One who gets a sentence back gets the same assignment: its draft, and any submit still on
+    # its way, stay good.
+    earlier = sentence.assignments.filter(state=State.EXPIRED, **seat).first()
+    assignment = earlier or Assignment(schema_version=project.schema_version, **seat)
+    assignment.project, assignment.sentence, assignment.lane = project, sentence, sentence.lane
+    assignment.state, assignment.expires_at = State.LEASED, lease_end(project)
+    assignment.slot = 1 - others[0].slot if others else 0
+    if assignment.queue == Queue.ANNOTATE:
+        _suggest(assignment, others)
+    elif assignment.queue != Queue.FILTER:
+        seen = Bar(
+            sentence=sentence, user_id=member.user_id, queue=Queue.ANNOTATE, saw_answers=True
+        )
+        Bar.objects.bulk_create([seen], ignore_conflicts=True)
+        waiting = sentence.audits.filter(changed=None).values_list("reason", flat=True)
+        assignment.reason = waiting.first() or ""
+    assignment.save()
+    set_holders(sentence, [member.user_id, *(other.user_id for other in others)])
+    return assignment
+
+
+def leases_of(member: Member) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(
+        user=member.user_id, project=member.project_id, state=State.LEASED
+    )
+
+
+def expire_leases(project: Project) -> None:
+    ended = Assignment.objects.filter(
+        project=project, state=State.LEASED, expires_at__lte=timezone.now()
+    )
+    take_back(project, ended)
+
+
+def take_back(project: Project, leases: QuerySet[Assignment]) -> None:
+    """Return leased slots to the queue."""
+    for pk, sentence_id in sorted(leases.values_list("pk", "sentence"), key=lambda row: row[1]):
+        with transaction.atomic():
+            hold_schema(project)
+            sentence = lock_sentence(sentence_id)
+            if leases.filter(pk=pk, state=State.LEASED).update(state=State.EXPIRED):
+                advance(project, sentence)
+
+
+@transaction.atomic
+def skip(assignment: Assignment) -> None:
+    hold_schema(assignment.project)
+    sentence = lock_sentence(assignment.sentence_id)
+    row = Assignment.objects.filter(pk=assignment.pk)
+    if not row.exclude(state=State.SUBMITTED).update(state=State.SKIPPED):
+        raise ConflictError("You have already answered this sentence.")
+    bar = Bar(
+        sentence=sentence, user_id=assignment.user_id, queue=assignment.queue, saw_answers=False
+    )
+    Bar.objects.bulk_create([bar], ignore_conflicts=True)
+    if sentence.stage == assignment.queue:
+        advance(assignment.project, sentence)
+
+
+def _suggest(assignment: Assignment, others: list[Assignment]) -> None:
+    """Show the suggestion to one of the two: both accepting the same mistake would hide it."""
+    sentence = assignment.sentence
+    suggestion = Suggestion.objects.filter(sentence=sentence).first()
+    assignment.reason = _why(sentence, suggestion)
+    if suggestion is None or assignment.assisted or sentence.split != Split.TRAIN:
+        return
+    if not assignment.project.both_see_suggestions and any(other.assisted for other in others):
+        return
+    assignment.assisted = True
+    assignment.suggestion = suggestion.events
+    assignment.schema_version = suggestion.schema_version
+    assignment.model_version = suggestion.model_version
+
+
+def _why(sentence: Sentence, suggestion: Suggestion | None) -> str:
+    if sentence.round > 1:
+        return "sent back"
+    if sentence.origin == Origin.SAMPLE:
+        return "random sample of unmatched sentences"
+    if sentence.lane == Lane.HELD_OUT:
+        return "held-out film, in random order"
+    if sentence.lane == Lane.CONTROL:
+        return "random control"
+    return (suggestion and suggestion.reason) or "no model had ranked it"

@@ -1,0 +1,241 @@
+from django.db import models
+from django.db.models import Q
+
+from annotator.accounts.models import User
+from annotator.corpus.models import Film, Sentence, Shelf
+from annotator.projects.models import Project
+
+
+class Queue(models.TextChoices):
+    """Each has the name of the stage that it works on."""
+
+    FILTER = "filter"
+    ANNOTATE = "annotate"
+    ADJUDICATE = "adjudicate"
+    AUDIT = "audit"
+
+
+class State(models.TextChoices):
+    LEASED = "leased"
+    SUBMITTED = "submitted"
+    SKIPPED = "skipped"
+    EXPIRED = "expired"
+
+
+class Verdict(models.TextChoices):
+    KEEP = "keep"
+    NO_EVENT = "no_event"
+    UNUSABLE = "unusable"
+
+
+class Source(models.TextChoices):
+    AGREED = "agreed"
+    SINGLE = "single"
+    ADJUDICATED = "adjudicated"
+    AUDITED = "audited"
+    IMPORTED = "imported"
+
+
+HOLDING = (State.LEASED, State.SUBMITTED)  # the states that fill a slot
+
+
+class StoredEvents(models.Model):
+    """Native JSON in the names of its time. Read it through a `Translator`."""
+
+    events = models.JSONField()
+    schema_version = models.PositiveIntegerField()
+
+    class Meta:
+        abstract = True
+
+
+class Suggestion(StoredEvents):
+    sentence = models.OneToOneField(Sentence, models.CASCADE, primary_key=True)
+    model_version = models.PositiveIntegerField(null=True)  # null: imported
+    reason = models.CharField(max_length=200, blank=True)  # why the sentence has its rank
+
+
+class Assignment(models.Model):
+    project = models.ForeignKey(Project, models.PROTECT, db_index=False)
+    sentence = models.ForeignKey(Sentence, models.PROTECT, related_name="assignments")
+    user = models.ForeignKey(User, models.PROTECT, db_index=False)
+    queue = models.CharField(max_length=10, choices=Queue)
+    round = models.PositiveIntegerField()
+    slot = models.PositiveSmallIntegerField(default=0)
+    state = models.CharField(max_length=10, choices=State, default=State.LEASED)
+    created_at = models.DateTimeField(auto_now_add=True)
+    expires_at = models.DateTimeField()
+    submitted_at = models.DateTimeField(null=True)
+
+    schema_version = models.PositiveIntegerField()  # of the suggestion
+    suggestion = models.JSONField(null=True)  # a copy of what was on show
+    model_version = models.PositiveIntegerField(null=True)
+    assisted = models.BooleanField(default=False)  # saw a suggestion, here or anywhere else
+    lane = models.PositiveSmallIntegerField(default=0)
+    reason = models.CharField(max_length=300, blank=True)  # why the sentence was offered
+    draft = models.JSONField(null=True)  # its `events` and their `schema_version`
+
+    answer = models.ForeignKey(  # the latest annotation, which is the one that counts
+        "Annotation", models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    overruled = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["project", "state", "expires_at"], name="assignment_lease"),
+            models.Index(
+                fields=["user", "project", "state", "submitted_at"], name="assignment_own"
+            ),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(slot=0) | Q(slot=1, queue=Queue.ANNOTATE), name="two_slots_at_most"
+            ),
+            models.UniqueConstraint(
+                fields=["sentence", "round", "queue", "slot"],
+                condition=Q(state=State.LEASED) | Q(state=State.SUBMITTED) & ~Q(queue=Queue.AUDIT),
+                name="one_person_per_slot",
+            ),
+            models.UniqueConstraint(
+                fields=["sentence", "round", "user"],
+                condition=Q(state__in=HOLDING, queue__in=(Queue.ANNOTATE, Queue.ADJUDICATE)),
+                name="one_slot_per_person",
+            ),
+        ]
+
+
+class Annotation(StoredEvents):
+    """Never changed or deleted. It counts only while it is its assignment's `answer`."""
+
+    assignment = models.ForeignKey(Assignment, models.PROTECT, related_name="annotations")
+    verdict = models.CharField(max_length=10, choices=Verdict, blank=True)
+    note = models.TextField(blank=True)
+    key = models.CharField(max_length=100, blank=True)  # tells a retry from a correction
+    seconds = models.FloatField()
+    late = models.BooleanField(default=False)  # came after its slot had gone
+    as_suggested = models.BooleanField(null=True)  # null: no suggestion was on show
+    at = models.DateTimeField(auto_now_add=True)
+
+
+class Pair(models.Model):
+    """Two answers to one sentence, compared once so that agreement is a sum in SQL.
+
+    For each measure, F1 is twice the sum of `shared` over the sum of `total`.
+    """
+
+    project = models.ForeignKey(Project, models.PROTECT)
+    sentence = models.ForeignKey(Sentence, models.PROTECT, related_name="pairs")
+    first = models.ForeignKey(Assignment, models.PROTECT, related_name="+", db_index=False)
+    second = models.ForeignKey(Assignment, models.PROTECT, related_name="+", db_index=False)
+    first_user = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    second_user = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    agreed = models.BooleanField()
+    assisted = models.PositiveSmallIntegerField()  # how many of the two saw a suggestion
+    with_events = models.PositiveSmallIntegerField()  # how many of the two marked any event
+    day = models.DateField()
+
+    trigger_id_shared = models.PositiveIntegerField()
+    trigger_id_total = models.PositiveIntegerField()
+    trigger_cls_shared = models.PositiveIntegerField()
+    trigger_cls_total = models.PositiveIntegerField()
+    argument_id_shared = models.PositiveIntegerField()
+    argument_id_total = models.PositiveIntegerField()
+    argument_cls_shared = models.PositiveIntegerField()
+    argument_cls_total = models.PositiveIntegerField()
+    argument_attached_shared = models.PositiveIntegerField()
+    argument_attached_total = models.PositiveIntegerField()
+    event_shared = models.PositiveIntegerField()
+    event_total = models.PositiveIntegerField()
+
+
+class LabelQuerySet(models.QuerySet["Label"]):
+    def live(self, project: Project) -> "LabelQuerySet":
+        return self.filter(project=project, sentence__shelf=Shelf.LIVE)
+
+
+class Label(StoredEvents):
+    """A sentence's accepted label."""
+
+    sentence = models.OneToOneField(Sentence, models.PROTECT, primary_key=True)
+    project = models.ForeignKey(Project, models.PROTECT)
+    source = models.CharField(max_length=12, choices=Source)
+    assisted = models.BooleanField(default=False)  # an annotator started from a suggestion
+    note = models.TextField(blank=True)  # the adjudicator's or auditor's
+    at = models.DateTimeField()
+
+    objects = LabelQuerySet.as_manager()
+
+
+class PastLabel(StoredEvents):
+    sentence = models.ForeignKey(Sentence, models.PROTECT, related_name="past_labels")
+    source = models.CharField(max_length=12, choices=Source)
+    at = models.DateTimeField()
+    replaced_at = models.DateTimeField(auto_now_add=True)
+
+
+class Mention(models.Model):
+    """An index of accepted labels in today's names: a row for each trigger and each argument."""
+
+    project = models.ForeignKey(Project, models.CASCADE, db_index=False)
+    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="mentions")
+    type = models.CharField(max_length=100)
+    role = models.CharField(max_length=100, blank=True)  # blank: the trigger
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "role", "type", "sentence"])]
+
+
+class Audit(models.Model):
+    """A request to check an accepted label, and its outcome."""
+
+    project = models.ForeignKey(Project, models.PROTECT)
+    sentence = models.ForeignKey(Sentence, models.PROTECT, related_name="audits")
+    random = models.BooleanField()  # only the random ones estimate the errors left
+    reason = models.CharField(max_length=300)
+    changed = models.BooleanField(null=True)  # null: still waiting
+
+
+class Bar(models.Model):
+    """Keeps a sentence out of one of a person's queues: they skipped it, or saw its answers."""
+
+    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="bars", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, db_index=False)
+    queue = models.CharField(max_length=10, choices=Queue)
+    saw_answers = models.BooleanField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["sentence", "user", "queue", "saw_answers"], name="one_bar"
+            )
+        ]
+
+
+class FilmView(models.Model):
+    """The person has seen a film's suggestions, and takes none of its unassisted slots."""
+
+    film = models.ForeignKey(Film, models.CASCADE, related_name="views")
+    user = models.ForeignKey(User, models.CASCADE, db_index=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "film"], name="one_film_view")]
+
+
+class Flag(models.Model):
+    project = models.ForeignKey(Project, models.PROTECT)
+    sentence = models.ForeignKey(Sentence, models.PROTECT, related_name="flags")
+    user = models.ForeignKey(User, models.PROTECT)
+    comment = models.TextField()
+    at = models.DateTimeField(auto_now_add=True)
+    resolved_at = models.DateTimeField(null=True)
+
+
+class Reopening(models.Model):
+    """An admin sent the sentence back, which opened `round`."""
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="reopenings")
+    sentence = models.ForeignKey(Sentence, models.PROTECT, related_name="reopenings")
+    round = models.PositiveIntegerField()
+    user = models.ForeignKey(User, models.PROTECT, null=True)
+    reason = models.CharField(max_length=300, blank=True)
+    at = models.DateTimeField(auto_now_add=True)

@@ -1,0 +1,146 @@
+from datetime import datetime
+from typing import Any, TypedDict
+
+from django.db.models import Count, F
+from django.utils import timezone
+from rest_framework import serializers
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.corpus.models import Sentence, Stage
+from annotator.labelling import leases
+from annotator.labelling.blindness import reveal
+from annotator.labelling.models import Assignment, Queue, State
+from annotator.labelling.offers import first_offer
+from annotator.labelling.payloads import AssignmentJson, assignments_json
+from annotator.labelling.settling import answer_of
+from annotator.projects.access import ProjectView, require
+from annotator.projects.models import Role
+from annotator.projects.versions import Translator
+from annotator.web.api import EventJson, checked, documented
+from extraction.events import events_to_json
+from extraction.words import word_spans
+
+RECENT = 50
+
+
+class HoldCount(serializers.Serializer[Any]):
+    count = serializers.IntegerField(min_value=1, max_value=leases.MAX_HELD)
+
+
+class QueueJson(TypedDict):
+    available: bool
+    pending: int
+
+
+class QueuesJson(TypedDict):
+    filter: QueueJson
+    annotate: QueueJson
+    adjudicate: QueueJson
+    audit: QueueJson
+    answered_today: int
+
+
+class OverruledJson(TypedDict):
+    id: int
+    text: str
+    words: list[tuple[int, int]]
+    mine: list[EventJson]
+    accepted: list[EventJson]
+    note: str
+    at: datetime
+
+
+class WorkView(ProjectView):
+    role = Role.ANNOTATOR
+
+    def hold(self, queue: str, count: int) -> list[AssignmentJson]:
+        if queue not in Queue.values:
+            raise NotFound(f"There is no such queue. The queues are {', '.join(Queue.values)}.")
+        if queue in (Queue.ADJUDICATE, Queue.AUDIT) and self.project.reserve_adjudication:
+            require(self.member, Role.ADJUDICATOR)
+        return assignments_json(self.project, leases.hold(self.member, queue, count))
+
+    def answered(self) -> Any:
+        return Assignment.objects.filter(
+            user=self.user, project=self.project, state=State.SUBMITTED
+        ).order_by("-submitted_at")
+
+
+class Next(WorkView):
+    @documented({200: AssignmentJson, 204: None})
+    def post(self, request: Request, slug: str, queue: str) -> Response:
+        """Take a sentence from the queue filter, annotate, adjudicate or audit.
+
+        Asking again gives the same one. 204: there is nothing to take now.
+        """
+        held = self.hold(queue, 1)
+        return Response(held[0]) if held else Response(status=204)
+
+
+class Hold(WorkView):
+    @documented({200: list[AssignmentJson]}, body=HoldCount)
+    def post(self, request: Request, slug: str, queue: str) -> Response:
+        """Your open assignments, oldest first, topped up to `count`. Renews their leases."""
+        return Response(self.hold(queue, checked(HoldCount, request)["count"]))
+
+
+class Queues(WorkView):
+    @documented({200: QueuesJson})
+    def get(self, request: Request, slug: str) -> Response:
+        """Whether each queue has work for you now, and how many sentences wait in it."""
+        leases.expire_leases(self.project)
+        waiting = Sentence.objects.live(self.project).filter(stage__in=Queue.values)
+        pending = dict(waiting.values_list("stage").annotate(Count("pk")))
+        held = set(leases.leases_of(self.member).values_list("queue", flat=True))
+        midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
+        queues = {
+            queue: {
+                "available": queue in pending
+                and (queue in held or first_offer(self.member, queue, lock=False) is not None),
+                "pending": pending.get(queue, 0),
+            }
+            for queue in Queue.values
+        }
+        today = self.answered().filter(submitted_at__gte=midnight).count()
+        return Response({**queues, "answered_today": today})
+
+
+class Answers(WorkView):
+    @documented({200: list[AssignmentJson]})
+    def get(self, request: Request, slug: str) -> Response:
+        """Your 50 latest answers, newest first."""
+        latest = list(self.answered().select_related("sentence", "answer")[:RECENT])
+        return Response(assignments_json(self.project, latest))
+
+
+class Overruled(WorkView):
+    @documented({200: list[OverruledJson]})
+    def get(self, request: Request, slug: str) -> Response:
+        """Your 50 latest answers that were overruled, beside the accepted label."""
+        overruled = self.answered().filter(
+            overruled=True,
+            round=F("sentence__round"),
+            sentence__stage__in=(Stage.ACCEPTED, Stage.AUDIT),
+        )
+        latest = list(overruled.select_related("sentence__label", "answer")[:RECENT])
+        reveal(self.member, [assignment.sentence_id for assignment in latest])
+        names = Translator(self.project)
+        rows = []
+        for assignment in latest:
+            text, label = assignment.sentence.text, assignment.sentence.label
+            rows.append(
+                {
+                    "id": assignment.pk,
+                    "text": text,
+                    "words": word_spans(text),
+                    "mine": events_to_json(answer_of(assignment, names), text),
+                    "accepted": events_to_json(
+                        names.events(label.events, label.schema_version), text
+                    ),
+                    "note": label.note,
+                    "at": label.at,
+                }
+            )
+        return Response(rows)

@@ -1,0 +1,1 @@
+"""Models, their suggestions, and what to label next."""

@@ -1,0 +1,1 @@
+"""Health, metrics, start-up checks and backups."""

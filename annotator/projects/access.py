@@ -1,0 +1,55 @@
+"""Who may reach a project. Strangers are told that it does not exist."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework.exceptions import NotFound, PermissionDenied
+from rest_framework.request import Request
+
+from annotator.accounts.models import User
+from annotator.projects.models import Member, Project, Role
+from annotator.web.api import View
+from extraction.errors import InputError
+
+
+def active_members() -> QuerySet[Member]:
+    return Member.objects.filter(archived_at=None, project__archived_at=None)
+
+
+def find_member(user: User, role: Role, **project: object) -> Member:
+    """The user's membership of the project that the keywords pick, if it has at least `role`."""
+    try:
+        member = active_members().select_related("project").get(user=user, **project)
+    except Member.DoesNotExist:
+        raise NotFound from None
+    require(member, role)
+    member.user = user
+    return member
+
+
+def require(member: Member, role: Role) -> None:
+    if not member.has_role(role):
+        raise PermissionDenied(f"This needs the {role} role in the project.")
+
+
+def project_named(slug: str) -> Project:
+    """For commands, whose user already holds the database."""
+    try:
+        return Project.objects.get(slug=slug, archived_at=None)
+    except Project.DoesNotExist:
+        raise InputError(
+            f"There is no project {slug!r}. `scenemark project create` makes one."
+        ) from None
+
+
+class ProjectView(View):
+    """An endpoint under /api/projects/<slug>. It is for admins unless it lowers `role`."""
+
+    role = Role.ADMIN
+    member: Member
+    project: Project
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.member = find_member(self.user, self.role, project__slug=kwargs["slug"])
+        self.project = self.member.project

@@ -1,0 +1,62 @@
+"""Stored events keep the names that they were made with, and are read in today's names."""
+
+from collections.abc import Iterable
+
+from django.db import connection
+
+from annotator.projects.models import Project, SchemaChange
+from extraction.events import Argument, Event, Json, events_from_json
+from extraction.schema import Schema
+
+
+class Translator:
+    """Brings events of any schema version up to date. Keep one for a batch: it queries once."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._changes: list[SchemaChange] | None = None
+
+    def events(self, stored: Iterable[Json], version: int) -> tuple[Event, ...]:
+        return self.translate(events_from_json(stored), version)
+
+    def translate(self, events: tuple[Event, ...], version: int) -> tuple[Event, ...]:
+        if version >= self.project.schema_version:
+            return events
+        if self._changes is None:
+            changes = self.project.schema_changes.filter(version__lte=self.project.schema_version)
+            self._changes = list(changes.order_by("version"))
+        # Each step drops what its own schema lost, so a name that returns revives nothing.
+        after = [Project(schema_text=c.schema_before).schema for c in self._changes[1:]]
+        for change, schema in zip(self._changes, [*after, self.project.schema], strict=True):
+            if change.version > version:
+                events = apply_change(events, change, schema)
+        return events
+
+
+def apply_change(events: Iterable[Event], change: SchemaChange, after: Schema) -> tuple[Event, ...]:
+    renamed = []
+    for event in events:
+        name = change.types.get(event.type, event.type)
+        if name not in after.event_types:
+            continue
+        arguments = (
+            Argument(role, argument.span, argument.confidence)
+            for argument in event.arguments
+            if (role := change.roles.get(argument.role, argument.role)) in after.event_types[name]
+        )
+        renamed.append(Event(name, event.trigger, (*dict.fromkeys(arguments),), event.confidence))
+    return tuple(dict.fromkeys(renamed))
+
+
+def hold_schema(project: Project) -> None:
+    """Bring `project` up to date, and keep its schema from changing until the transaction ends.
+
+    A schema change takes `select_for_update()` on the project. Holders do not block each other.
+    """
+    lock = " FOR KEY SHARE" if connection.vendor == "postgresql" else ""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"SELECT schema_version FROM projects_project WHERE id = %s{lock}", [project.pk]
+        )
+        if cursor.fetchone()[0] != project.schema_version:
+            project.refresh_from_db()

@@ -1,0 +1,1 @@
+"""Agreement, audits and practice."""

@@ -1,0 +1,24 @@
+from importlib.util import find_spec
+
+from django.conf import settings
+from django.urls import include, path, re_path
+from drf_spectacular.views import SpectacularJSONAPIView
+
+from annotator.web import pages
+
+# Labelling comes first: its calls are the ones that people wait for.
+_apps = sorted(settings.INSTALLED_APPS, key=lambda app: app != "annotator.labelling")
+
+urlpatterns = [
+    *(
+        path("", include(f"{app}.urls"))
+        for app in _apps
+        if app.startswith("annotator.") and find_spec(f"{app}.urls")
+    ),
+    path("api/openapi.json", SpectacularJSONAPIView.as_view()),
+    path("healthz", pages.health),
+    re_path(r"^(?:account|p/.+)?$", pages.shell),
+]
+
+handler404 = pages.not_found
+handler500 = pages.server_error

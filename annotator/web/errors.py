@@ -1,0 +1,44 @@
+"""Every refusal leaves the API as {"detail": "a plain reason"}."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.exceptions import ObjectDoesNotExist, RequestDataTooBig
+from rest_framework import exceptions
+from rest_framework.response import Response
+
+from extraction.errors import InputError
+
+
+class ConflictError(InputError):
+    """The request is well formed, but the state of things does not allow it."""
+
+
+def answer_error(error: Exception, context: dict[str, Any]) -> Response | None:
+    from rest_framework.views import exception_handler  # it reads the settings that name us
+
+    if isinstance(error, InputError):
+        return _refusal(str(error), 409 if isinstance(error, ConflictError) else 400)
+    if isinstance(error, exceptions.ValidationError):
+        return _refusal(" ".join(_messages(error.detail)), 400)
+    if isinstance(error, ObjectDoesNotExist):
+        return _refusal("Not found.", 404)
+    if isinstance(error, RequestDataTooBig):
+        return _refusal("The request is too large.", 413)
+    return exception_handler(error, context)
+
+
+def _refusal(detail: str, status: int) -> Response:
+    # A message may quote the bad input, and that may be half an emoji.
+    return Response({"detail": detail.encode("utf-8", "backslashreplace").decode()}, status)
+
+
+def _messages(detail: object, prefix: str = "") -> Iterator[str]:
+    if isinstance(detail, dict):
+        for key, value in detail.items():
+            yield from _messages(value, prefix if key == "non_field_errors" else f"{prefix}{key}: ")
+    elif isinstance(detail, list):
+        for item in detail:
+            yield from _messages(item, prefix)
+    else:
+        yield f"{prefix}{detail}"

@@ -1,0 +1,114 @@
+import os
+import shutil
+from urllib.parse import urlsplit
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture
+def project(db):
+    """The movie project, without random audits."""
+    from annotator.administration.projects import create_project
+
+    return create_project("movies", by=None, name="Movies", audit_share=0)
+
+
+def person_fixture(name, role):
+    @pytest.fixture(name=name)
+    def fixture(project):
+        from tests.support import Person
+
+        return Person(project, name, role)
+
+    return fixture
+
+
+_admin = person_fixture("admin", "admin")
+_ann = person_fixture("ann", "annotator")
+_bo = person_fixture("bo", "annotator")
+_cy = person_fixture("cy", "adjudicator")
+
+
+@pytest.fixture
+def run_jobs(db):
+    """Call it to run every queued job in this process. It returns them, finished."""
+    from annotator.jobs.execution import execute
+    from annotator.jobs.lifecycle import claim
+    from annotator.jobs.models import Job
+
+    def run():
+        done = []
+        while job := Job.objects.filter(state="queued").order_by("pk").first():
+            execute(claim(job.pk, "test"))
+            done.append(Job.objects.get(pk=job.pk))
+        return done
+
+    return run
+
+
+@pytest.fixture
+def shared_database(transactional_db, monkeypatch):
+    """Child processes, commands included, use this test's database and data folder."""
+    from django.db import connection
+
+    monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "annotator.settings")
+    if url := os.environ["DATABASE_URL"]:
+        name = connection.settings_dict["NAME"]
+        monkeypatch.setenv("DATABASE_URL", urlsplit(url)._replace(path=f"/{name}").geturl())
+
+
+@pytest.fixture
+def workers(shared_database):
+    """Real Celery workers on both queues."""
+    from annotator.jobs import supervisor
+
+    with supervisor.workers(["light", "model"]):
+        yield
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)  # None: Playwright's own
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def open_page(browser, live_server, settings):
+    """`open_page(person, "/p/movies")` gives a signed-in page. A console error fails the test.
+
+    A test that expects errors clears `page.errors`.
+    """
+    from django.test import Client
+
+    settings.SITE_URL = live_server.url
+    pages = []
+
+    def open_(person, path, **options):
+        options = {"viewport": {"width": 1280, "height": 800}, **options}
+        context = browser.new_context(base_url=live_server.url, **options)
+        if person is not None:
+            client = Client()
+            client.force_login(person.user)
+            name = settings.SESSION_COOKIE_NAME
+            cookie = {"name": name, "value": client.cookies[name].value, "url": live_server.url}
+            context.add_cookies([cookie])
+        page = context.new_page()
+        page.errors = []
+        page.on("console", lambda m: m.type == "error" and page.errors.append(m.text))
+        page.on("pageerror", lambda error: page.errors.append(str(error)))
+        pages.append(page)
+        page.goto(path)
+        return page
+
+    yield open_
+    for page in pages:
+        page.context.close()
+    assert [error for page in pages for error in page.errors] == []
