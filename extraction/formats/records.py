@@ -12,7 +12,7 @@ from extraction.events import Json
 
 MAX_RECORD = 16 * 2**20  # characters
 _CHUNK = 2**16
-_GAP = re.compile(r"[\s,\[\]\ufeff\x1a]+")
+_GAP = re.compile(r"(?:[\s,\[\]\ufeff\x1a]+|```[a-z]*)+")  # language models fence their JSON
 _BREAK = re.compile("[\x85\u2028\u2029]")
 _DECODER = json.JSONDecoder()
 _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)

@@ -9,6 +9,7 @@ from extraction.events import Json
 
 LISTED_PROBLEMS = 100
 LISTED_EXAMPLES = 5
+MESSAGE_LENGTH = 1000
 
 # Counts one more case of something that did not carry over, at the place being read or written.
 Lose = Callable[[str], None]
@@ -31,7 +32,7 @@ class Report:
     def problem(self, where: str, message: str) -> None:
         self.problem_count += 1
         if len(self.problems) < LISTED_PROBLEMS:
-            self.problems.append(f"{where}: {message}" if where else message)
+            self.problems.append(_showable(f"{where}: {message}" if where else message))
 
     @contextmanager
     def checking(self, where: str = "") -> Iterator[None]:
@@ -50,8 +51,8 @@ class Report:
     def lose(self, what: str, where: str) -> None:
         loss = self.losses.setdefault(what, Loss())
         loss.count += 1
-        if len(loss.examples) < LISTED_EXAMPLES and where not in loss.examples:
-            loss.examples.append(where)
+        if len(loss.examples) < LISTED_EXAMPLES and _showable(where) not in loss.examples:
+            loss.examples.append(_showable(where))
 
     def loser(self, where: str) -> Lose:
         return lambda what: self.lose(what, where)
@@ -70,3 +71,8 @@ class Report:
             {"what": what, "count": loss.count, "examples": loss.examples}
             for what, loss in self.losses.items()
         ]
+
+
+def _showable(text: str) -> str:
+    """A message may quote the bad input: a whole page, a NUL or half an emoji."""
+    return text[:MESSAGE_LENGTH].replace("\0", "\\0").encode("utf-8", "backslashreplace").decode()

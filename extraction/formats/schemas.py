@@ -24,32 +24,23 @@ OTHER = "other"
 
 def load_schema(path: Path) -> Schema:
     """The schema that a file, folder or zip declares, or else the one that its labels use."""
-    with unzipped([path]) as paths:
-        return draw_schema(paths)
-
-
-def draw_schema(paths: Sequence[Path], format: str | None = None) -> Schema:
-    for path in paths:
+    with unzipped([path]) as (path,):
         inside = [path / "schema.json", path / CONF, *sorted(path.glob("*schema.json*"))]
         for file in inside if path.is_dir() else [path]:
             if file.is_file() and (schema := _declared(file)):
                 return schema
+        return _from_labels(path)
+
+
+def _from_labels(path: Path) -> Schema:
     report, types = Report(), dict[str, dict[str, None]]()
-    for row in read_rows(find_sources(paths), report, None, format):
+    for row in read_rows(find_sources([path]), report, None):
         for event in row.sentence.events:
             types.setdefault(event.type, {}).update((a.role, None) for a in event.arguments)
     report.raise_problems()
     if not types:
         raise InputError("There is no schema in this file, and no event to draw one from.")
     return _assemble(types, {})
-
-
-def widen(schema: Schema, more: Schema) -> Schema:
-    """A schema that also allows whatever `more` does."""
-    types = {name: [*own] for name, own in schema.event_types.items()}
-    for name, own in more.event_types.items():
-        types.setdefault(name, []).extend(own)
-    return _assemble(types, {**more.roles, **schema.roles}, schema.concepts)
 
 
 def _declared(path: Path) -> Schema | None:

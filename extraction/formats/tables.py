@@ -54,8 +54,6 @@ def write_excel(
             for column, cell in enumerate(row):
                 if isinstance(cell, int):
                     sheet.write_number(number, column, cell)
-                elif cell.startswith("<r>"):  # write_string would copy it in as markup
-                    sheet.write_rich_string(number, column, cell[0], cell[1], cell[2:])
                 elif cell:
                     if len(cell) > CELL_LENGTH:
                         report.lose(f"cell cut to Excel's {CELL_LENGTH:,} characters", str(row[1]))

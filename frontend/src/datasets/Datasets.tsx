@@ -1,1 +1,48 @@
-export default () => <h1>Datasets</h1>;
+import "./datasets.css";
+import { count } from "../shared/format";
+import { useLoad } from "../shared/hooks";
+import type { PageProps } from "../shared/types";
+import { Loaded, PageHeader } from "../shared/ui";
+import { Export } from "./Export";
+import { Import } from "./Import";
+import { Releases } from "./Releases";
+import type { Overview } from "./types";
+
+export default function Datasets({ project }: PageProps) {
+  const base = `/api/projects/${project.slug}`;
+  const overview = useLoad<Overview>(`${base}/datasets`);
+  return (
+    <>
+      <PageHeader title="Datasets" about="Take labels out, freeze them, or bring them in." />
+      <Loaded of={overview}>
+        {(data) => (
+          <>
+            <section class="card stack" aria-labelledby="datasets-export">
+              <h2 id="datasets-export">Export</h2>
+              {data.accepted ? (
+                <>
+                  <p class="muted">
+                    {count(data.accepted, "accepted label")}, as they stand now, split by split.
+                  </p>
+                  <Export base={base} url={`${base}/exports`} formats={data.export_formats} />
+                </>
+              ) : (
+                <p class="muted">
+                  No label is accepted yet. <a href={`/p/${project.slug}/work`}>Label sentences</a>,
+                  or import labels below.
+                </p>
+              )}
+            </section>
+            <Releases base={base} project={project} overview={data} />
+            <Import
+              base={base}
+              project={project}
+              formats={data.import_formats}
+              onImported={overview.reload}
+            />
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}

@@ -6,8 +6,7 @@ import pytest
 from extraction.errors import InputError
 from extraction.formats import archives, records
 from extraction.formats.native import read_sentences
-from extraction.formats.schemas import load_schema, widen
-from extraction.schema import movie_schema
+from extraction.formats.schemas import load_schema
 
 HIT = {
     "type": "Fight",
@@ -38,6 +37,11 @@ def test_every_way_of_saving_json_reads_alike(read, save, monkeypatch, saved):
     monkeypatch.setattr(records, "_CHUNK", 7)
     got = read(save("saved/rows.json", saved))
     assert (got.problems, got.sentences) == ([], read(save("rows.jsonl", LINES)).sentences)
+
+
+def test_a_language_model_s_code_fence_is_skipped(read, save):
+    got = read(save("rows.jsonl", f"```json\n{LINES}```\n"))
+    assert (got.problems, len(got.rows)) == ([], 2)
 
 
 def test_other_encodings_are_refused_not_guessed(read, save):
@@ -173,12 +177,10 @@ def test_a_whole_document_is_cut_except_where_an_event_crosses(read, save):
     assert got.events == [("Fight", "kicks", {("Victim", "Mia")})]
 
 
-def test_a_schema_is_drawn_from_labels_and_widens_another(save):
+def test_a_schema_is_drawn_from_labels(save):
     event = {**HIT, "type": "Slap", "arguments": [{"role": "Start time", "start": 0, "end": 3}]}
     drawn = load_schema(save("rows.jsonl", {"text": "Mia hits.", "events": [event, HIT]}))
     assert drawn.event_types == {"Slap": ("Start time",), "Fight": ("Attacker",)}
-    wider = widen(movie_schema(), drawn)
-    assert (wider.roles["Attacker"], wider.roles["Start time"]) == ("person", "time")
-    assert wider.event_types == {**movie_schema().event_types, "Slap": ("Start time",)}
+    assert drawn.roles == {"Start time": "time", "Attacker": "other"}
     with pytest.raises(InputError, match="no event to draw one from"):
         load_schema(save("empty.jsonl", ROWS[1]))

@@ -1,0 +1,1 @@
+"""Labels coming in and going out."""

@@ -1,0 +1,78 @@
+"""A project's accepted labels as a stream of native sentences."""
+
+from array import array
+from collections.abc import Callable, Iterator
+
+from django.db.models import QuerySet
+
+from annotator.labelling.models import Label
+from annotator.projects.models import Project
+from annotator.projects.versions import Translator
+from annotator.web.errors import ConflictError
+from extraction.events import SPLITS, Event, Json, Sentence
+
+CHUNK = 900
+
+Progress = Callable[[float, str], None]
+
+
+def silently(share: float, message: str) -> None:
+    """Progress that nobody watches."""
+
+
+def public_id(key: str, document: str, pk: int) -> str:
+    """An imported row keeps its id. Any other gets one that never changes."""
+    return key or f"{document[:230]}-{pk}"
+
+
+class Accepted:
+    """The labels that stood when this was made, in today's names.
+
+    It holds only their ids, and reads a chunk at a time: a cursor left open on SQLite would
+    make this connection's next write fail.
+    """
+
+    def __init__(
+        self,
+        project: Project,
+        labels: QuerySet[Label] | None = None,
+        *,
+        by_film: bool = False,
+        progress: Progress = silently,
+    ) -> None:
+        self.project, self.progress = project, progress
+        self.translator = Translator(project)
+        labels = Label.objects.live(project) if labels is None else labels
+        order = ("sentence__film_id", "pk") if by_film else ("pk",)
+        self.ids = {split: array("q") for split in SPLITS}
+        for pk, split in labels.order_by(*order).values_list("pk", "sentence__split").iterator():
+            self.ids[split].append(pk)
+        self.total, self.done = sum(map(len, self.ids.values())), 0
+
+    def sentences(self, split: str) -> Iterator[Sentence]:
+        for chunk in self.chunks(split):
+            yield from chunk.values()
+
+    def chunks(self, split: str) -> Iterator[dict[int, Sentence]]:
+        """Sentences by their row in the database."""
+        for start in range(0, len(self.ids[split]), CHUNK):
+            self.progress(min(self.done / self.total, 1), f"Writing {split}")
+            ids = self.ids[split][start : start + CHUNK].tolist()
+            self.done += len(ids)
+            found = dict(self._load(ids))
+            yield {pk: found[pk] for pk in ids if pk in found}
+
+    def events(self, stored: list[Json], version: int) -> tuple[Event, ...]:
+        if version > self.project.schema_version:
+            raise ConflictError("The schema changed while the labels were being read. Try again.")
+        return self.translator.events(stored, version)
+
+    def _load(self, ids: list[int]) -> Iterator[tuple[int, Sentence]]:
+        own = (f"sentence__{name}" for name in ("key", "film__document", "text", "extra"))
+        rows = Label.objects.filter(pk__in=ids).values_list(
+            "pk", "events", "schema_version", *own, "sentence__scene__number"
+        )
+        for pk, stored, version, key, document, text, extra, scene in rows:
+            extra = (extra or {}) if scene is None else {"scene": scene, **(extra or {})}
+            events = self.events(stored, version)
+            yield pk, Sentence(public_id(key, document, pk), document, text, events, extra)

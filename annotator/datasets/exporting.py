@@ -1,0 +1,14 @@
+"""Write a project's accepted labels. It only reads the database, so nobody waits for it."""
+
+from pathlib import Path
+
+from annotator.datasets.accepted import Accepted, Progress, silently
+from annotator.projects.models import Project
+from extraction.formats.writing import WRITERS, Written, write_dataset
+
+
+def export_labels(
+    project: Project, format: str, folder: Path, progress: Progress = silently
+) -> Written:
+    accepted = Accepted(project, by_film=WRITERS[format].by_film, progress=progress)
+    return write_dataset(folder, format, accepted.sentences, project.schema)

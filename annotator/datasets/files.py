@@ -1,0 +1,66 @@
+"""Files that pass between the web server and a worker, which may be on another machine."""
+
+import shutil
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import UploadedFile
+from django.utils import timezone
+
+from annotator.web.errors import ConflictError
+from extraction.errors import InputError
+from extraction.formats.archives import pack
+from extraction.formats.brat_writer import INDEX
+
+PASSING = "passing"
+KEPT_FOR = timedelta(days=1)
+MAX_UPLOAD = 2**30
+
+Stored = dict[str, str]  # the name that a person gave a file -> its name in storage
+
+
+def keep(content: "File[bytes]") -> str:
+    """Store a file for a day, and remove those that have had theirs."""
+    with suppress(FileNotFoundError):
+        for name in default_storage.listdir(PASSING)[1]:
+            if default_storage.get_modified_time(f"{PASSING}/{name}") < timezone.now() - KEPT_FOR:
+                default_storage.delete(f"{PASSING}/{name}")
+    return default_storage.save(f"{PASSING}/{uuid.uuid4().hex}", content)
+
+
+def keep_uploads(uploads: Sequence[UploadedFile]) -> Stored:
+    if sum(upload.size or 0 for upload in uploads) > MAX_UPLOAD:
+        raise InputError(f"The files are larger than {MAX_UPLOAD // 2**30} GiB together.")
+    if len({upload.name for upload in uploads}) < len(uploads):
+        raise InputError("Two files have the same name. Upload their folder as a zip.")
+    return {str(upload.name): keep(upload) for upload in uploads}
+
+
+def open_stored(name: str) -> "File[bytes]":
+    try:
+        return default_storage.open(name)
+    except FileNotFoundError:
+        raise ConflictError("This file is no longer stored. Start again.") from None
+
+
+@contextmanager
+def fetched(files: Stored) -> Iterator[list[Path]]:
+    """Local copies in one folder, as brat needs, and the paths to read among them."""
+    with TemporaryDirectory() as scratch:
+        for name, stored in files.items():
+            with open_stored(stored) as source, Path(scratch, name).open("wb") as target:
+                shutil.copyfileobj(source, target)
+        yield [Path(scratch, name) for name in files if name != INDEX]
+
+
+@contextmanager
+def zipped(folder: Path, top: str) -> "Iterator[File[bytes]]":
+    with TemporaryFile() as file:
+        pack(folder, file, top)
+        yield File(file)

@@ -1,0 +1,111 @@
+"""Freeze a project's accepted labels as a release."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.core.files.storage import default_storage
+from django.db import IntegrityError, transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from annotator.accounts.models import User
+from annotator.corpus.models import Sentence as Row
+from annotator.corpus.models import Shelf
+from annotator.datasets.accepted import Accepted, Progress, silently
+from annotator.datasets.files import zipped
+from annotator.labelling.models import Label, Source
+from annotator.projects.log import record
+from annotator.projects.models import Project
+from annotator.releases.answers import Answers
+from annotator.releases.card import write_card
+from annotator.releases.models import Release
+from annotator.web.errors import ConflictError
+from extraction.errors import InputError
+from extraction.events import Sentence
+from extraction.formats.records import json_line, write_lines
+from extraction.releases.layout import ANSWERS, GUIDELINES, seal
+from extraction.releases.writing import write_rows
+
+_NAME = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9._-]{0,48}[A-Za-z0-9])?")
+
+
+def check_release(project: Project, name: str) -> None:
+    if not _NAME.fullmatch(name):
+        raise InputError(
+            "A release's name has up to 50 letters and digits, with dots, hyphens or underscores "
+            "between them, as in v1.0."
+        )
+    if project.releases.filter(name__iexact=name).exists():
+        raise ConflictError(_taken(name))
+    if not Label.objects.live(project).exists():
+        raise ConflictError("There is no accepted label to release yet.")
+
+
+def freeze(
+    project: Project,
+    name: str,
+    *,
+    by: User | None,
+    text: bool = True,
+    answers: bool = False,
+    progress: Progress = silently,
+) -> Release:
+    check_release(project, name)
+    release = Release(project=project, name=name, text=text, answers=answers, user=by)
+    release.schema_version = project.schema_version
+    with TemporaryDirectory() as scratch:
+        _write(Path(scratch), release, progress)
+        with zipped(Path(scratch), release.title) as file:
+            file.seek(0)
+            release.sha256 = hashlib.file_digest(file.file, "sha256").hexdigest()  # type: ignore[arg-type]
+            release.size = file.size
+            release.file = default_storage.save(f"releases/{project.pk}/{name}.zip", file)
+    try:
+        with transaction.atomic():
+            release.save()
+            record(project, "froze a release", by=by, name=name, sha256=release.sha256)
+    except IntegrityError:
+        default_storage.delete(release.file)
+        raise ConflictError(_taken(name)) from None
+    return release
+
+
+def crossing(project: Project) -> QuerySet[Label]:
+    """Labels made here whose text an imported or earlier label holds in another split."""
+    twins = Row.objects.filter(
+        Q(label__source=Source.IMPORTED) | Q(pk__lt=OuterRef("pk")),
+        label__project=project,
+        digest=OuterRef("sentence__digest"),
+        shelf=Shelf.LIVE,
+    ).exclude(split=OuterRef("sentence__split"))
+    return Label.objects.live(project).exclude(source=Source.IMPORTED).filter(Exists(twins))
+
+
+def _write(folder: Path, release: Release, progress: Progress) -> None:
+    project = release.project
+    left_out = list(crossing(project).values_list("pk", flat=True))
+    labels = Label.objects.live(project).exclude(pk__in=left_out)
+    accepted = Accepted(project, labels, progress=progress)
+    answers = Answers(accepted, text=release.text)
+
+    def sentences(split: str) -> Iterator[Sentence]:
+        for chunk in accepted.chunks(split):
+            if release.answers:
+                with (folder / ANSWERS).open("a", encoding="utf-8", newline="") as file:
+                    file.writelines(map(json_line, answers.rows(split, chunk)))
+            yield from chunk.values()
+
+    tally = write_rows(folder, sentences, project.schema, text=release.text)
+    release.counts = tally.to_json()
+    write_lines(folder / GUIDELINES, [project.guidelines or "This project has no guidelines.\n"])
+    write_card(folder, release, accepted, tally, len(left_out))
+    options = {"text": release.text, "answers": release.answers}
+    about = {"project": project.slug, "name": release.name, "date": str(timezone.localdate())}
+    seal(folder, {**about, **options, "counts": release.counts})
+
+
+def _taken(name: str) -> str:
+    return f"There is a release named {name} already, and a release never changes."

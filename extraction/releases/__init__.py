@@ -1,0 +1,1 @@
+"""A release as files: writing, checking, comparing and refilling one."""
