@@ -46,15 +46,14 @@ def _sheet_sentences(path: Path) -> Iterator[Sentence]:
 def _script_sentences(path: Path) -> Iterator[Sentence]:
     from extraction.screenplay.paragraphs import Kind
     from extraction.screenplay.reading import read_script
-    from extraction.screenplay.sentences import cut_sentences, has_words
+    from extraction.screenplay.sentences import sentences_of
 
     number = 0
     for paragraph in read_script(path):
         if paragraph.kind is Kind.ACTION:
-            for start, end in cut_sentences(paragraph.text):
-                if has_words(text := paragraph.text[start:end]):
-                    number += 1
-                    extra = {"scene": paragraph.scene}
-                    yield Sentence(f"{path.stem}-{number}", path.stem, text, extra=extra)
+            for _, text in sentences_of(paragraph.text):
+                number += 1
+                extra = {"scene": paragraph.scene}
+                yield Sentence(f"{path.stem}-{number}", path.stem, text, extra=extra)
     if not number:
         raise InputError(f"{path.name} has no action in it.")

@@ -12,7 +12,9 @@ _SCRAPED = re.compile(
     r"|</?(?:b|i|u|p|br|pre|html|head|body|font|table|tr|td)(?: [^<>\n]{0,200})?/?>",
     re.I | re.S,
 )
-_CONTROLS = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f\xad\u200b\ufeff\ud800-\udfff]")
+_CONTROLS = re.compile(
+    "\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0b\x0e-\x1f\x7f\xad\u200b\ufeff\ud800-\udfff]"
+)
 _REVISION_STARS = re.compile(r"(?:^| )\*{1,3}$")
 
 

@@ -12,10 +12,11 @@ from extraction.screenplay.plain import read_plain
 
 _FOUNTAIN = (".fountain", ".spmd")
 _HTML = (".html", ".htm", ".xhtml")
-SCRIPT_SUFFIXES = (".txt", ".text", ".md", ".fdx", ".pdf", ".docx", *_FOUNTAIN, *_HTML)
-_SAVE_AS = dict.fromkeys((".doc", ".rtf", ".odt", ".pages"), "Word (.docx) or PDF") | dict.fromkeys(
-    (".fdr", ".fadein", ".celtx", ".highland", ".mmsw"), "Final Draft (.fdx), Fountain or PDF"
-)
+_SAVE_AS = {
+    **dict.fromkeys((".doc", ".rtf", ".odt", ".pages"), "Word (.docx) or PDF"),
+    **dict.fromkeys((".fdr", ".fadein", ".celtx", ".highland"), "Final Draft (.fdx) or PDF"),
+}
+SCRIPT_SUFFIXES = (".txt", ".text", ".md", ".fdx", ".pdf", ".docx", *_FOUNTAIN, *_HTML, *_SAVE_AS)
 
 
 def read_script(path: Path) -> list[Paragraph]:

@@ -56,6 +56,12 @@ def cut_sentences(text: str) -> list[Span]:
     return spans
 
 
+def sentences_of(text: str) -> list[tuple[int, str]]:
+    """The start and text of each sentence that has a word in it."""
+    pieces = ((start, text[start:end]) for start, end in cut_sentences(text))
+    return [(start, piece) for start, piece in pieces if has_words(piece)]
+
+
 def has_words(text: str) -> bool:
     return any(map(str.isalpha, text))
 

@@ -1,0 +1,128 @@
+"""The files of one import: folders and zips opened, and sheets of titles told from sentences."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
+from tempfile import mkdtemp
+
+from annotator.importing.films import Details
+from annotator.importing.models import Outcome
+from extraction.errors import InputError
+from extraction.events import SPLITS
+from extraction.formats.archives import files_in, unpack
+from extraction.formats.sources import split_named
+from extraction.screenplay.lines import mend
+from extraction.screenplay.reading import SCRIPT_SUFFIXES
+from extraction.sheets import SHEET_SUFFIXES, MissingColumn, read_rows
+from extraction.sources import NATIVE_SUFFIXES, SENTENCE_COLUMNS
+from extraction.validation import check_text
+
+MAX_FILES = 20_000
+SENTENCE_SUFFIXES = (*NATIVE_SUFFIXES, *SHEET_SUFFIXES)
+
+_TITLE_COLUMNS = {
+    "file": ("file", "file name", "filename", "script", "document", "path"),
+    "title": ("title", "film", "movie", "name"),
+    "genre": ("genre", "genres"),
+    "split": ("split",),
+    "text": SENTENCE_COLUMNS["text"],
+}
+_NOTES = ("readme", "license", "licence", "sources", "guidelines", "schema")
+
+
+@dataclass
+class Entry:
+    """One file. It has a `verdict` if it is clear at a glance that it holds nothing to import."""
+
+    name: str
+    path: Path
+    split: str = ""  # in a dataset folder, the file's name gives it
+    titles: dict[str, Details] = field(default_factory=dict)
+    verdict: tuple[Outcome, str] | None = None
+
+    @property
+    def document(self) -> str:
+        return _legible(self.path.stem)[:255]
+
+
+def entries_in(paths: Sequence[Path], scratch: Path) -> list[Entry]:
+    entries = [entry for path in paths for entry in _entries(path, scratch)]
+    if len(entries) > MAX_FILES:
+        raise InputError(f"These are {len(entries):,} files; the limit is {MAX_FILES:,} at a time.")
+    for entry in entries:
+        if not entry.verdict and entry.path.suffix.lower() in SHEET_SUFFIXES:
+            try:
+                entry.titles = _titles(entry.path)
+            except InputError as error:
+                entry.verdict = Outcome.REFUSED, str(error)
+    return entries
+
+
+def title_key(name: str) -> str:
+    """A sheet may name a script with or without its folder and suffix, in any letter case."""
+    path = PurePath(name.replace("\\", "/"))
+    return _legible(path.stem if path.suffix.lower() in SCRIPT_SUFFIXES else path.name).casefold()
+
+
+def _entries(path: Path, scratch: Path) -> Iterator[Entry]:
+    name = _legible(path.resolve().name if path.is_dir() else path.name)
+    if not path.is_dir() and path.suffix.lower() != ".zip":
+        yield Entry(name, path)
+        return
+    try:
+        folder = path if path.is_dir() else unpack(path, Path(mkdtemp(dir=scratch)), name)
+        files = files_in(folder)
+    except (InputError, OSError) as error:
+        yield Entry(name, path, verdict=(Outcome.REFUSED, str(error)))
+        return
+    if (folder / "train.jsonl").is_file():
+        splits = {split: folder / f"{split}.jsonl" for split in SPLITS}
+        for split, file in splits.items():
+            if file.is_file() and file.stat().st_size:
+                yield Entry(f"{name}/{file.name}", file, split)
+    elif not files:
+        yield Entry(name, path, verdict=(Outcome.REFUSED, f"{name} has no files in it."))
+    else:
+        for file in files:
+            inside = _legible(file.relative_to(folder).as_posix())
+            yield Entry(f"{name}/{inside}", file, verdict=_at_a_glance(file))
+
+
+def _at_a_glance(file: Path) -> tuple[Outcome, str] | None:
+    suffix = file.suffix.lower()
+    if suffix == ".zip":
+        return Outcome.REFUSED, "A zip inside a zip or a folder is not opened. Send it by itself."
+    is_note = file.stem.lower() in _NOTES or file.name.startswith("~$")  # Office's lock files
+    if is_note or not file.is_file() or suffix not in ("", *SCRIPT_SUFFIXES, *SENTENCE_SUFFIXES):
+        return Outcome.SKIPPED, "This is not a script or a file of sentences."
+    return None
+
+
+def _titles(path: Path) -> dict[str, Details]:
+    """What a sheet of titles says of each film. It is empty for a sheet of sentences."""
+    titles = {}
+    try:
+        for number, row in read_rows(path, _TITLE_COLUMNS):
+            if "text" in row:
+                return {}
+            try:
+                titles[title_key(row["file"])] = _details(row)
+            except InputError as error:
+                raise InputError(f"{path.name}, row {number}: {error}") from None
+    except MissingColumn:
+        return {}
+    return titles
+
+
+def _details(row: dict[str, str]) -> Details:
+    title, genre, split = row.get("title", ""), row.get("genre", ""), row.get("split", "")
+    check_text(title, "The title", 300)
+    check_text(genre, "The genre", 100)
+    if split and not split_named(split):
+        raise InputError(f"The split is {split[:40]!r}; it must be train, dev or test.")
+    return Details(title, genre, split_named(split) or "")
+
+
+def _legible(name: str) -> str:
+    """Zips often carry UTF-8 names without saying so, and macOS parts letters from accents."""
+    return name if name.isascii() else mend(name.encode("utf-8", "replace").decode())

@@ -1,0 +1,219 @@
+"""Correct how a script was read. A sentence whose text stays the same keeps all its work."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import pairwise
+
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+
+from annotator.accounts.models import User
+from annotator.corpus.models import Origin, Paragraph, Script, Sentence, Shelf, Stage
+from annotator.corpus.placing import project_screen
+from annotator.corpus.shelving import sentences_arrived
+from annotator.importing import rows
+from annotator.importing.repeats import originals, place_once, settle
+from annotator.importing.storing import labelled_kinds, new_scene, new_sentence
+from annotator.importing.turns import import_turn
+from annotator.importing.work import labelled, touched
+from annotator.labelling.slots import end_leases, move
+from annotator.projects.log import record
+from annotator.projects.models import Project
+from annotator.web.errors import ConflictError
+from extraction.errors import InputError
+from extraction.screening.screen import Screen
+from extraction.screenplay.limits import MAX_SENTENCE_LENGTH
+from extraction.screenplay.paragraphs import Kind
+from extraction.screenplay.sentences import has_words, sentences_of
+from extraction.screenplay.wrapping import Joiner
+
+Cuts = list[tuple[Paragraph, int, str]]  # each sentence's paragraph, start and text
+
+
+def change_kind(paragraph: Paragraph, kind: Kind, *, by: User | None) -> None:
+    with _correcting(paragraph, f"made a paragraph {kind}", by) as screen:
+        if kind == paragraph.kind:
+            return
+        was_heading, paragraph.kind = paragraph.kind == Kind.HEADING, kind
+        paragraph.save(update_fields=["kind"])
+        if kind == Kind.HEADING:
+            _open_scene(paragraph)
+        elif was_heading:
+            _close_scene(paragraph)
+        _replace(paragraph.script, _sentences(paragraph), _cuts(paragraph), screen)
+
+
+def recut(paragraph: Paragraph, starts: Sequence[int], *, by: User | None) -> None:
+    """`starts` holds the offset at which each sentence begins."""
+    with _correcting(paragraph, "cut a paragraph again", by) as screen:
+        if paragraph.kind not in labelled_kinds(paragraph.script.project):
+            raise InputError(f"This project does not label {paragraph.kind}, so it has no cuts.")
+        _replace(paragraph.script, _sentences(paragraph), _cuts_at(paragraph, starts), screen)
+
+
+def split_paragraph(paragraph: Paragraph, at: int, *, by: User | None) -> None:
+    with _correcting(paragraph, "split a paragraph", by) as screen:
+        _check_offset(paragraph.text, at)
+        script, text, old = paragraph.script, paragraph.text, _sentences(paragraph)
+        if paragraph.kind == Kind.HEADING or not (text[:at].strip() and text[at:].strip()):
+            raise InputError("A heading cannot be split, and both parts need some text.")
+        at = len(text) - len(text[at:].lstrip())
+        starts = list(old.values_list("start", flat=True))
+        _after(paragraph).update(position=F("position") + 1)
+        paragraph.text = text[:at].rstrip()
+        paragraph.save(update_fields=["text"])
+        second = script.paragraphs.create(
+            scene=paragraph.scene,
+            position=paragraph.position + 1,
+            kind=paragraph.kind,
+            text=text[at:],
+        )
+        if starts:
+            first_cuts = _cuts_at(paragraph, [s for s in starts if s < len(paragraph.text)])
+            second_cuts = _cuts_at(second, [s - at for s in starts if s >= at])
+            _replace(script, old, first_cuts + second_cuts, screen)
+
+
+def join_paragraph(paragraph: Paragraph, *, by: User | None) -> None:
+    """Add a paragraph to the end of the one above it, across any page furniture."""
+    with _correcting(paragraph, "joined two paragraphs", by) as screen:
+        script = paragraph.script
+        earlier = script.paragraphs.filter(position__lt=paragraph.position).exclude(kind=Kind.OTHER)
+        above = earlier.order_by("position").last()
+        if above is None or Kind.HEADING in (above.kind, paragraph.kind):
+            raise InputError("There is no paragraph above it in its scene.")
+        above.text = Joiner([]).join([above.text, paragraph.text])
+        above.save(update_fields=["text"])
+        _replace(script, _sentences(above) | _sentences(paragraph), _cuts(above), screen)
+        Paragraph.objects.filter(pk=paragraph.pk).delete()
+        _after(paragraph).update(position=F("position") - 1)
+
+
+def follow_dialogue_setting(project: Project, progress: Callable[[float, str], None]) -> None:
+    """Add the dialogue of the scripts that are here, or take out what nobody has touched."""
+    with import_turn(project):
+        project.refresh_from_db()
+        screen = project_screen(project)
+        scripts = list(project.scripts.filter(film__isnull=False))
+        for number, script in enumerate(scripts):
+            progress(number / len(scripts), script.name)
+            spoken = script.sentences.filter(paragraph__kind=Kind.DIALOGUE)
+            if project.include_dialogue:
+                have = set(spoken.values_list("paragraph", flat=True))
+                dialogue = script.paragraphs.filter(kind=Kind.DIALOGUE).order_by("position")
+                for chunk in rows.chunks([p for p in dialogue if p.pk not in have]):
+                    _add(script, [cut for paragraph in chunk for cut in _cuts(paragraph)], screen)
+            else:
+                digests = list(spoken.values_list("digest", flat=True))
+                rows.delete(spoken.exclude(touched()))
+                settle(project, digests, screen)
+    sentences_arrived.send(Script, project=project)
+
+
+@contextmanager
+def _correcting(paragraph: Paragraph, action: str, by: User | None) -> Iterator[Screen]:
+    project = paragraph.script.project
+    screen = project_screen(project)
+    with import_turn(project, wait=False), transaction.atomic():
+        paragraph.refresh_from_db()
+        if paragraph.script.shelf != Shelf.LIVE:
+            raise ConflictError("This script is archived. Restore it first.")
+        yield screen
+        record(project, action, by=by, script=paragraph.script_id, paragraph=paragraph.pk)
+    sentences_arrived.send(Script, project=project)
+
+
+def _sentences(paragraph: Paragraph) -> QuerySet[Sentence]:
+    return paragraph.script.sentences.filter(paragraph=paragraph)
+
+
+def _after(paragraph: Paragraph) -> QuerySet[Paragraph]:
+    return paragraph.script.paragraphs.filter(position__gt=paragraph.position)
+
+
+def _cuts(paragraph: Paragraph) -> Cuts:
+    if paragraph.kind not in labelled_kinds(paragraph.script.project):
+        return []
+    return [(paragraph, start, text) for start, text in sentences_of(paragraph.text)]
+
+
+def _cuts_at(paragraph: Paragraph, starts: Sequence[int]) -> Cuts:
+    for start in starts:
+        _check_offset(paragraph.text, start)
+    cuts = []
+    for start, end in pairwise([*sorted({0, *starts}), len(paragraph.text)]):
+        piece = paragraph.text[start:end]
+        if len(piece.strip()) > MAX_SENTENCE_LENGTH:
+            raise InputError(f"A sentence may have {MAX_SENTENCE_LENGTH:,} characters at most.")
+        if has_words(piece):
+            cuts.append((paragraph, end - len(piece.lstrip()), piece.strip()))
+    return cuts
+
+
+def _check_offset(text: str, offset: int) -> None:
+    if not 0 <= offset < len(text) or (offset and unicodedata.combining(text[offset])):
+        raise InputError(f"The paragraph cannot be cut at offset {offset}.")
+
+
+def _replace(script: Script, old: QuerySet[Sentence], cuts: Cuts, screen: Screen) -> None:
+    by_text = defaultdict(list)
+    for sentence in old.select_for_update(no_key=True).order_by("-pk"):
+        by_text[sentence.text].append(sentence)
+    new = []
+    for paragraph, start, text in cuts:
+        if by_text[text]:
+            kept = Sentence.objects.filter(pk=by_text[text].pop().pk)
+            kept.update(paragraph=paragraph, scene=paragraph.scene_id, start=start)
+        else:
+            new.append((paragraph, start, text))
+    gone = [sentence for group in by_text.values() for sentence in group]
+    _add(script, new, screen)
+    _retire(Sentence.objects.filter(pk__in=[sentence.pk for sentence in gone]))
+    settle(script.project, (sentence.digest for sentence in gone), screen)
+
+
+def _retire(sentences: QuerySet[Sentence]) -> None:
+    if kept := sentences.filter(labelled()).first():
+        raise ConflictError(f"“{kept.text[:80]}” has labels, so it stays as it is.")
+    # Assignments and the filter's verdicts are history, and need their sentence.
+    for sentence in sentences.filter(touched()):
+        end_leases(sentence)
+        move(sentence, Stage.UNUSABLE)
+    sentences.filter(touched()).update(paragraph=None, digest=0)  # it no longer stands for its text
+    sentences.exclude(touched()).delete()
+
+
+def _add(script: Script, cuts: Cuts, screen: Screen) -> None:
+    assert script.film is not None
+    sentences = [
+        new_sentence(script, script.film, text, paragraph=p, scene_id=p.scene_id, start=start)
+        for p, start, text in cuts
+    ]
+    screened = Q(stage=Stage.UNMATCHED) | Q(origin__in=(Origin.TEMPLATE, Origin.SAMPLE))
+    direct = script.sentences.filter(origin=Origin.DIRECT).exists()
+    skipped = direct and not script.sentences.filter(screened).exists()
+    known = originals(script.project, (text for *_, text in cuts))
+    displaced = place_once(sentences, known, script.project, None if skipped else screen)
+    rows.insert(sentences)
+    settle(script.project, displaced, screen)
+
+
+def _open_scene(heading: Paragraph) -> None:
+    script, old = heading.script, heading.scene
+    script.scenes.filter(number__gt=old.number).update(number=F("number") + 1)
+    heading.scene = new_scene(script, old.number + 1, heading.text)
+    heading.scene.save()
+    moved = script.paragraphs.filter(scene=old, position__gte=heading.position)
+    script.sentences.filter(paragraph__in=moved).update(scene=heading.scene)
+    moved.update(scene=heading.scene)
+
+
+def _close_scene(heading: Paragraph) -> None:
+    script, old = heading.script, heading.scene
+    heading.scene = script.scenes.get(number=old.number - 1)
+    for part in (script.sentences, script.paragraphs):
+        part.filter(scene=old).update(scene=heading.scene)
+    script.scenes.filter(pk=old.pk).delete()
+    script.scenes.filter(number__gt=old.number).update(number=F("number") - 1)

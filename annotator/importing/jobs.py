@@ -1,0 +1,44 @@
+from collections import Counter
+
+from annotator.importing import uploads
+from annotator.importing.corrections import follow_dialogue_setting
+from annotator.importing.films import Details
+from annotator.importing.importer import Importer
+from annotator.importing.models import Report
+from annotator.jobs.kinds import Run, Stopped, job_kind
+from annotator.jobs.models import Job, JobQueue
+from extraction.events import Json
+
+
+@job_kind("import", JobQueue.LIGHT)
+def import_upload(run: Run) -> Json:
+    def tell(report: Report) -> None:
+        report.job = run.job
+        report.save()
+
+    upload, reports = run.arguments["upload"], Report.objects.filter(job=run.job)
+    importer = Importer(
+        run.project,
+        by=run.job.user,
+        details=Details(**run.arguments["details"]),
+        skip_screening=run.arguments["skip_screening"],
+        progress=run.progress,
+    )
+    resumes = False
+    try:
+        done = set(reports.values_list("position", flat=True))
+        importer.run(uploads.uploaded_paths(upload), tell, done)
+    except Stopped:
+        resumes = Job.objects.filter(pk=run.job.pk, cancel_asked=False).exists()
+        raise
+    finally:
+        if not resumes:
+            uploads.remove(upload)
+    return dict(Counter(reports.values_list("outcome", flat=True)))
+
+
+@job_kind("dialogue", JobQueue.LIGHT)
+def follow_dialogue(run: Run) -> Json:
+    """Start it when a project's `include_dialogue` changes."""
+    follow_dialogue_setting(run.project, run.progress)
+    return {}

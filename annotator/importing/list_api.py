@@ -1,0 +1,148 @@
+"""The project's scripts and films."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, TypedDict
+
+from django.core.paginator import Paginator
+from django.db.models import Count, Q, QuerySet
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.corpus.models import Film, Scene, Script, Sentence, Shelf, Split
+from annotator.importing.films import describe_film, move_film, split_counts
+from annotator.importing.turns import import_turn
+from annotator.projects.access import ProjectView
+from annotator.projects.models import Project
+from annotator.web.api import checked, documented
+
+PAGE = 50
+
+
+class FilmJson(TypedDict):
+    id: int
+    document: str
+    title: str
+    genre: str
+    split: Split
+
+
+class ScriptJson(TypedDict):
+    id: int
+    name: str
+    film: FilmJson | None
+    archived: bool
+    created_at: datetime
+    scenes: int
+    sentences: int
+
+
+class ScriptsJson(TypedDict):
+    scripts: list[ScriptJson]
+    total: int
+    pages: int
+
+
+class CountedFilmJson(FilmJson):
+    sentences: int
+
+
+class FilmsJson(TypedDict):
+    films: list[CountedFilmJson]
+    splits: dict[str, int]
+    total: int
+    pages: int
+
+
+def shown_scripts(project: Project) -> QuerySet[Script]:
+    return project.scripts.exclude(shelf=Shelf.IMPORTING).select_related("film")
+
+
+def film_json(film: Film) -> FilmJson:
+    return {
+        "id": film.pk,
+        "document": film.document,
+        "title": film.title,
+        "genre": film.genre,
+        "split": Split(film.split),
+    }
+
+
+def scripts_json(scripts: Sequence[Script]) -> list[ScriptJson]:
+    scenes = _counts(Scene.objects.filter(number__gt=0), "script", scripts)
+    sentences = _counts(Sentence.objects.all(), "script", scripts)
+    return [
+        {
+            "id": script.pk,
+            "name": script.name,
+            "film": film_json(script.film) if script.film else None,
+            "archived": script.shelf == Shelf.ARCHIVED,
+            "created_at": script.created_at,
+            "scenes": scenes.get(script.pk, 0),
+            "sentences": sentences.get(script.pk, 0),
+        }
+        for script in scripts
+    ]
+
+
+def _counts(rows: QuerySet[Any], key: str, owners: Sequence[Script | Film]) -> dict[int, int]:
+    return dict(rows.filter(**{f"{key}__in": owners}).values_list(key).annotate(Count("pk")))
+
+
+class ListQuery(serializers.Serializer[Any]):
+    page = serializers.IntegerField(min_value=1, default=1)
+    search = serializers.CharField(max_length=200, default="", allow_blank=True)
+
+
+def _mentions(words: str, *fields: str) -> Q:
+    return Q(*((f"{field}__icontains", words) for field in fields), _connector=Q.OR)
+
+
+class Scripts(ProjectView):
+    @documented({200: ScriptsJson}, query=ListQuery)
+    def get(self, request: Request, slug: str) -> Response:
+        """The imported files, newest first."""
+        query = checked(ListQuery, request)
+        wanted = _mentions(query["search"], "name", "film__title", "film__genre")
+        pages = Paginator(shown_scripts(self.project).filter(wanted).order_by("-pk"), PAGE)
+        scripts = scripts_json(list(pages.get_page(query["page"])))
+        return Response({"scripts": scripts, "total": pages.count, "pages": pages.num_pages})
+
+
+class Films(ProjectView):
+    @documented({200: FilmsJson}, query=ListQuery)
+    def get(self, request: Request, slug: str) -> Response:
+        """The films by title, and how many each split has."""
+        query = checked(ListQuery, request)
+        wanted = _mentions(query["search"], "document", "title", "genre", "split")
+        pages = Paginator(self.project.films.filter(wanted).order_by("title", "pk"), PAGE)
+        films = list(pages.get_page(query["page"]))
+        counts = _counts(Sentence.objects.all(), "film", films)
+        return Response(
+            {
+                "films": [{**film_json(f), "sentences": counts.get(f.pk, 0)} for f in films],
+                "splits": split_counts(self.project),
+                "total": pages.count,
+                "pages": pages.num_pages,
+            }
+        )
+
+
+class FilmForm(serializers.Serializer[Any]):
+    title = serializers.CharField(max_length=300, required=False)
+    genre = serializers.CharField(max_length=100, required=False, allow_blank=True)
+    split = serializers.ChoiceField(Split.values, required=False)
+
+
+class OneFilm(ProjectView):
+    @documented({200: FilmJson}, body=FilmForm)
+    def patch(self, request: Request, slug: str, id: int) -> Response:
+        """Change a film's title or genre or, until it has labels, its split."""
+        film, form = self.project.films.get(pk=id), checked(FilmForm, request)
+        if form.get("split", film.split) != film.split:
+            with import_turn(self.project, wait=False):
+                move_film(film, form["split"], by=self.user)
+        title, genre = form.get("title", film.title), form.get("genre", film.genre)
+        describe_film(film, title, genre, by=self.user)
+        return Response(film_json(film))

@@ -1,0 +1,48 @@
+"""Archive, restore and delete a script."""
+
+from django.db import transaction
+
+from annotator.accounts.models import User
+from annotator.corpus.models import Script, Shelf
+from annotator.corpus.placing import project_screen
+from annotator.corpus.shelving import sentences_arrived, shelve
+from annotator.importing.repeats import settle
+from annotator.importing.turns import import_turn
+from annotator.importing.work import answered
+from annotator.labelling.models import Assignment, Flag, Reopening
+from annotator.projects.log import record
+from annotator.web.errors import ConflictError
+
+
+def archive_script(script: Script, archived: bool, *, by: User | None) -> None:
+    """An archived script keeps its labels, but is left out of queues, training and exports."""
+    with import_turn(script.project, wait=False):
+        _move(script, Shelf.ARCHIVED if archived else Shelf.LIVE)
+    action = "archived a script" if archived else "restored a script"
+    record(script.project, action, by=by, name=script.name, script=script.pk)
+
+
+def delete_script(script: Script, *, by: User | None) -> None:
+    with import_turn(script.project, wait=False):
+        _require_no_answers(script)
+        _move(script, Shelf.ARCHIVED)
+        with transaction.atomic():
+            _require_no_answers(script)  # again, now that nobody can be handed its sentences
+            for model in (Assignment, Flag, Reopening):
+                model.objects.filter(sentence__script=script).delete()
+            # The end of the turn clears away whatever is on this shelf.
+            Script.objects.filter(pk=script.pk).update(shelf=Shelf.IMPORTING)
+            record(script.project, "deleted a script", by=by, name=script.name)
+
+
+def _move(script: Script, shelf: Shelf) -> None:
+    script.refresh_from_db()
+    shelve(script, shelf)
+    digests = script.sentences.values_list("digest", flat=True)
+    settle(script.project, digests, project_screen(script.project))
+    sentences_arrived.send(Script, project=script.project)
+
+
+def _require_no_answers(script: Script) -> None:
+    if script.sentences.filter(answered()).exists():
+        raise ConflictError(f"People have worked on {script.name}. Archive it instead.")

@@ -1,0 +1,139 @@
+"""Write one script, or one file of sentences, out of sight. The caller holds the import turn."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from annotator.corpus.models import Film, Paragraph, Scene, Script, Sentence, Stage
+from annotator.importing.repeats import Original, originals, place_once
+from annotator.importing.rows import chunks, insert
+from annotator.projects.models import Project
+from extraction import events
+from extraction.screening.screen import Screen
+from extraction.screenplay import paragraphs as read
+from extraction.screenplay.conventions import parse_heading
+from extraction.screenplay.paragraphs import Kind
+from extraction.screenplay.sentences import sentences_of
+
+
+@dataclass
+class Tally:
+    stages: Counter[str] = field(default_factory=Counter)
+    displaced: list[int] = field(default_factory=list)  # digests to settle once live
+    with_events: int = 0
+
+    def summary(self) -> str:
+        total, repeats = self.stages.total(), self.stages[Stage.DUPLICATE]
+        queued = total - repeats - self.stages[Stage.UNMATCHED]
+        text = f"{counted(total, 'sentence')}, {queued:,} queued"
+        return f"{text}, {counted(repeats, 'repeat')} left out" if repeats else text
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def labelled_kinds(project: Project) -> tuple[Kind, ...]:
+    return (Kind.ACTION, Kind.DIALOGUE) if project.include_dialogue else (Kind.ACTION,)
+
+
+def script_digest(paragraphs: Iterable[read.Paragraph]) -> str:
+    """The same for the same words, whatever the file's name, format, encoding or margins."""
+    story = "".join(p.text for p in paragraphs if p.kind is not Kind.OTHER)
+    return hashlib.sha256(story.replace(" ", "").encode()).hexdigest()
+
+
+def cut_script(
+    project: Project, paragraphs: Sequence[read.Paragraph]
+) -> list[tuple[int, int, str]]:
+    """Each sentence to label: its paragraph's position, its start there, and its text."""
+    kinds = labelled_kinds(project)
+    return [
+        (position, start, text)
+        for position, paragraph in enumerate(paragraphs)
+        if paragraph.kind in kinds
+        for start, text in sentences_of(paragraph.text)
+    ]
+
+
+def new_scene(script: Script, number: int, heading: str) -> Scene:
+    _, place, time = parse_heading(heading)
+    return Scene(script=script, number=number, heading=heading, place=place, time_of_day=time)
+
+
+def new_sentence(script: Script, film: Film, text: str, **fields: object) -> Sentence:
+    ids = {"project_id": script.project_id, "script_id": script.pk, "film_id": film.pk}
+    return Sentence(text=text, split=film.split, shelf=script.shelf, **ids, **fields)
+
+
+def store_script(
+    script: Script,
+    film: Film,
+    paragraphs: Sequence[read.Paragraph],
+    cuts: Sequence[tuple[int, int, str]],
+    known: dict[str, Original],
+    screen: Screen | None,
+) -> Tally:
+    headings = ["", *(p.text for p in paragraphs if p.kind is Kind.HEADING)]
+    insert([new_scene(script, number, heading) for number, heading in enumerate(headings)])
+    scenes = list(script.scenes.order_by("number").values_list("pk", flat=True))
+    for chunk in chunks(enumerate(paragraphs)):
+        insert(
+            [
+                Paragraph(
+                    script_id=script.pk,
+                    scene_id=scenes[paragraph.scene],
+                    position=position,
+                    kind=paragraph.kind.value,
+                    text=paragraph.text,
+                )
+                for position, paragraph in chunk
+            ]
+        )
+    places = list(script.paragraphs.order_by("position").values_list("pk", "scene"))
+    tally = Tally()
+    for part in chunks(cuts):
+        sentences = [
+            new_sentence(
+                script, film, text, start=start, paragraph_id=places[at][0], scene_id=places[at][1]
+            )
+            for at, start, text in part
+        ]
+        _store(script.project, sentences, known, screen, tally)
+    return tally
+
+
+def store_rows(
+    script: Script,
+    rows: Iterator[events.Sentence],
+    films_for: Callable[[list[str]], dict[str, Film]],
+    screen: Screen | None,
+    progress: Callable[[int], None],
+) -> Tally:
+    tally = Tally()
+    for chunk in chunks(row for row in rows if row.text.strip()):
+        films = films_for([row.document for row in chunk])
+        sentences = [
+            new_sentence(
+                script, films[row.document], row.text, key=row.id, extra=dict(row.extra) or None
+            )
+            for row in chunk
+        ]
+        known = originals(script.project, (row.text for row in chunk))
+        _store(script.project, sentences, known, screen, tally)
+        tally.with_events += sum(bool(row.events) for row in chunk)
+        progress(tally.stages.total())
+    return tally
+
+
+def _store(
+    project: Project,
+    sentences: list[Sentence],
+    known: dict[str, Original],
+    screen: Screen | None,
+    tally: Tally,
+) -> None:
+    tally.displaced += place_once(sentences, known, project, screen)
+    tally.stages.update(sentence.stage for sentence in sentences)
+    insert(sentences)

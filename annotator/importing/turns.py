@@ -1,0 +1,52 @@
+"""One change to a project's scripts at a time, and nothing left of one that was cut short."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.db.models import Exists, OuterRef
+from filelock import FileLock, Timeout
+
+from annotator.corpus.models import Film, Script, Sentence, Shelf
+from annotator.corpus.shelving import shelve
+from annotator.importing import rows
+from annotator.labelling.models import Label
+from annotator.projects.models import Project
+from annotator.web.errors import ConflictError
+
+PATIENCE_SECONDS = 3  # how long a page waits for its turn
+
+
+@contextmanager
+def import_turn(project: Project, *, wait: bool = True) -> Iterator[None]:
+    """The system frees the lock when its holder dies, so what is still hidden is abandoned."""
+    lock = FileLock(settings.HOME / "locks" / f"import-{project.pk}.lock")
+    try:
+        lock.acquire(timeout=-1 if wait else PATIENCE_SECONDS)
+    except Timeout:
+        raise ConflictError("An import is running. Try again when it has ended.") from None
+    try:
+        tidy(project)
+        try:
+            yield
+        finally:
+            tidy(project)
+    finally:
+        lock.release()
+
+
+def tidy(project: Project) -> None:
+    """Remove the scripts that never went live, and finish those that had begun to."""
+    abandoned = list(project.scripts.filter(shelf=Shelf.IMPORTING))
+    for script in abandoned:
+        rows.delete(Label.objects.filter(sentence__script=script))
+        for part in (script.sentences, script.paragraphs, script.scenes):
+            rows.delete(part.all())
+    if abandoned:
+        project.scripts.filter(shelf=Shelf.IMPORTING).update(film=None)
+        used = Exists(Sentence.objects.filter(film=OuterRef("pk")))
+        rows.delete(Film.objects.filter(~used, project=project, scripts=None))
+        project.scripts.filter(shelf=Shelf.IMPORTING).delete()
+    hidden = Sentence.objects.filter(project=project, shelf=Shelf.IMPORTING)
+    for script in Script.objects.filter(pk__in=hidden.values("script")):
+        shelve(script, Shelf(script.shelf))

@@ -1,0 +1,18 @@
+from django.urls import path
+
+from annotator.importing import list_api, script_api, upload_api
+
+PROJECT = "api/projects/<slug:slug>"
+
+urlpatterns = [
+    path(f"{PROJECT}/imports", upload_api.Upload.as_view()),
+    path(f"{PROJECT}/imports/<int:id>", upload_api.Reports.as_view()),
+    path(f"{PROJECT}/scripts", list_api.Scripts.as_view()),
+    path(f"{PROJECT}/scripts/films", list_api.Films.as_view()),
+    path(f"{PROJECT}/scripts/films/<int:id>", list_api.OneFilm.as_view()),
+    path(f"{PROJECT}/scripts/<int:id>", script_api.OneScript.as_view()),
+    path(f"{PROJECT}/scripts/<int:id>/paragraphs", script_api.Paragraphs.as_view()),
+    path(
+        f"{PROJECT}/scripts/<int:id>/paragraphs/<int:paragraph>", script_api.OneParagraph.as_view()
+    ),
+]

@@ -1,0 +1,225 @@
+import io
+import json
+import subprocess
+import sys
+import zipfile
+from collections import Counter
+
+import pytest
+
+from annotator.corpus.models import Film, Paragraph, Scene, Script, Sentence, Shelf
+from annotator.importing import storing, uploads
+from annotator.importing.films import next_split
+from annotator.importing.turns import import_turn
+from annotator.jobs.execution import execute
+from annotator.jobs.kinds import Stopped
+from annotator.jobs.lifecycle import cancel, claim, requeue
+from annotator.jobs.models import Job
+
+
+def stages(**where):
+    return dict(Sentence.objects.filter(**where).order_by("pk").values_list("text", "stage"))
+
+
+def films():
+    return list(Film.objects.order_by("pk").values_list("document", "title", "genre", "split"))
+
+
+def outcomes(reports):
+    return {name: report["outcome"] for name, report in reports.items()}
+
+
+def zipped(files):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return file.getvalue()
+
+
+def test_a_script_becomes_scenes_and_screened_sentences(project, upload, barn):
+    project.sample_share = 0
+    project.save()
+    report = upload({"barn.txt": barn}, title="The Barn", genre="thriller")["barn.txt"]
+    assert report["message"].startswith("2 scenes, 4 sentences")
+    assert films() == [("barn", "The Barn", "thriller", "train")]
+    found = stages(shelf=Shelf.LIVE)
+    assert (found["Rex shoots the lock."], found["The wind is cold."]) == ("filter", "unmatched")
+    shot = Sentence.objects.get(text="Rex shoots the lock.")
+    assert (shot.scene.number, shot.scene.place, shot.scene.time_of_day) == (1, "BARN", "NIGHT")
+    assert shot.paragraph.text[shot.start :] == shot.text
+    assert ["Exchange of Fire", 4, 10] in [match[:3] for match in shot.matches]
+
+
+def test_a_bad_file_is_reported_and_the_rest_goes_on(upload, barn):
+    reports = upload(
+        {
+            "a.pdf": b"%PDF-1.4 cut short",
+            "empty.txt": b"",
+            "talk.txt": "INT. BARN - DAY\n\nMIA\nHello.\n",
+            "rows.jsonl": "".join(f'{{"text": "Row {n}."}}\n' for n in range(600))
+            + '{"text": "\\ud83d"}',
+            "barn.txt": barn,
+        }
+    )
+    assert Counter(outcomes(reports).values()) == {"refused": 4, "imported": 1}
+    assert "no action" in reports["talk.txt"]["message"]
+    assert "line 601" in reports["rows.jsonl"]["message"]
+    assert (Script.objects.count(), Film.objects.count(), Sentence.objects.count()) == (1, 1, 4)
+
+
+def test_a_zip_with_a_sheet_of_titles(upload, barn):
+    sheet = "Our films\n\nFile;Title;Genre;Split\nBARN.txt;=1+1;drama;Test\nlost;Lost;;\n"
+    files = {
+        "x/barn.txt": barn,
+        "x/index.csv": sheet,
+        "x/poster.jpg": "",
+        "__MACOSX/x/._barn.txt": "",
+    }
+    reports = upload({"all.zip": zipped(files), "bad.zip": b"PK"})
+    assert outcomes(reports) == {
+        "all.zip/barn.txt": "imported",
+        "all.zip/poster.jpg": "skipped",
+        "all.zip/index.csv": "titles",
+        "bad.zip": "refused",
+    }
+    assert "No script matches 1 row: lost" in reports["all.zip/index.csv"]["message"]
+    assert films() == [("barn", "=1+1", "drama", "test")]
+
+
+def test_a_sheet_of_titles_may_come_later(upload, barn):
+    upload({"the-barn.txt": barn})
+    assert films() == [("the-barn", "The Barn", "", "train")]
+    upload({"titles.csv": "file,genre,split\nthe-barn,drama,dev\n"})
+    assert films() == [("the-barn", "The Barn", "drama", "dev")]
+
+
+def test_the_same_script_is_noticed_under_any_name_and_encoding(upload, barn):
+    upload({"barn.txt": barn})
+    again = upload({"copy.fountain": barn.replace("\n", "\r\n").encode("utf-16")})["copy.fountain"]
+    assert (again["outcome"], Script.objects.count()) == ("repeated", 1)
+    assert "barn.txt" in again["message"]
+
+
+def test_another_draft_shares_the_first_one_s_split(upload):
+    draft = "\n\n".join(
+        f"Mia counts the horses in stall number {n} of the barn." for n in range(12)
+    )
+    upload({"first.txt": draft}, split="test")
+    report = upload({"second.txt": draft + "\n\nRex leaves."})["second.txt"]
+    assert "Most of it is in first.txt" in report["message"]
+    assert [split for *_, split in films()] == ["test", "test"]
+
+
+def test_splits_fill_eighty_ten_ten():
+    counts, order = Counter(), []
+    for _ in range(40):
+        order.append(next_split(counts))
+        counts[order[-1]] += 1
+    assert order[0] == "train"
+    assert Counter(order[:10]) == {"train": 8, "dev": 1, "test": 1}
+    assert counts == {"train": 32, "dev": 4, "test": 4}
+
+
+def test_a_stem_and_a_document_are_one_film(upload, barn):
+    upload({"rows.csv": "id,film,text\n007,barn,Rex falls.\n"}, split="dev")
+    upload({"barn.txt": barn})
+    assert set(Sentence.objects.values_list("film__document", "split")) == {("barn", "dev")}
+    assert Sentence.objects.get(text="Rex falls.").key == "007"
+
+
+def test_identical_text_is_labelled_once(upload, barn):
+    upload({"barn.txt": barn}, skip_screening=True)
+    upload({"yard.txt": "The wind is cold. It rains. It rains."}, skip_screening=True, split="test")
+    yard = Sentence.objects.filter(film__document="yard").order_by("pk")
+    assert [sentence.stage for sentence in yard] == ["duplicate", "annotate", "duplicate"]
+
+
+def test_skipping_the_screen_takes_over_from_an_unmatched_twin(project, upload, barn):
+    project.sample_share = 0
+    project.save()
+    upload({"barn.txt": barn})
+    upload({"rows.csv": "text\nThe wind is cold.\n"}, skip_screening=True)
+    twins = Sentence.objects.filter(text="The wind is cold.").order_by("pk")
+    assert [sentence.stage for sentence in twins] == ["duplicate", "annotate"]
+
+
+def test_dialogue_follows_the_setting(project, upload, barn, run_jobs):
+    from annotator.importing.jobs import follow_dialogue
+
+    upload({"barn.txt": barn})
+    for include, expected in [(True, 6), (True, 6), (False, 4)]:
+        project.include_dialogue = include
+        project.save()
+        follow_dialogue.start(project, by=None)
+        run_jobs()
+        assert Sentence.objects.live(project).count() == expected
+
+
+@pytest.fixture
+def stop_in_second_script(monkeypatch):
+    """Stop the job as a signal would, with the second script's paragraphs written."""
+    place_once, calls = storing.place_once, []
+
+    def place_or_stop(*arguments):
+        calls.append(None)
+        if len(calls) == 2:
+            raise Stopped
+        return place_once(*arguments)
+
+    monkeypatch.setattr(storing, "place_once", place_or_stop)
+
+
+@pytest.mark.parametrize("cancelled", [True, False])
+def test_a_stopped_import_leaves_no_half_script(
+    send, run_jobs, barn, stop_in_second_script, cancelled
+):
+    job = claim(
+        send({"barn.txt": barn, "yard.txt": "EXT. YARD\n\nRex falls."}).json()["id"], "test"
+    )
+    if cancelled:
+        cancel(job, by=None)
+    with pytest.raises(Stopped):
+        execute(job)
+    assert [model.objects.count() for model in (Film, Script, Scene, Paragraph)] == [1, 1, 3, 7]
+    requeue(Job.objects.filter(pk=job.pk, state="running"), lost=False)
+    run_jobs()
+    assert Script.objects.count() == job.reports.count() == (1 if cancelled else 2)
+    assert not uploads.upload_folder(job.arguments["upload"]).exists()
+
+
+def test_what_a_killed_import_left_is_cleared_or_finished(project, upload, barn):
+    upload({"barn.txt": barn, "yard.txt": "Rex falls."})
+    Sentence.objects.update(shelf=Shelf.IMPORTING)
+    Script.objects.filter(name="yard.txt").update(shelf=Shelf.IMPORTING)
+    with import_turn(project):
+        assert [document for document, *_ in films()] == ["barn"]
+        assert Sentence.objects.count() == Sentence.objects.live(project).count() == 4
+
+
+def test_refused_uploads(send, ann, barn, settings):
+    assert ann.post(f"{ann.base}/imports", {}, format="multipart").status_code == 403
+    assert "files" in send({}, title="Nothing").json()["detail"]
+    assert send({"barn.txt": barn}, split="all").status_code == 400
+    settings.DATA_UPLOAD_MAX_NUMBER_FILES = 1
+    assert "Zip them" in send({"a.txt": barn, "b.txt": barn}).json()["detail"]
+    assert not Job.objects.exists()
+
+
+def test_the_command(shared_database, project, tmp_path, barn):
+    (tmp_path / "scripts").mkdir()
+    (tmp_path / "scripts/barn.txt").write_text(barn)
+    (tmp_path / "scripts/torn.fdx").write_text("<FinalDraft>")
+    (tmp_path / "set").mkdir()
+    for name in ("train", "test", "notes"):
+        (tmp_path / f"set/{name}.jsonl").write_text(json.dumps({"text": f"A line of {name}."}))
+    program = [sys.executable, "-c", "from annotator.commands import main; main()", "import"]
+    paths = [tmp_path / "scripts", tmp_path / "set"]
+    ran = subprocess.run(
+        [*program, "movies", *paths, "--skip-screening"], capture_output=True, text=True
+    )
+    reports = [json.loads(line) for line in ran.stdout.splitlines()]
+    assert [r["outcome"] for r in reports] == ["imported", "refused", "imported", "imported"]
+    assert (ran.returncode, "torn.fdx is damaged" in ran.stderr) == (1, True)
+    assert set(stages().values()) == {"annotate"}
+    assert Sentence.objects.get(text="A line of test.").split == "test"

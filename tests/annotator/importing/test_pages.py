@@ -1,0 +1,35 @@
+from playwright.sync_api import expect
+
+from annotator.corpus.models import Sentence
+
+DROP = """files => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, text] of Object.entries(files)) dataTransfer.items.add(new File([text], name));
+    dispatchEvent(new DragEvent("drop", {dataTransfer, cancelable: true}));
+}"""
+TITLE = "<img src=x onerror=alert(1)>"
+
+
+def test_drop_report_edit_correct_and_delete(open_page, admin, run_jobs, barn):
+    page = open_page(admin, "/p/movies/scripts")
+    expect(page.get_by_text("No scripts yet")).to_be_visible()
+    page.evaluate(DROP, {"barn.txt": barn.replace("Mia grabs", "🔥 Mia grabs"), "torn.pdf": "%PDF"})
+    page.get_by_role("button", name="Import 2 files").click()
+    expect(page.get_by_text("No worker is running")).to_be_visible()
+    run_jobs()
+    expect(page.get_by_text("torn.pdf is damaged")).to_be_visible()
+
+    page.get_by_role("button", name="Edit Barn").click()
+    page.get_by_role("dialog").get_by_label("Title").fill(TITLE)
+    page.get_by_role("dialog").get_by_label("Split").select_option("dev")
+    page.get_by_role("button", name="Save").click()
+    page.get_by_role("link", name=TITLE).click()
+
+    page.get_by_role("button", name="action", exact=True).first.click()
+    page.get_by_role("button", name="fire").click()
+    expect(page.locator(".script-sentence").nth(1)).to_have_text("fire axe.")
+    assert Sentence.objects.get(text="fire axe.").split == "dev"
+
+    page.get_by_role("button", name="Remove barn.txt").click()
+    page.get_by_role("button", name="Delete").click()
+    expect(page.get_by_text("No scripts yet")).to_be_visible()

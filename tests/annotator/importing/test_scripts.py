@@ -1,0 +1,85 @@
+import pytest
+
+from annotator.administration.projects import create_project
+from annotator.corpus.models import Film, Lane, Paragraph, Script, Sentence
+from annotator.importing import turns
+from annotator.labelling.models import Suggestion
+from tests.support import Person, accept, add_sentences, suggest
+
+
+def live_twins(project):
+    twins = Sentence.objects.live(project).filter(text="The wind is cold.")
+    return dict(twins.values_list("film__document", "stage"))
+
+
+def test_lists_are_paged_and_searched(admin, project, script_url, django_assert_num_queries):
+    for number in range(60):
+        add_sentences(project, f"Line {number}.", film=f"film-{number}")
+    with django_assert_num_queries(6):
+        second = admin.get(f"{admin.base}/scripts?page=2").json()
+    assert (second["total"], second["pages"], len(second["scripts"])) == (61, 2, 11)
+    assert (second["scripts"][-1]["scenes"], second["scripts"][-1]["sentences"]) == (2, 4)
+    found = admin.get(f"{admin.base}/scripts/films?search=BAR").json()
+    assert [(film["title"], film["sentences"]) for film in found["films"]] == [("Barn", 4)]
+
+
+def test_a_film_moves_until_it_has_labels(admin, ann, script_url):
+    url = f"{admin.base}/scripts/films/{Film.objects.get().pk}"
+    for sentence in Sentence.objects.all():
+        suggest(sentence)
+    ann.next()
+    assert admin.patch(url, {"title": "<b>Barn</b>", "split": "test"}).json()["split"] == "test"
+    assert set(Sentence.objects.values_list("split", "lane", "taken")) == {
+        ("test", Lane.HELD_OUT, 0)
+    }
+    assert not Suggestion.objects.exists()
+    accept(Sentence.objects.first())
+    assert admin.patch(url, {"genre": "drama", "split": "train"}).status_code == 409
+    assert Film.objects.values_list("title", "genre", "split").get() == ("<b>Barn</b>", "", "test")
+
+
+def test_a_repeat_stands_in_for_an_archived_sentence(admin, project, script_url, upload):
+    upload({"yard.txt": "The wind is cold."}, skip_screening=True)
+    assert live_twins(project) == {"barn": "annotate", "yard": "duplicate"}
+    admin.patch(script_url, {"archived": True})
+    assert live_twins(project) == {"yard": "annotate"}
+    accept(Sentence.objects.get(film__document="yard"))
+    admin.patch(script_url, {"archived": False})
+    assert live_twins(project) == {"barn": "duplicate", "yard": "accepted"}
+
+
+def test_deleting_takes_everything_and_frees_the_name(
+    admin, ann, project, script_url, upload, barn
+):
+    ann.next()
+    assert admin.delete(script_url).status_code == 204
+    assert [model.objects.count() for model in (Film, Script, Paragraph, Sentence)] == [0] * 4
+    assert upload({"barn.txt": barn})["barn.txt"]["outcome"] == "imported"
+
+
+def test_a_script_with_answers_cannot_be_deleted(admin, ann, project, script_url):
+    ann.answer()
+    response = admin.delete(script_url)
+    assert (response.status_code, "Archive it" in response.json()["detail"]) == (409, True)
+    assert Sentence.objects.live(project).count() == 4
+
+
+def test_changes_wait_for_a_running_import(admin, project, script_url, monkeypatch):
+    monkeypatch.setattr(turns, "PATIENCE_SECONDS", 0)
+    with turns.import_turn(project):
+        assert "An import is running" in admin.delete(script_url).json()["detail"]
+
+
+@pytest.mark.parametrize("who", ["annotator", "admin of another project"])
+def test_only_the_project_s_admins_reach_its_scripts(ann, project, script_url, who):
+    person = ann if who == "annotator" else Person(create_project("other", by=None), "zed", "admin")
+    url = script_url.replace(ann.base, person.base)
+    responses = [
+        person.get(url),
+        person.delete(url),
+        person.get(f"{url}/paragraphs"),
+        person.patch(f"{url}/paragraphs/{Paragraph.objects.first().pk}", {"kind": "other"}),
+        person.patch(f"{person.base}/scripts/films/{Film.objects.get().pk}", {"title": "Mine"}),
+        person.get(f"{person.base}/imports/{project.jobs.first().pk}"),
+    ]
+    assert {response.status_code for response in responses} == {403 if person is ann else 404}
