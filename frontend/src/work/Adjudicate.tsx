@@ -1,1 +1,6 @@
-export default () => <h1>Adjudicate</h1>;
+import type { PageProps } from "../shared/types";
+import { Desk } from "./Desk";
+
+export default function Adjudicate(page: PageProps) {
+  return <Desk page={page} queue="adjudicate" />;
+}

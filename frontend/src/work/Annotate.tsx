@@ -1,1 +1,6 @@
-export default () => <h1>Annotate</h1>;
+import type { PageProps } from "../shared/types";
+import { Desk } from "./Desk";
+
+export default function Annotate(page: PageProps) {
+  return <Desk page={page} queue="annotate" />;
+}

@@ -1,1 +1,6 @@
-export default () => <h1>Audit</h1>;
+import type { PageProps } from "../shared/types";
+import { Desk } from "./Desk";
+
+export default function Audit(page: PageProps) {
+  return <Desk page={page} queue="audit" />;
+}

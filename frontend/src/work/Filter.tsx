@@ -1,1 +1,140 @@
-export default () => <h1>Filter</h1>;
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Key, KeyButton, useFocusHome, useKeys } from "../editor/keys";
+import { Marked, TypeBadge } from "../shared/Marked";
+import type { PageProps } from "../shared/types";
+import { useStopwatch } from "./drafts";
+import { Idle, QueueHeader } from "./queues";
+import { type Assignment, VERDICTS, type Verdict } from "./types";
+import { Refused } from "./Unsent";
+import { useQueue } from "./useQueue";
+
+const PAGE = 8;
+const KEYS: Record<Verdict, string[]> = {
+  keep: ["k", "1"],
+  no_event: ["n", "2"],
+  unusable: ["u", "3"],
+};
+
+/** A page of hits, one key each. The next page is held ahead, and earlier ones can be revisited. */
+export default function Filter(page: PageProps) {
+  const held = useQueue(page, "filter", 2 * PAGE);
+  const [verdicts, setVerdicts] = useState<Record<number, Verdict>>({});
+  const [cursor, setCursor] = useState(0);
+  const seconds = useStopwatch();
+  const answeredAt = useRef(0);
+
+  // Rows keep their places, so a verdict never lands on a sentence that slid under the cursor.
+  const rows = useRef<Assignment[]>([]).current;
+  rows.push(...(held.items ?? []).filter(({ id }) => !rows.some((row) => row.id === id)));
+  const first = cursor - (cursor % PAGE);
+  const isDone = cursor >= rows.length;
+
+  function answer(index: number, verdict: Verdict) {
+    const row = rows[index] as Assignment;
+    const now = seconds();
+    held.finish(row, "submit", { verdict, seconds: now - answeredAt.current });
+    answeredAt.current = now;
+    const given = { ...verdicts, [row.id]: verdict };
+    setVerdicts(given);
+    const isOpen = (each: Assignment) => !given[each.id];
+    const below = rows.findIndex((each, i) => i > index && i < first + PAGE && isOpen(each));
+    const next = below >= 0 ? below : rows.findIndex(isOpen);
+    setCursor(next >= 0 ? next : rows.length);
+  }
+
+  useKeys((key) => {
+    const by = { ArrowUp: -1, Backspace: -1, ArrowDown: 1 }[key];
+    if (by) setCursor(Math.max(0, Math.min(cursor + by, rows.length - 1)));
+    return Boolean(by);
+  });
+  const home = useFocusHome<HTMLDivElement>();
+  useLayoutEffect(() => {
+    home.ref.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  }, [cursor]);
+
+  const shown = rows.slice(first, first + PAGE);
+  return (
+    <>
+      <QueueHeader page={page} queue="filter" />
+      <Refused page={page} />
+      <div class="stack work-filter" {...home}>
+        {shown.length > 0 && (
+          <>
+            <p class="muted">
+              <strong>Keep</strong> a sentence that may hold an event of any type, not only the one
+              matched. <strong>Unusable</strong> is for broken text.
+            </p>
+            <ol class="card flush work-hits" aria-label="Hits">
+              {shown.map((row, place) => (
+                <Hit
+                  key={row.id}
+                  page={page}
+                  row={row}
+                  verdict={verdicts[row.id]}
+                  isCurrent={first + place === cursor}
+                  onVerdict={(verdict) => answer(first + place, verdict)}
+                />
+              ))}
+            </ol>
+          </>
+        )}
+        {isDone && <Idle page={page} queue="filter" held={held} />}
+        {rows.length > 0 && (
+          <div class="row spread">
+            <p class="muted small">
+              <Key name="ArrowUp" /> <Key name="ArrowDown" /> move, to change a verdict
+            </p>
+            {first > 0 && (
+              <KeyButton class="quiet small" keys={["<"]} onPress={() => setCursor(first - 1)}>
+                Previous page
+              </KeyButton>
+            )}
+          </div>
+        )}
+      </div>
+    </>
+  );
+}
+
+interface HitProps {
+  page: PageProps;
+  row: Assignment;
+  verdict?: Verdict;
+  isCurrent: boolean;
+  onVerdict: (verdict: Verdict) => void;
+}
+
+function Hit({ page: { project }, row: { sentence }, verdict, isCurrent, onVerdict }: HitProps) {
+  const matches = sentence.matches.map(({ type, ...trigger }) => ({
+    type,
+    trigger,
+    arguments: [],
+  }));
+  return (
+    <li aria-current={isCurrent ? "true" : undefined} data-verdict={verdict}>
+      <div class="grow">
+        <p class="work-text" title={[...sentence.before, "…", ...sentence.after].join(" ")}>
+          <Marked project={project} text={sentence.text} events={matches} labels={false} />
+        </p>
+        <p class="row muted small">
+          {[...new Set(matches.map(({ type }) => type))].map((type) => (
+            <TypeBadge key={type} project={project} type={type} />
+          ))}
+          <bdi>{[sentence.film, sentence.heading].filter(Boolean).join(" · ")}</bdi>
+        </p>
+      </div>
+      {(Object.keys(VERDICTS) as Verdict[]).map((each) => (
+        <KeyButton
+          once
+          key={each}
+          class={isCurrent || verdict === each ? "" : "quiet"}
+          keys={isCurrent ? KEYS[each] : []}
+          pressed={verdict === each}
+          onPress={() => onVerdict(each)}
+        >
+          {VERDICTS[each]}
+        </KeyButton>
+      ))}
+    </li>
+  );
+}

@@ -1,1 +1,76 @@
-export default () => <h1>Work</h1>;
+import { count, number } from "../shared/format";
+import type { PageProps } from "../shared/types";
+import { Empty, Loaded, PageHeader } from "../shared/ui";
+import { QUEUES, useQueues } from "./queues";
+import type { Queue, Queues } from "./types";
+import { Refused, SaveState } from "./Unsent";
+
+// Finishing a sentence that others have begun comes before starting new ones.
+const URGENCY: Queue[] = ["adjudicate", "annotate", "filter", "audit"];
+
+export default function Work(page: PageProps) {
+  const queues = useQueues(page, 15_000);
+  const today =
+    queues.data && ` You have answered ${count(queues.data.answered_today, "sentence")} today.`;
+  return (
+    <>
+      <PageHeader title="My work" about={`Hello, ${page.me.name}.${today ?? ""}`}>
+        <SaveState page={page} />
+      </PageHeader>
+      <Refused page={page} />
+      <Loaded of={queues}>{(data) => <Stages page={page} data={data} />}</Loaded>
+      <p class="muted">
+        New here? Read the <a href={`/p/${page.project.slug}/guidelines`}>guidelines</a> first. You
+        can correct <a href={`/p/${page.project.slug}/answers`}>your answers</a> and see where they
+        were overruled.
+      </p>
+    </>
+  );
+}
+
+function Stages({ page: { project }, data }: { page: PageProps; data: Queues }) {
+  const base = `/p/${project.slug}`;
+  if (!URGENCY.some((queue) => data[queue].pending)) {
+    return (
+      <Empty title="No sentence is waiting">
+        <p>
+          Work appears here once {project.role === "admin" ? "you upload" : "an admin uploads"} a
+          script.
+        </p>
+        {project.role === "admin" && (
+          <a class="button primary" href={`${base}/scripts`}>
+            Upload a script
+          </a>
+        )}
+      </Empty>
+    );
+  }
+  const first = URGENCY.find((queue) => data[queue].available);
+  return (
+    <div class="grid work-stages">
+      {(Object.keys(QUEUES) as Queue[]).map((queue) => {
+        const { available, pending } = data[queue];
+        return (
+          <section key={queue} class="card stack" aria-label={QUEUES[queue].title}>
+            <div class="grow">
+              <h2>{QUEUES[queue].title}</h2>
+              <p class="muted">{QUEUES[queue].about}</p>
+            </div>
+            <p class="stat">
+              <strong>{number(pending)}</strong> at this stage
+            </p>
+            {available ? (
+              <a class={queue === first ? "button primary" : "button"} href={`${base}/${queue}`}>
+                {QUEUES[queue].title}
+              </a>
+            ) : (
+              <p class="muted work-idle">
+                {pending ? "Pending with other people" : "Nothing waiting"}
+              </p>
+            )}
+          </section>
+        );
+      })}
+    </div>
+  );
+}

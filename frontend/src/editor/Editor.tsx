@@ -1,0 +1,145 @@
+import "./editor.css";
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { Store, useStore } from "../shared/store";
+import type { SceneEvent } from "../shared/types";
+import { Events } from "./Events";
+import { Guideline } from "./Guideline";
+import { Key, KeyButton, useFocusHome } from "./keys";
+import { asSuggested, type Mark, marksOf } from "./marks";
+import { Prompt, Tools } from "./Prompt";
+import { Sentence } from "./Sentence";
+import { isIdle } from "./state";
+import { Types } from "./Types";
+import type { Editing } from "./useEditor";
+
+export { useEditor } from "./useEditor";
+
+export interface EditorProps {
+  editor: Editing;
+  onSubmit: (events: SceneEvent[]) => void;
+  submitLabel?: string;
+  /** What a model proposed. Marks that still equal it are drawn dashed, with its confidence. */
+  suggestion?: SceneEvent[] | null;
+  context?: { film?: string; heading?: string; before?: string[]; after?: string[] };
+  /** A question that takes over the prompt and the digits while no event is being edited. */
+  question?: { prompt: ComponentChildren; marks: Mark[]; warning: string };
+  /** Drawn above the events, and below them. */
+  lead?: ComponentChildren;
+  children?: ComponentChildren;
+  /** More buttons for the bar at the foot. */
+  actions?: ComponentChildren;
+}
+
+// Stays open from one sentence to the next.
+const guidelineShown = new Store(false);
+
+/** The event editor. Pick a trigger, then its type, and then it asks for each role in turn. */
+export function Editor(props: EditorProps) {
+  const { editor, context = {}, onSubmit } = props;
+  const { state } = editor;
+  const { events, focus } = state;
+  const suggestion = props.suggestion ?? [];
+  const question = isIdle(state) ? props.question : undefined;
+  const withGuideline = useStore(guidelineShown);
+  const typeless = focus.step === "type" && !focus.existing;
+  const [warnedAt, setWarnedAt] = useState<SceneEvent[]>();
+  const warning = warnedAt === events && props.question?.warning;
+
+  return (
+    <section class="editor" aria-label="Editor" {...useFocusHome<HTMLElement>()}>
+      <div class="card ed-card">
+        <div class="ed-context">
+          <p class="ed-scene">
+            <bdi>{context.heading}</bdi> <bdi>{context.film}</bdi>
+          </p>
+          <p dir="auto">{context.before?.join(" ")}</p>
+        </div>
+        <Sentence
+          editor={editor}
+          marks={[...marksOf(editor, suggestion), ...(question?.marks ?? [])]}
+        />
+        <p class="ed-context" dir="auto">
+          {context.after?.join(" ")}
+        </p>
+        <Tools editor={editor} />
+      </div>
+      <Prompt editor={editor} idle={question?.prompt ?? idlePrompt(events, props.suggestion)} />
+      <div class="ed-panels">
+        <div class="stack grow">
+          {focus.step === "type" ? (
+            <Types editor={editor} />
+          ) : (
+            <>
+              {props.lead}
+              <Events editor={editor} suggestion={suggestion} withRoleKeys={!question} />
+              {events.length > 0 && (
+                <p class="muted small">
+                  Click any part to change it, or move with <Key name="ArrowLeft" />{" "}
+                  <Key name="ArrowRight" />
+                  {events.length > 1 && (
+                    <>
+                      {" "}
+                      and between events with <Key name="ArrowUp" /> <Key name="ArrowDown" />
+                    </>
+                  )}
+                </p>
+              )}
+              {props.children}
+            </>
+          )}
+        </div>
+        {withGuideline && (
+          <Guideline
+            project={editor.project}
+            type={typeless ? undefined : events[state.current]?.type}
+          />
+        )}
+      </div>
+      <div class="ed-bar">
+        <KeyButton
+          class="quiet"
+          keys={["?"]}
+          pressed={withGuideline}
+          onPress={() => guidelineShown.set(!withGuideline)}
+        >
+          Guideline
+        </KeyButton>
+        {props.actions}
+        <span class="grow" />
+        {warning && (
+          <span class="badge warn" role="alert">
+            {warning}
+          </span>
+        )}
+        <KeyButton once keys={["0"]} onPress={() => onSubmit([])}>
+          No event
+        </KeyButton>
+        <KeyButton
+          once={!warning}
+          class="primary ed-submit"
+          keys={["Enter"]}
+          disabled={typeless}
+          onPress={() => (props.question && !warning ? setWarnedAt(events) : onSubmit(events))}
+        >
+          {props.submitLabel ?? (events.length || typeless ? "Submit" : "Submit none")}
+        </KeyButton>
+      </div>
+    </section>
+  );
+}
+
+function idlePrompt(events: SceneEvent[], suggestion?: SceneEvent[] | null) {
+  const trigger = <strong>trigger</strong>;
+  if (suggestion && events.some((event) => asSuggested(suggestion, event))) {
+    return (
+      <>
+        Check the dashed <strong>suggestion</strong>, or pick another trigger
+      </>
+    );
+  }
+  if (events.length) return <>Submit, or pick the {trigger} of another event</>;
+  if (suggestion?.length === 0)
+    return <>The model suggests no event. Submit, or pick a {trigger}</>;
+  return <>Pick a {trigger}, the word that says what happens: click it or press its key</>;
+}

@@ -1,0 +1,70 @@
+import { roleColour, typeColour } from "../shared/colours";
+import { percent } from "../shared/format";
+import type { Argument, SceneEvent, Span } from "../shared/types";
+import { sameSpan } from "./spans";
+import { type Focus, focusOn, isIdle, selectedPart } from "./state";
+import type { Editing } from "./useEditor";
+
+/** A span to draw on the sentence. */
+export interface Mark {
+  span: Span;
+  label: string;
+  colour: string;
+  /** Any of: trigger, suggested, selected, faded. */
+  look: string;
+  select?: () => void;
+}
+
+/** The suggested event, or argument, that this one still equals. */
+export function asSuggested(suggestion: SceneEvent[], event: SceneEvent, argument?: Argument) {
+  const twin = suggestion.find((e) => e.type === event.type && sameSpan(e.trigger, event.trigger));
+  return argument
+    ? twin?.arguments.find((each) => each.role === argument.role && sameSpan(each, argument))
+    : twin;
+}
+
+export const confidenceOf = (suggested: { confidence?: number } | undefined): string =>
+  suggested?.confidence == null ? "" : percent(suggested.confidence);
+
+export function marksOf({ project, state, set }: Editing, suggestion: SceneEvent[]): Mark[] {
+  const { focus } = state;
+  const isNew = focus.step === "type" && !focus.existing;
+  const marks = state.events.flatMap((event, index): Mark[] => {
+    const isCurrent = index === state.current && !isNew;
+    const number = state.events.length > 1 ? `${index + 1} ` : "";
+    const look = (part: "trigger" | number, suggested: unknown) =>
+      [
+        part === "trigger" && "trigger",
+        suggested && "suggested",
+        isCurrent && selectedPart(state) === part && "selected",
+        !isCurrent && !isIdle(state) && "faded",
+      ]
+        .filter(Boolean)
+        .join(" ");
+    const select = (to: Focus) => () => set(focusOn(state, index, to));
+    return [
+      {
+        span: event.trigger,
+        label: number + event.type,
+        colour: typeColour(project, event.type),
+        look: look("trigger", asSuggested(suggestion, event)),
+        select: select({ step: "type", span: event.trigger, existing: true }),
+      },
+      ...event.arguments.map((argument, filler) => ({
+        span: argument,
+        label: number + argument.role,
+        colour: roleColour(project, argument.role, event.type),
+        look: look(filler, asSuggested(suggestion, event, argument)),
+        select: select({ step: "role", role: argument.role, filler }),
+      })),
+    ];
+  });
+  return isNew ? [...marks, pendingMark(focus.span)] : marks;
+}
+
+export const pendingMark = (span: Span): Mark => ({
+  span,
+  label: "",
+  colour: "var(--accent)",
+  look: "trigger selected",
+});
