@@ -1,0 +1,86 @@
+"""How far two people's blind answers agree. Each figure is a sum over `Pair` rows."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, TypedDict
+
+from django.db.models import Count, F, Q, QuerySet, Sum
+
+from annotator.corpus.models import Sentence, Shelf
+from annotator.labelling.models import Pair
+from annotator.projects.models import Project
+from extraction import scoring
+from extraction.quality.intervals import Estimate, Overlap, presence_alpha
+
+MEASURES = (*scoring.MEASURES, "event")
+_COUNTS = {
+    "pairs": Count("pk"),
+    "same": Count("pk", filter=Q(agreed=True)),
+    **{f"events_{n}": Count("pk", filter=Q(with_events=n)) for n in range(3)},
+}
+
+Sums = dict[str, Any]
+
+
+class MeasureJson(TypedDict):
+    f1: Estimate | None  # None: neither person marked anything of the kind
+    shared: int
+    total: int  # both people's items together
+
+
+class Agreement(TypedDict):
+    pairs: int
+    same: int  # pairs whose answers were equal
+    measures: dict[str, MeasureJson]
+    has_event: Estimate | None  # Krippendorff's alpha
+
+
+def shelved(project: Project) -> QuerySet[Sentence]:
+    """Sentences that do not count. Leaving these few out is much quicker than joining the rest."""
+    return Sentence.objects.filter(project=project, shelf__in=(Shelf.IMPORTING, Shelf.ARCHIVED))
+
+
+def live_pairs(project: Project) -> QuerySet[Pair]:
+    return Pair.objects.filter(project=project).exclude(sentence__in=shelved(project))
+
+
+def project_agreement(project: Project) -> Agreement | None:
+    """None when no two people have answered the same sentence."""
+    return agreement_of(sum_pairs(live_pairs(project), ["project"]))
+
+
+def sum_pairs(
+    pairs: QuerySet[Pair], by: Sequence[str], measures: Sequence[str] = MEASURES
+) -> list[Sums]:
+    """One query, with a row for each group. `agreement_of` adds any of them up."""
+    sums: dict[str, Any] = dict(_COUNTS)
+    for name in measures:
+        shared, total = F(f"{name}_shared"), F(f"{name}_total")
+        terms = (shared, total, shared * shared, shared * total, total * total)
+        parts = (Count("pk", filter=Q(**{f"{name}_total__gt": 0})), *map(Sum, terms))
+        sums |= {f"{name}{place}": part for place, part in enumerate(parts)}
+    return [dict(row) for row in pairs.values(*by).annotate(**sums).order_by()]
+
+
+def agreement_of(groups: Iterable[Sums]) -> Agreement | None:
+    rows = list(groups)
+    if not rows:
+        return None
+
+    def total(column: str) -> int:
+        return sum(int(row[column]) for row in rows)
+
+    places = range(len(Overlap._fields))
+    return {
+        "pairs": total("pairs"),
+        "same": total("same"),
+        "measures": {
+            name: measure_json(Overlap(*(total(f"{name}{place}") for place in places)))
+            for name in MEASURES
+            if f"{name}0" in rows[0]
+        },
+        "has_event": presence_alpha(*(total(f"events_{n}") for n in range(3))),
+    }
+
+
+def measure_json(overlap: Overlap) -> MeasureJson:
+    return {"f1": overlap.f1(), "shared": overlap.shared, "total": overlap.total}

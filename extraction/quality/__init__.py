@@ -1,0 +1,1 @@
+"""Measuring label quality: agreement with intervals, and labels that are likely wrong."""

@@ -1,0 +1,27 @@
+import "./charts.css";
+import { percent } from "../shared/format";
+
+export interface Estimate {
+  value: number;
+  low: number;
+  high: number;
+}
+
+/** A share from 0 to 1 with its interval, drawn and written out. */
+export function Range({ of }: { of: Estimate | null }) {
+  if (!of) return <span class="muted">–</span>;
+  const at = (share: number) => `${share * 100}%`;
+  return (
+    <span class="chart-range">
+      <strong class="num">{percent(of.value, 1)}</strong>
+      <svg aria-hidden="true" width="72" height="10">
+        <rect y="4" width="100%" height="2" color="var(--line)" />
+        <rect x={at(of.low)} y="2" width={at(of.high - of.low)} height="6" opacity="0.35" />
+        <circle cx={at(of.value)} cy="5" r="3" />
+      </svg>
+      <span class="muted small">
+        {(of.low * 100).toFixed(0)}–{percent(of.high)}
+      </span>
+    </span>
+  );
+}
