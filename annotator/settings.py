@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "annotator.dashboard",
     "annotator.administration",
     "annotator.operations",
+    *(["annotator.demo"] if DEMO else []),
 ]
 
 MIDDLEWARE = [
@@ -89,7 +90,7 @@ else:
 DATABASES = {"default": _database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-BROKER_URL = os.environ.get("REDIS_URL") or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
+REDIS_URL = os.environ.get("REDIS_URL", "")
 
 AUTH_USER_MODEL = "accounts.User"
 LOGIN_URL = "/signin"

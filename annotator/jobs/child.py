@@ -4,36 +4,52 @@ import os
 import signal
 import sys
 import time
-from contextlib import suppress
 
 import django
 
-from annotator.jobs.processes import when_told_to_stop
+from annotator.jobs.processes import (
+    TIDY_SECONDS,
+    end_own_group,
+    interrupt_main_thread,
+    when_told_to_stop,
+)
 
-TIDY_SECONDS = 8
+NICENESS = 10
 
 
 def main(job_id: int, attempt: int) -> None:
     when_told_to_stop(_stop)
+    os.nice(NICENESS)
     django.setup()
+    from django.db import connection
+
     from annotator.jobs.execution import execute
-    from annotator.jobs.kinds import Stopped
+    from annotator.jobs.kinds import Run, Stopped
+    from annotator.jobs.lifecycle import requeue
     from annotator.jobs.models import Job
 
     def interrupt(*_: object) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)  # once, so that tidying is left in peace
         raise Stopped
 
-    with suppress(Stopped):
+    job = Job.objects.get(pk=job_id)
+    job.attempt = attempt
+    try:
         signal.signal(signal.SIGTERM, interrupt)
-        for job in Job.objects.filter(pk=job_id, attempt=attempt):
+        if Run(job).row().exists():
             execute(job)
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    except Stopped:
+        # The worker may be dead, and a sweep would wait out its silence first.
+        connection.close()
+        requeue(Run(job).row(), lost=False)
+        end_own_group()
 
 
 def _stop() -> None:
-    signal.raise_signal(signal.SIGTERM)  # lets the job's `finally` blocks run
+    interrupt_main_thread()
     time.sleep(TIDY_SECONDS)
-    os._exit(1)
+    end_own_group()
 
 
 if __name__ == "__main__":

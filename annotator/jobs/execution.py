@@ -1,9 +1,9 @@
 """Run a claimed job and record how it ended."""
 
 import logging
+import time
 
-from django.db import close_old_connections
-
+from annotator.database.failures import DISK_FULL, is_disk_full, is_outage
 from annotator.jobs.kinds import Run, kind_named
 from annotator.jobs.lifecycle import finish
 from annotator.jobs.models import Job, JobState
@@ -13,14 +13,22 @@ logger = logging.getLogger(__name__)
 
 
 def execute(job: Job) -> None:
-    run = Run(job)
+    run, began = Run(job), time.monotonic()
+    facts = {"job": job.pk, "kind": job.kind, "attempt": job.attempt}
     try:
         result = kind_named(job.kind).function(run)
-    except InputError as error:
-        finish(run.row(), JobState.FAILED, error=str(error))
-    except Exception as error:
-        logger.exception("Job %s (%s) failed.", job.pk, job.kind)
-        close_old_connections()
-        finish(run.row(), JobState.FAILED, error=f"{type(error).__name__}: {error}")
-    else:
         finish(run.row(), JobState.DONE, result=result, progress=1, message="")
+    except InputError as error:
+        finish(run.row(), JobState.FAILED, error=_storable(str(error)))
+    except Exception as error:
+        if is_outage(error):
+            raise  # this process ends, and its worker has the job run again
+        logger.exception("Job %s (%s) failed.", job.pk, job.kind, extra=facts)
+        cause = DISK_FULL if is_disk_full(error) else f"{type(error).__name__}: {error}"
+        finish(run.row(), JobState.FAILED, error=_storable(cause))
+    logger.info("A job ended.", extra={**facts, "seconds": round(time.monotonic() - began, 3)})
+
+
+def _storable(message: str) -> str:
+    """A message may quote bad input, and the database takes no NUL and no half of an emoji."""
+    return message.replace("\0", "").encode("utf-8", "backslashreplace").decode()

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import secrets
 import shutil
 import socket
 import subprocess
@@ -11,16 +12,16 @@ import time
 
 from django.db import Error as DatabaseError
 from django.db import close_old_connections
-from django.utils import timezone
+from django.db.models.functions import Now
 
 from annotator.jobs import lifecycle
-from annotator.jobs.broker import TASK, celery_app
-from annotator.jobs.child import TIDY_SECONDS
+from annotator.jobs.broker import TASK, celery_app, prepare_broker
 from annotator.jobs.kinds import Run
-from annotator.jobs.models import Job, JobQueue, JobState, Worker
-from annotator.jobs.processes import start_child, stop_child
+from annotator.jobs.models import JobQueue, Worker
+from annotator.jobs.processes import TIDY_SECONDS, Child, start_child, stop_child
 
-POLL_SECONDS = 0.5
+POLL_SECONDS = 0.25
+SWEEP_SECONDS = 1
 
 logger = logging.getLogger(__name__)
 
@@ -28,8 +29,11 @@ logger = logging.getLogger(__name__)
 class Runner:
     def __init__(self, queue: str) -> None:
         self.queue = queue
-        self.name = f"{queue}@{socket.gethostname()}:{os.getpid()}"
+        # Containers may share both a host name and a process id.
+        self.name = f"{queue}@{socket.gethostname()}:{os.getpid()}.{secrets.token_hex(2)}"
+        self.current: Run | None = None
         self.busy = threading.Lock()
+        self.beating = threading.Lock()
         self.stopping = threading.Event()
 
     def serve(self) -> None:
@@ -39,16 +43,19 @@ class Runner:
         def run_job(job_id: int) -> None:
             self.run(job_id)
 
+        prepare_broker()
         threading.Thread(target=self._beat, daemon=True).start()
         app.Worker(
             hostname=self.name,
             queues=[self.queue],
             pool_cls="solo",
+            concurrency=1,
             quiet=True,
             without_gossip=True,
             without_mingle=True,
             without_heartbeat=True,
         ).start()
+        self.stop()
 
     def run(self, job_id: int) -> None:
         with self.busy:
@@ -56,55 +63,73 @@ class Runner:
             job = None if self.stopping.is_set() else lifecycle.claim(job_id, self.name)
             if job is None:
                 return
-            run = Run(job)
-            child = start_child("annotator.jobs.child", job.pk, job.attempt)
+            self.current = run = Run(job)
             try:
+                child = start_child("annotator.jobs.child", job.pk, job.attempt)
                 self._watch(child, run)
-            finally:
                 crashed = child.poll() is not None
-                stop_child(child, TIDY_SECONDS + 2)
-            # A child that recorded its own end has left no row to update.
-            lifecycle.requeue(run.row(), lost=crashed)
+                stop_child(child, TIDY_SECONDS + 1)
+                self._hand_back(run, lost=crashed)
+            finally:
+                self.current = None
 
     def stop(self) -> None:
         """Hand the running job back, so that the next worker resumes it."""
         self.stopping.set()
         try:
-            with self.busy:
+            with self.busy, self.beating:
                 Worker.objects.filter(name=self.name).delete()
         finally:
             os._exit(0)
 
-    def _watch(self, child: subprocess.Popen[bytes], run: Run) -> None:
+    def _watch(self, child: Child, run: Run) -> None:
         while not self.stopping.is_set():
             try:
                 child.wait(POLL_SECONDS)
                 return
             except subprocess.TimeoutExpired:
-                if _is_called_off(run.job):
+                if _is_called_off(run):
                     return
 
+    def _hand_back(self, run: Run, *, lost: bool) -> None:
+        """A child that recorded its own end has left no row to update."""
+        while True:
+            try:
+                close_old_connections()
+                return lifecycle.requeue(run.row(), lost=lost)
+            except DatabaseError:
+                if self.stopping.wait(1):
+                    return None
+
     def _beat(self) -> None:
-        device = _device(self.queue)
+        device, due, failing = _device(self.queue), 0.0, False
         while not self.stopping.is_set():
             try:
                 close_old_connections()
-                now = timezone.now()
-                facts = {"queue": self.queue, "device": device, "seen_at": now}
-                Worker.objects.update_or_create(name=self.name, defaults=facts)
-                if self.busy.locked():
-                    mine = Job.objects.filter(state=JobState.RUNNING, worker=self.name)
-                    mine.update(touched_at=now)
-                lifecycle.sweep(self.queue, idle=not self.busy.locked())
+                if time.monotonic() >= due:
+                    self._show_life(device)
+                    due = time.monotonic() + lifecycle.HEARTBEAT_SECONDS
+                lifecycle.sweep(self.queue, idle=self.current is None)
+                failing = False
             except DatabaseError as error:
-                logger.warning("The worker cannot reach the database: %s", error)
-            time.sleep(lifecycle.HEARTBEAT_SECONDS)
+                if not failing:
+                    logger.warning("The worker cannot use the database: %s", error)
+                failing, due = True, 0
+            time.sleep(SWEEP_SECONDS)
+
+    def _show_life(self, device: str) -> None:
+        with self.beating:
+            if self.stopping.is_set():
+                return
+            if run := self.current:
+                run.row().update(touched_at=Now())
+            lifecycle.report_in(self.name, self.queue, device)
 
 
-def _is_called_off(job: Job) -> bool:
+def _is_called_off(run: Run) -> bool:
     try:
         close_old_connections()
-        return not Job.objects.filter(pk=job.pk, attempt=job.attempt, cancel_asked=False).exists()
+        return not run.row().filter(cancel_asked=False).exists()
     except DatabaseError:
         return False  # the job may well outlast a database restart
 

@@ -1,23 +1,30 @@
-"""Keep one worker process alive for each queue."""
+"""Keep child processes alive."""
 
 import logging
 import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 
-from annotator.jobs.child import TIDY_SECONDS
-from annotator.jobs.processes import start_child, stop_child
+from annotator.jobs.processes import TIDY_SECONDS, Child, start_child, stop_child
 
 logger = logging.getLogger(__name__)
 
 
+def workers(queues: Iterable[str]) -> AbstractContextManager[None]:
+    """One worker for each name; a name may come twice."""
+    return kept_alive(partial(start_child, "annotator.jobs.worker", queue) for queue in queues)
+
+
 @contextmanager
-def workers(queues: Iterable[str]) -> Iterator[None]:
+def kept_alive(starters: Iterable[Callable[[], Child]]) -> Iterator[None]:
     stopping = threading.Event()
-    keepers = [threading.Thread(target=_keep, args=(queue, stopping)) for queue in queues]
-    for keeper in keepers:
-        keeper.start()
+    keepers = [
+        threading.Thread(target=_keep, args=(start, stopping), daemon=True) for start in starters
+    ]
     try:
+        for keeper in keepers:
+            keeper.start()
         yield
     finally:
         stopping.set()
@@ -25,11 +32,11 @@ def workers(queues: Iterable[str]) -> Iterator[None]:
             keeper.join()
 
 
-def _keep(queue: str, stopping: threading.Event) -> None:
-    child = start_child("annotator.jobs.worker", queue)
-    while not stopping.wait(2):
+def _keep(start: Callable[[], Child], stopping: threading.Event) -> None:
+    child = start()
+    while not stopping.wait(1):
         if child.poll() is not None:
-            logger.warning("The %s worker ended (%s); starting another.", queue, child.returncode)
+            logger.warning("Process %s ended (%s); starting another.", child.pid, child.returncode)
             stop_child(child, 0)
-            child = start_child("annotator.jobs.worker", queue)
-    stop_child(child, TIDY_SECONDS + 5)
+            child = start()
+    stop_child(child, TIDY_SECONDS + 3)

@@ -1,6 +1,8 @@
 """The entry point of a worker process."""
 
+import os
 import sys
+from collections.abc import Callable
 
 import django
 
@@ -8,11 +10,13 @@ from annotator.jobs.processes import when_told_to_stop
 
 
 def main(queue: str) -> None:
+    stop: Callable[[], None] = lambda: os._exit(0)  # noqa: E731 - until there is work to hand back
+    when_told_to_stop(lambda: stop())
     django.setup()
     from annotator.jobs.runner import Runner
 
     runner = Runner(queue)
-    when_told_to_stop(runner.stop)
+    stop = runner.stop
     runner.serve()
 
 

@@ -1,0 +1,74 @@
+"""Real Celery workers, on the embedded broker or on TEST_REDIS_URL."""
+
+import os
+import signal
+
+import pytest
+
+from annotator.jobs import supervisor
+from annotator.jobs.lifecycle import cancel, live_workers
+from annotator.jobs.models import UNFINISHED, Job
+from tests.probes.jobs import die, echo, linger
+from tests.services import is_running, until
+
+
+@pytest.fixture
+def probed(shared_database, monkeypatch, pytestconfig):
+    monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "tests.probes.settings")
+    monkeypatch.setenv("PYTHONPATH", str(pytestconfig.rootpath))
+
+
+def ended(job):
+    return until(Job.objects.filter(pk=job.pk).exclude(state__in=UNFINISHED).first)
+
+
+def lingering(project, tmp_path):
+    """The job, and the ids of its worker, its process and that one's helper."""
+    job = linger.start(project, by=None, tidied=str(tmp_path / "tidied"))
+    return job, *map(int, until(Job.objects.filter(pk=job.pk, progress=0.5).first).message.split())
+
+
+def test_light_jobs_pass_a_model_job_which_can_be_cancelled(probed, project, admin, tmp_path):
+    with supervisor.workers(["light", "model"]):
+        job, _, child, helper = lingering(project, tmp_path)
+        behind = linger.start(project, by=None)
+        light = ended(echo.start(project, by=None, word="李"))
+        assert (light.state, light.result["word"]) == ("done", "李")
+        assert light.result["nice"] > os.nice(0) or os.nice(0) == 19
+        assert admin.get(f"/api/jobs/{job.pk}").json()["no_worker"] is False
+
+        cancel(behind, by=None)
+        assert admin.post(f"/api/jobs/{job.pk}/cancel").status_code == 202
+        assert ended(job).state == "cancelled"
+        assert (ended(behind).state, ended(behind).attempt) == ("cancelled", 0)
+        assert (tmp_path / "tidied").exists()
+        until(lambda: not is_running(child) and not is_running(helper))
+    assert not live_workers()
+
+
+@pytest.mark.parametrize("victim", ["worker", "job"])
+def test_a_killed_job_resumes_and_leaves_no_process(probed, project, tmp_path, victim):
+    with supervisor.workers(["model"]):
+        job, worker, child, helper = lingering(project, tmp_path)
+        os.kill(worker if victim == "worker" else child, signal.SIGKILL)
+        job = ended(job)
+        assert (job.state, job.attempt) == ("done", 2)
+        assert not is_running(child) and not is_running(helper)
+
+
+def test_a_stopped_worker_hands_its_job_back(probed, project, tmp_path):
+    with supervisor.workers(["model"]):
+        job, *processes = lingering(project, tmp_path)
+    job.refresh_from_db()
+    assert (job.state, job.losses) == ("queued", 0)
+    until(lambda: not any(map(is_running, processes)))
+
+
+def test_a_lost_message_is_sent_again_and_a_deadly_job_fails(probed, project):
+    unsent = Job.objects.create(project=project, kind="echo", queue="light")
+    deadly = die.start(project, by=None)
+    with supervisor.workers(["light"]):
+        assert ended(unsent).state == "done"
+        deadly = ended(deadly)
+    assert (deadly.state, deadly.attempt) == ("failed", 3)
+    assert "died 3 times" in deadly.error

@@ -1,0 +1,1 @@
+"""An app of jobs that misbehave on request, for real workers to run."""
