@@ -6,7 +6,7 @@ from extraction.events import Span
 
 # Han and kana are written without spaces, so each character stands alone. Hyphens and
 # apostrophes part words, because labels do: "Ruth" in "Ruth's", "gun" in "gun-metal".
-_WORD = regex.compile(r"[\w--[\p{Han}\p{Hiragana}\p{Katakana}]]+|(?=\S)\X", regex.V1)
+_WORD = regex.compile(r"[\w--[\p{Han}\p{Hiragana}\p{Katakana}]]+|(?![\s\p{Cc}])\X", regex.V1)
 
 
 def word_spans(text: str) -> list[Span]:

@@ -1,8 +1,12 @@
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypedDict
 
 from django.conf import settings
+from django.core.files.uploadedfile import UploadedFile
 from rest_framework import serializers
 from rest_framework.exceptions import PermissionDenied
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -11,6 +15,8 @@ from annotator.administration.projects import archive_project, change_settings, 
 from annotator.projects.access import ProjectView, active_members, require
 from annotator.projects.models import Project, Role
 from annotator.web.api import View, checked, documented
+from annotator.web.parsers import JSONParser
+from extraction.formats.schemas import load_schema
 from extraction.schema import Schema
 
 
@@ -64,10 +70,13 @@ class Settings(serializers.Serializer[Any]):
     audit_share = serializers.FloatField(required=False, min_value=0, max_value=1)
 
 
-class NewProject(Settings):
+class NewProject(serializers.Serializer[Any]):
     slug = serializers.CharField()
+    name = serializers.CharField(required=False, max_length=200)
     schema = serializers.JSONField(required=False)
-    guidelines = None  # type: ignore[assignment]
+    schema_file = serializers.FileField(
+        required=False, help_text="A schema, or labelled data to draw one from."
+    )
 
 
 def project_json(project: Project, role: str) -> dict[str, Any]:
@@ -103,13 +112,17 @@ class Me(View):
 
 
 class Projects(View):
+    parser_classes = [JSONParser, MultiPartParser]
+
     @documented({201: ProjectJson}, body=NewProject)
     def post(self, request: Request) -> Response:
         """Make a project, by default with the movie schema, guidelines and templates."""
         if not can_create_projects(self.user):
             raise PermissionDenied("Only an admin can make a project.")
         given = checked(NewProject, request)
-        if "schema" in given:
+        if upload := given.pop("schema_file", None):
+            given["schema"] = _uploaded_schema(upload)
+        elif "schema" in given:
             given["schema"] = Schema.from_json(given["schema"])
         return Response(project_json(create_project(by=self.user, **given), Role.ADMIN), 201)
 
@@ -135,3 +148,11 @@ class OneProject(ProjectView):
         require(self.member, Role.ADMIN)
         archive_project(self.project, by=self.user)
         return Response(status=204)
+
+
+def _uploaded_schema(upload: "UploadedFile[bytes]") -> Schema:
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / Path(upload.name or "schema.json").name
+        with path.open("wb") as file:
+            file.writelines(upload.chunks())
+        return load_schema(path)

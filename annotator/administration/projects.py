@@ -8,9 +8,11 @@ from django.utils import timezone
 
 from annotator.accounts.models import User
 from annotator.corpus.models import Template
+from annotator.importing.jobs import follow_dialogue
 from annotator.labelling.rounds import follow_settings
 from annotator.projects.log import record
 from annotator.projects.models import Member, Project, Role
+from annotator.screening.jobs import start_screening
 from annotator.web.errors import ConflictError
 from extraction.errors import InputError
 from extraction.schema import Schema, movie_guidelines, movie_schema
@@ -56,6 +58,10 @@ def change_settings(project: Project, changes: dict[str, Any], *, by: User | Non
             record(project, "changed settings", by=by, **logged)
         project.refresh_from_db()
     follow_settings(project)
+    if "sample_share" in changes:
+        start_screening(project, by=by)
+    if "include_dialogue" in changes:
+        follow_dialogue.start(project, by=by)
 
 
 @transaction.atomic

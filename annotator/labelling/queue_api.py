@@ -4,7 +4,7 @@ from typing import Any, TypedDict
 from django.db.models import Count, F
 from django.utils import timezone
 from rest_framework import serializers
-from rest_framework.exceptions import NotFound
+from rest_framework.exceptions import NotFound, PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -40,6 +40,7 @@ class QueuesJson(TypedDict):
     adjudicate: QueueJson
     audit: QueueJson
     answered_today: int
+    must_practise: bool
 
 
 class OverruledJson(TypedDict):
@@ -58,6 +59,8 @@ class WorkView(ProjectView):
     def hold(self, queue: str, count: int) -> list[AssignmentJson]:
         if queue not in Queue.values:
             raise NotFound(f"There is no such queue. The queues are {', '.join(Queue.values)}.")
+        if self.member.must_practise:
+            raise PermissionDenied("Pass the practice first.")
         if queue in (Queue.ADJUDICATE, Queue.AUDIT) and self.project.reserve_adjudication:
             require(self.member, Role.ADJUDICATOR)
         return assignments_json(self.project, leases.hold(self.member, queue, count))
@@ -98,13 +101,16 @@ class Queues(WorkView):
         queues = {
             queue: {
                 "available": queue in pending
+                and not self.member.must_practise
                 and (queue in held or first_offer(self.member, queue, lock=False) is not None),
                 "pending": pending.get(queue, 0),
             }
             for queue in Queue.values
         }
         today = self.answered().filter(submitted_at__gte=midnight).count()
-        return Response({**queues, "answered_today": today})
+        return Response(
+            {**queues, "answered_today": today, "must_practise": self.member.must_practise}
+        )
 
 
 class Answers(WorkView):

@@ -34,6 +34,7 @@ class Project(models.Model):
     lease_minutes = models.PositiveIntegerField(default=30)
     sample_share = models.FloatField(default=0.05)  # of the sentences that no template matched
     audit_share = models.FloatField(default=0.03)  # of the sentences that two people agreed on
+    practice_mark = models.FloatField(default=0)  # what newcomers must score; 0: not required
 
     created_at = models.DateTimeField(auto_now_add=True)
     archived_at = models.DateTimeField(null=True)
@@ -73,10 +74,15 @@ class Member(models.Model):
     user = models.ForeignKey(User, models.PROTECT, related_name="memberships")
     role = models.CharField(max_length=20, choices=Role)
     labels_seen_at = models.DateTimeField(null=True)  # last look at accepted labels in bulk
+    practised_at = models.DateTimeField(null=True)
     archived_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_membership")]
+
+    @property
+    def must_practise(self) -> bool:
+        return self.project.practice_mark > 0 and not self.practised_at and self.role != Role.ADMIN
 
     def has_role(self, role: Role) -> bool:
         return Role.values.index(self.role) >= Role.values.index(role)

@@ -37,6 +37,7 @@ class Migration(migrations.Migration):
                 ("lease_minutes", models.PositiveIntegerField(default=30)),
                 ("sample_share", models.FloatField(default=0.05)),
                 ("audit_share", models.FloatField(default=0.03)),
+                ("practice_mark", models.FloatField(default=0)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("archived_at", models.DateTimeField(null=True)),
             ],
@@ -126,6 +127,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("labels_seen_at", models.DateTimeField(null=True)),
+                ("practised_at", models.DateTimeField(null=True)),
                 ("archived_at", models.DateTimeField(null=True)),
                 (
                     "user",

@@ -1,1 +1,120 @@
-export default () => <h1>People</h1>;
+import { useState } from "preact/hooks";
+import { api } from "../shared/api";
+import { dateTime } from "../shared/format";
+import { useAction, useLoad } from "../shared/hooks";
+import type { PageProps, ProjectRole } from "../shared/types";
+import { Loaded, Notice, PageHeader } from "../shared/ui";
+import { Secret } from "./Secret";
+
+interface Team {
+  people: { id: number; name: string; role: ProjectRole }[];
+  invitations: { id: number; role: ProjectRole; expires_at: string }[];
+}
+
+const roleOptions = ["annotator", "adjudicator", "admin"].map((role) => (
+  <option key={role}>{role}</option>
+));
+
+export default function People({ me, project, reloadMe, reloadProject }: PageProps) {
+  const base = `/api/projects/${project.slug}`;
+  const team = useLoad<Team>(`${base}/people`);
+  const action = useAction();
+  const [role, setRole] = useState("annotator");
+  const [link, setLink] = useState("");
+
+  const change = (work: () => Promise<unknown>) =>
+    action.run(work).then(() => Promise.all([team.reload(), reloadMe(), reloadProject()]));
+  const invite = async () =>
+    setLink((await api.post<{ link: string }>(`${base}/invitations`, { role })).link);
+
+  return (
+    <>
+      <PageHeader
+        title="People"
+        about="Two people label each sentence and a third settles their differences, so a team needs three."
+      >
+        <select
+          aria-label="Role of the new person"
+          value={role}
+          onChange={(event) => setRole(event.currentTarget.value)}
+        >
+          {roleOptions}
+        </select>
+        <button type="button" class="primary" onClick={() => change(invite)}>
+          Make an invitation link
+        </button>
+      </PageHeader>
+      {link && (
+        <Secret label="Send this link to one person. It works once, for a week." value={link} />
+      )}
+      <Notice kind="error">{action.error}</Notice>
+      <Loaded of={team}>
+        {({ people, invitations }) => (
+          <div class="card flush">
+            <table>
+              <thead>
+                <tr>
+                  <th>Name</th>
+                  <th>Role</th>
+                  <th>
+                    <span class="sr-only">Actions</span>
+                  </th>
+                </tr>
+              </thead>
+              <tbody>
+                {people.map((person) => (
+                  <tr key={person.id}>
+                    <td dir="auto">
+                      {person.name} {person.id === me.id && <span class="badge">you</span>}
+                    </td>
+                    <td>
+                      <select
+                        aria-label={`Role of ${person.name}`}
+                        value={person.role}
+                        onChange={({ currentTarget: { value } }) =>
+                          change(() => api.patch(`${base}/people/${person.id}`, { role: value }))
+                        }
+                      >
+                        {roleOptions}
+                      </select>
+                    </td>
+                    <td class="num">
+                      <button
+                        type="button"
+                        class="quiet small"
+                        onClick={() =>
+                          confirm(`Remove ${person.name} from the project? Their answers stay.`) &&
+                          change(() => api.delete(`${base}/people/${person.id}`))
+                        }
+                      >
+                        Remove
+                      </button>
+                    </td>
+                  </tr>
+                ))}
+                {invitations.map((invitation) => (
+                  <tr key={`invitation ${invitation.id}`}>
+                    <td class="muted">Invited, until {dateTime(invitation.expires_at)}</td>
+                    <td>{invitation.role}</td>
+                    <td class="num">
+                      <button
+                        type="button"
+                        class="quiet small"
+                        onClick={() => {
+                          setLink("");
+                          change(() => api.delete(`${base}/invitations/${invitation.id}`));
+                        }}
+                      >
+                        Withdraw
+                      </button>
+                    </td>
+                  </tr>
+                ))}
+              </tbody>
+            </table>
+          </div>
+        )}
+      </Loaded>
+    </>
+  );
+}

@@ -1,1 +1,150 @@
-export default () => <h1>Settings</h1>;
+import { useState } from "preact/hooks";
+import { api } from "../shared/api";
+import { useAction } from "../shared/hooks";
+import { navigate } from "../shared/router";
+import type { PageProps, Project } from "../shared/types";
+import { Notice, PageHeader } from "../shared/ui";
+import "./projects.css";
+
+export default function Settings({ project, reloadProject, reloadMe }: PageProps) {
+  const url = `/api/projects/${project.slug}`;
+  const [changes, setChanges] = useState<Partial<Project>>({});
+  const [saved, setSaved] = useState(false);
+  const action = useAction();
+  const shown = { ...project, ...changes };
+
+  function set(name: keyof Project, value: unknown) {
+    setSaved(false);
+    setChanges({ ...changes, [name]: value });
+  }
+  async function save() {
+    await api.patch(url, changes);
+    await Promise.all([reloadProject(), reloadMe()]);
+    setChanges({});
+    setSaved(true);
+  }
+  async function archive() {
+    await api.delete(url);
+    navigate("/");
+    await reloadMe();
+  }
+
+  const tick = (
+    name: keyof Project,
+    title: string,
+    about: string,
+    values = [false, true] as unknown[],
+  ) => (
+    <label class="projects-setting">
+      {title}
+      <span class="muted small">{about}</span>
+      <input
+        type="checkbox"
+        checked={shown[name] === values[1]}
+        onChange={(event) => set(name, values[Number(event.currentTarget.checked)])}
+      />
+    </label>
+  );
+  const amount = (name: keyof Project, title: string, about: string, scale = 100) => (
+    <label class="projects-setting">
+      {title}
+      <span class="muted small">{about}</span>
+      <input
+        type="number"
+        required
+        min={scale === 1 ? 1 : 0}
+        max={scale === 1 ? 10080 : 100}
+        step={scale === 1 ? 1 : "any"}
+        defaultValue={Number((Number(project[name]) * scale).toFixed(4))}
+        onInput={(event) => set(name, event.currentTarget.valueAsNumber / scale)}
+      />
+    </label>
+  );
+
+  return (
+    <>
+      <PageHeader title="Settings" />
+      <form
+        class="card stack projects-form"
+        onSubmit={(event) => {
+          event.preventDefault();
+          action.run(save);
+        }}
+      >
+        <label>
+          Name
+          <input required value={shown.name} onInput={(e) => set("name", e.currentTarget.value)} />
+        </label>
+        <h2>What gets labelled</h2>
+        {tick(
+          "filter_hits",
+          "Filter the templates' hits by hand",
+          "Off: every hit goes straight to annotation.",
+        )}
+        {tick("include_dialogue", "Label dialogue too", "Applies to scripts uploaded from now on.")}
+        {amount(
+          "sample_share",
+          "Sample of unmatched sentences (%)",
+          "Measures what the templates miss, and shows the model ordinary sentences.",
+        )}
+        <h2>Who labels it</h2>
+        {tick(
+          "annotations_per_sentence",
+          "Two blind annotations per sentence",
+          "Turn this off to work alone. Releases then say so.",
+          [1, 2],
+        )}
+        {tick(
+          "reserve_adjudication",
+          "Only adjudicators and admins settle differences",
+          "Off: any member who did not label the sentence may.",
+        )}
+        {tick(
+          "both_see_suggestions",
+          "Show suggestions to both annotators",
+          "Faster, but a mistake that both accept is never looked at again.",
+        )}
+        {amount(
+          "audit_share",
+          "Audit of agreed sentences (%)",
+          "A third look at a random few estimates the errors left in the dataset.",
+        )}
+        {amount(
+          "lease_minutes",
+          "Lease (minutes)",
+          "A sentence left open for this long goes back to the queue.",
+          1,
+        )}
+        <Notice kind="error">{action.error}</Notice>
+        <div class="row">
+          <button
+            type="submit"
+            class="primary"
+            disabled={action.busy || !Object.keys(changes).length}
+          >
+            Save
+          </button>
+          <span class="muted" role="status">
+            {saved && "Saved."}
+          </span>
+        </div>
+      </form>
+      <section class="card stack projects-form">
+        <h2>Archive the project</h2>
+        <p class="muted">
+          It leaves everyone's list, and nothing is deleted. On the server,{" "}
+          <code>scenemark project restore {project.slug}</code> brings it back.
+        </p>
+        <div class="row">
+          <button
+            type="button"
+            class="danger"
+            onClick={() => confirm(`Archive ${project.name}?`) && action.run(archive)}
+          >
+            Archive
+          </button>
+        </div>
+      </section>
+    </>
+  );
+}

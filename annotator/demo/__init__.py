@@ -1,0 +1,1 @@
+"""A small project with work waiting at every stage. Installed only by `serve --demo`."""
