@@ -133,6 +133,8 @@ class Pair(models.Model):
     assisted = models.PositiveSmallIntegerField()  # how many of the two saw a suggestion
     with_events = models.PositiveSmallIntegerField()  # how many of the two marked any event
     day = models.DateField()
+    parts = models.JSONField(default=list)  # the same counts for each type and role
+    schema_version = models.PositiveIntegerField(default=1)
 
     trigger_id_shared = models.PositiveIntegerField()
     trigger_id_total = models.PositiveIntegerField()

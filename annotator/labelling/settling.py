@@ -12,6 +12,7 @@ from annotator.labelling.slots import holders, move, set_holders
 from annotator.projects.models import Project
 from annotator.projects.versions import Translator
 from extraction.events import Event, same_events
+from extraction.quality.parts import agreement_parts
 from extraction.scoring import Counts, score
 
 AFTER_VERDICT: dict[str, Stage] = {
@@ -86,6 +87,8 @@ def _compare(
         assisted=first.assisted + second.assisted,
         with_events=bool(one) + bool(other),
         day=timezone.localdate(),
+        parts=agreement_parts(one, other),
+        schema_version=project.schema_version,
         **{f"{name}_shared": counts.correct for name, counts in scores.items()},
         **{f"{name}_total": counts.gold + counts.predicted for name, counts in scores.items()},
     )

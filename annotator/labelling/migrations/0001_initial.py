@@ -375,6 +375,8 @@ class Migration(migrations.Migration):
                 ("assisted", models.PositiveSmallIntegerField()),
                 ("with_events", models.PositiveSmallIntegerField()),
                 ("day", models.DateField()),
+                ("parts", models.JSONField(default=list)),
+                ("schema_version", models.PositiveIntegerField(default=1)),
                 ("trigger_id_shared", models.PositiveIntegerField()),
                 ("trigger_id_total", models.PositiveIntegerField()),
                 ("trigger_cls_shared", models.PositiveIntegerField()),

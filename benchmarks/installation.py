@@ -1,0 +1,99 @@
+"""A throwaway Scenemark, driven from outside as its users drive it."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import requests
+
+
+class Caller:
+    """One person with a token, in one project."""
+
+    def __init__(self, url: str, slug: str, token: str) -> None:
+        self.url, self.project = url, f"/api/projects/{slug}"
+        self.http = requests.Session()
+        self.http.trust_env = False
+        self.http.headers["Authorization"] = f"Token {token}"
+
+    def call(self, method: str, path: str, **options: Any) -> Any:
+        response = self.http.request(method, self.url + path, timeout=600, **options)
+        if not response.ok:
+            raise RuntimeError(f"{method} {path}: {response.status_code} {response.text[:200]}")
+        return response.json() if response.content else None
+
+    def next(self, queue: str = "annotate") -> Any:
+        return self.call("POST", f"{self.project}/queues/{queue}/next")
+
+    def submit(self, assignment: Any, events: Any) -> None:
+        self.call("POST", f"/api/assignments/{assignment['id']}/submit", json={"events": events})
+
+    def upload(self, path: Path, **fields: Any) -> Any:
+        with path.open("rb") as file:
+            return self.call("POST", f"{self.project}/imports", files={"files": file}, data=fields)
+
+    def is_running(self, job: Any) -> bool:
+        job.update(self.call("GET", f"/api/jobs/{job['id']}"))
+        if job["state"] in ("failed", "cancelled"):
+            raise RuntimeError(f"The job {job['state']}: {job['error']}")
+        return bool(job["state"] != "done")
+
+    def wait(self, job: Any, every: float = 0.1) -> Any:
+        while self.is_running(job):
+            time.sleep(every)
+        return job
+
+
+class Installation:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.environment = {**os.environ, "SCENEMARK_HOME": str(folder / "home")}
+        self.command = [sys.executable, "-m", "annotator"]
+        self.url, self.pid = "", 0
+
+    def run(self, *arguments: object) -> str:
+        command = [*self.command, *map(str, arguments)]
+        done = subprocess.run(command, env=self.environment, capture_output=True, text=True)
+        if done.returncode:
+            raise RuntimeError(done.stderr)
+        return done.stdout
+
+    def person(self, name: str, slug: str, role: str = "annotator") -> Caller:
+        printed = self.run("user", "add", name, "--project", slug, "--role", role, "--token")
+        return Caller(self.url, slug, printed.split()[-1])
+
+    @contextmanager
+    def serving(self) -> Iterator[None]:
+        command = [*self.command, "serve", "--port", "0"]
+        with subprocess.Popen(
+            command, env=self.environment, stdout=subprocess.PIPE, text=True
+        ) as server:
+            try:
+                assert server.stdout is not None
+                [self.url] = re.findall(r"http://[\d.:]+", server.stdout.readline())
+                self.pid = server.pid
+                yield
+            finally:
+                server.send_signal(signal.SIGINT)
+
+
+@contextmanager
+def installation() -> Iterator[Installation]:
+    """On SQLite, unless DATABASE_URL names an empty database."""
+    with TemporaryDirectory() as folder:
+        served = Installation(Path(folder))
+        with served.serving():
+            yield served
+
+
+def peak_mib(pid: int) -> int:
+    [kib] = re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(kib) // 1024
