@@ -41,12 +41,13 @@ def command(dataset: Path, out: Path, **choices: Any) -> None:
     data = read_dataset(dataset)
     from extraction.training.train import train
 
-    bar = click.progressbar(length=TICKS, file=sys.stderr, item_show_func=lambda phrase: phrase)
+    bar = click.progressbar(length=TICKS, file=sys.stderr, hidden=not sys.stderr.isatty())
     said = {""}
 
     def progress(share: float, phrase: str) -> None:
         if sys.stderr.isatty():
-            bar.update(round(share * TICKS) - bar.pos, phrase)
+            bar.label = phrase
+            bar.update(round(share * TICKS) - bar.pos)
         elif phrase not in said:
             said.add(phrase)
             click.echo(f"{share:4.0%} {phrase}", err=True)

@@ -42,8 +42,8 @@ class Layer(nn.Module):
             states + self.dropout(self.merge(mixed.transpose(1, 2).flatten(2)))
         )
         change = self.narrow(functional.gelu(self.widen(states)))
-        states = self.second_norm(states + self.dropout(change))
-        return states
+        result: Tensor = self.second_norm(states + self.dropout(change))
+        return result
 
     def take_weights(self, original: nn.Module) -> bool:
         """Start from an encoder's layer, if it has this form."""

@@ -41,7 +41,8 @@ class Stepper:
         return [losses[window] for window in windows]
 
     def _backward(self, windows: list[Window]) -> dict[Window, float] | None:
-        network, found = self.network, {}
+        network = self.network
+        found: dict[Window, float] = {}
         self.optimiser.zero_grad()
         for part in in_batches(windows, self.pieces):
             try:

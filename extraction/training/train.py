@@ -118,7 +118,7 @@ def _choose_sentences(
         notes.append(f"The scores rest on few events ({events}), so they are rough.")
     if recipe.share < 1:
         shuffled = random.Random(recipe.seed).sample(train, len(train))
-        train = shuffled[: math.ceil(recipe.share * len(train))]
+        train = shuffled[: max(1, round(recipe.share * len(train)))]
     return list(train), list(dev), notes
 
 

@@ -1,0 +1,137 @@
+"""A saved model's speed and memory, against its bare encoder on ready batches.
+
+    python benchmarks/model_speed.py MODEL DATASET [--stream 100000]
+
+The baseline gets the same sentences, already cut into pieces and sorted into the same batches,
+in float32 on a CPU and bfloat16 on a GPU. Its backward pass leaves the embeddings out, as ours
+does. For a model of parsed trees, give SCENEMARK_HOME an empty folder, or the cache will answer.
+"""
+
+import argparse
+import json
+import resource
+import time
+from collections import deque
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median
+
+import torch
+
+from extraction.formats.native import read_dataset
+from extraction.networks.batch import collate, in_batches
+from extraction.networks.device import mixed_precision
+from extraction.networks.windows import add_trees
+from extraction.prediction.candidates import BATCH_PIECES
+from extraction.prediction.model import Model
+from extraction.training.examples import add_labels, fit_to_labels
+from extraction.training.loop import choose_batches
+from extraction.training.plan import make_plan
+from extraction.training.recipe import Recipe
+from extraction.training.steps import Stepper
+
+SCENE = 10  # sentences
+STEPS = 12
+
+
+def timed(work, *arguments):
+    """Seconds. With one thread they are CPU seconds, which a busy machine disturbs less."""
+    on_gpu = torch.cuda.is_available()
+    clock = time.process_time if torch.get_num_threads() == 1 and not on_gpu else time.perf_counter
+    started = clock()
+    work(*arguments)
+    if on_gpu:
+        torch.cuda.synchronize()
+    return clock() - started
+
+
+def drain(model, texts):
+    deque(model.predict(texts), maxlen=0)
+
+
+def bare(network, batch):
+    with mixed_precision(network.device):
+        output = network.encoder.transformer(batch.pieces, attention_mask=batch.piece_mask)
+    return output.last_hidden_state
+
+
+def prediction(model, texts):
+    network = model.network
+
+    @torch.inference_mode()
+    def baseline(batches):
+        for batch in batches:
+            bare(network, batch)
+
+    ours = theirs = 0
+    drain(model, ["A first sentence warms the model up."])
+    for part in (texts[start::3] for start in range(3)):
+        groups = in_batches(network.encoder.cut(part), BATCH_PIECES[network.device.type])
+        theirs += timed(baseline, [collate(g, network.blueprint, network.device) for g in groups])
+        ours += timed(drain, model, part)
+    scenes = [timed(drain, model, texts[n * SCENE : (n + 1) * SCENE]) for n in range(15)]
+    return {
+        "prediction_over_baseline": round(ours / theirs, 2),
+        "sentences_per_second": round(len(texts) / ours),
+        f"scene_of_{SCENE}_sentences_ms": round(1000 * median(scenes)),
+    }
+
+
+def memory(model, texts, count):
+    peaks = []
+    for size in (count // 2, count - count // 2):
+        drain(model, islice(cycle(texts), size))
+        peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+    return {"streamed": count, "peak_memory_at_end_over_halfway": round(peaks[1] / peaks[0], 3)}
+
+
+def training(model, sentences):
+    network = model.network
+    windows = network.encoder.cut([sentence.text for sentence in sentences])
+    add_labels(windows, sentences, model.schema)
+    wide = fit_to_labels(network.blueprint, windows)
+    assert wide.argument_width <= network.blueprint.argument_width, "not this model's dataset"
+    plan = make_plan(Recipe(network.blueprint.model), network, len(windows), warm=False)
+    stepper = Stepper(network, plan)
+    lengths = torch.tensor([len(window.pieces) for window in windows])
+    torch.manual_seed(0)
+    rows = choose_batches(torch.zeros(len(windows)), lengths, len(windows), plan.batch_size)
+
+    def baseline(batch):
+        network.encoder.train().requires_grad_(False)
+        for layer in network.encoder.layers():
+            layer.requires_grad_(True)
+        bare(network, batch).square().mean().backward()
+
+    times = []
+    for row in rows[: STEPS + 1]:
+        group = [windows[index] for index in row[row >= 0].tolist()]
+        add_trees(group, model.parser)
+        ours = timed(stepper, group, 0.0)
+        network.zero_grad()
+        times.append((ours, timed(baseline, collate(group, network.blueprint, network.device))))
+    ours, theirs = map(sum, zip(*times[1:], strict=True))
+    return {"training_step_over_baseline": round(ours / theirs, 2)}
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("model", type=Path)
+    parser.add_argument("dataset", type=Path)
+    parser.add_argument("--sentences", type=int, default=1500, help="to time prediction on")
+    parser.add_argument("--stream", type=int, default=5000, help="sentences to watch memory over")
+    options = parser.parse_args()
+    model, data = Model.load(options.model), read_dataset(options.dataset)
+    texts = [sentence.text for sentence in data.dev + data.train][: options.sentences]
+    blueprint = model.network.blueprint
+    result = {"encoder": blueprint.encoder, "graph": blueprint.graph}
+    result |= {"device": model.network.device.type, "threads": torch.get_num_threads()}
+    result |= prediction(model, texts)
+    result |= memory(model, texts, options.stream) if options.stream else {}
+    print(json.dumps(result | training(model, data.train), indent=2))
+
+
+if __name__ == "__main__":
+    main()
