@@ -1,26 +1,31 @@
 """Settings come from the environment. With none set, everything lives in one local folder."""
 
-import os
 from pathlib import Path
-from typing import Any
-from urllib.parse import urlsplit
 
-import dj_database_url
+from django.http.request import split_domain_port
 
+from annotator import environment
 from annotator.home import home_folder, stored_secret_key
 
 PACKAGE = Path(__file__).parent
 HOME = home_folder()
-DEMO = os.environ.get("SCENEMARK_DEMO") == "1"
-SITE_URL = os.environ.get("SCENEMARK_URL", "http://127.0.0.1:8000").rstrip("/")
-_site = urlsplit(SITE_URL)
+DEMO = environment.text("SCENEMARK_DEMO") == "1"
+_site = environment.site()
+SITE_URL = f"{_site.scheme}://{_site.netloc}"
+HTTPS = _site.scheme == "https"
+PROXY = environment.text("SCENEMARK_PROXY", "127.0.0.1" if HTTPS else "")
 
-SECRET_KEY = os.environ.get("SCENEMARK_SECRET_KEY") or stored_secret_key(HOME)
+SECRET_KEY = environment.text("SCENEMARK_SECRET_KEY") or stored_secret_key(HOME)
 DEBUG = False
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", _site.hostname or ""]
-CSRF_TRUSTED_ORIGINS = [f"{_site.scheme}://{_site.netloc}"]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", split_domain_port(_site.netloc)[0]]
+ALLOWED_HOSTS += environment.text("SCENEMARK_HOSTS").replace(",", " ").split()
+CSRF_TRUSTED_ORIGINS = [SITE_URL.lower()]
+CSRF_FAILURE_VIEW = "annotator.web.pages.stale_form"
 SESSION_COOKIE_NAME = "scenemark_demo" if DEMO else "scenemark"
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
+SECURE_SSL_HOST = _site.netloc
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -48,9 +53,12 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "annotator.operations.middleware.answer_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "annotator.operations.middleware.observe",
     "annotator.web.middleware.content_security_policy",
+    "annotator.web.middleware.size_limit",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -64,42 +72,40 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [PACKAGE / "templates"],
+        "OPTIONS": {"context_processors": ["annotator.accounts.oidc.offer"]},
     }
 ]
 STATIC_URL = "/static/"
 STATIC_ROOT = PACKAGE / "static"
 WHITENOISE_MAX_AGE = 0  # main.js keeps its name across upgrades
 MEDIA_ROOT = HOME / "files"
+S3_BUCKET = environment.text("SCENEMARK_S3_BUCKET")
+if S3_BUCKET:
+    STORAGES = {"default": {"BACKEND": "annotator.operations.buckets.Bucket"}}
 DATA_UPLOAD_MAX_NUMBER_FILES = 2000
+MAX_UPLOAD_MB = environment.number("SCENEMARK_MAX_UPLOAD_MB", 1024)
 
-_database: dict[str, Any] = dict(
-    dj_database_url.parse(os.environ["DATABASE_URL"])
-    if os.environ.get("DATABASE_URL")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": str(HOME / "scenemark.sqlite3")}
-)
-_database["CONN_MAX_AGE"] = None
-if _database["ENGINE"].endswith("sqlite3"):
-    # Writers queue without lock errors only with all three of WAL, a timeout and IMMEDIATE.
-    _database["OPTIONS"] = {
-        "timeout": 60,
-        "transaction_mode": "IMMEDIATE",
-        "init_command": "PRAGMA journal_mode=WAL",
-    }
-else:
-    _database["CONN_HEALTH_CHECKS"] = True
-DATABASES = {"default": _database}
+DATABASES = {"default": environment.database()}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL = os.environ.get("REDIS_URL", "")
+REDIS_URL = environment.text("REDIS_URL")
+environment.address("REDIS_URL", "redis", "rediss")
 
 AUTH_USER_MODEL = "accounts.User"
-LOGIN_URL = "/signin"
+LOGIN_URL = "/demo" if DEMO else "/signin"
 LOGIN_REDIRECT_URL = "/"
 LOGOUT_REDIRECT_URL = "/signin"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword")
 ]
+OIDC_ISSUER = environment.text("SCENEMARK_OIDC_ISSUER")
+OIDC_CLIENT_ID = environment.text("SCENEMARK_OIDC_CLIENT_ID")
+OIDC_CLIENT_SECRET = environment.text("SCENEMARK_OIDC_CLIENT_SECRET")
+OIDC_NAME = environment.text("SCENEMARK_OIDC_NAME", "single sign-on")
+
+globals().update(environment.mail())
+DEFAULT_FROM_EMAIL = environment.text("SCENEMARK_MAIL_FROM", f"scenemark@{_site.hostname}")
 
 TIME_ZONE = "UTC"
 USE_I18N = False
@@ -124,10 +130,27 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
 }
 
+METRICS_TOKEN = environment.text("SCENEMARK_METRICS_TOKEN")
+_log = environment.choice("SCENEMARK_LOG", "text", "json")
+_FORMATS = {
+    "text": {"format": "%(asctime)s %(levelname)s %(message)s"},
+    "json": {
+        "()": "pythonjsonlogger.json.JsonFormatter",
+        "fmt": "%(levelname)s %(name)s %(process)s %(message)s",
+        "rename_fields": {"levelname": "level", "name": "logger"},
+        "timestamp": "time",
+    },
+}
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "formatters": {"chosen": _FORMATS[_log]},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "chosen"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {
+        "annotator": {"level": "INFO" if _log == "json" else "WARNING"},
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
 }

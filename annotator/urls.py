@@ -16,9 +16,9 @@ urlpatterns = [
         if app.startswith("annotator.") and find_spec(f"{app}.urls")
     ),
     path("api/openapi.json", SpectacularJSONAPIView.as_view()),
-    path("healthz", pages.health),
     re_path(r"^(?:account|p/.+)?$", pages.shell),
 ]
 
+handler400 = pages.bad_request
 handler404 = pages.not_found
 handler500 = pages.server_error

@@ -1,22 +1,17 @@
-from django.contrib.auth import views
+from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from annotator.accounts import api
-
-sign_in = views.LoginView.as_view(
-    template_name="form.html", extra_context={"heading": "Sign in", "button": "Sign in"}
-)
-set_password = views.PasswordResetConfirmView.as_view(
-    template_name="form.html",
-    extra_context={"heading": "Choose a password", "button": "Save and sign in"},
-    post_reset_login=True,
-    success_url="/",
-)
+from annotator.accounts import api, oidc, pages
 
 urlpatterns = [
-    path("signin", sign_in),
-    path("signout", views.LogoutView.as_view()),
-    path("password/<uidb64>/<token>", set_password),
+    path("signin", pages.SignIn.as_view()),
+    path("signout", LogoutView.as_view()),
+    path("password", pages.change_password),
+    path("password/forgotten", pages.forgotten),
+    path("password/<uidb64>/<token>", pages.ChoosePassword.as_view()),
+    path("email", pages.change_email),
+    path("oidc", oidc.start),
+    path("oidc/back", oidc.back),
     path("api/tokens", api.Tokens.as_view()),
     path("api/tokens/<int:id>", api.OneToken.as_view()),
 ]

@@ -1,52 +1,75 @@
 import os
+import shutil
 import socket
+from contextlib import suppress
+from functools import partial
 
 import click
 
-from annotator.commands.database import open_database
-from annotator.commands.worker import QUEUES, stop_on_signals
+from annotator import environment
+from annotator.commands.database import check_settings, open_database
+from annotator.commands.worker import QUEUES, until_stopped
+from annotator.environment import LOOPBACK
 from annotator.home import home_folder
-from annotator.jobs.supervisor import workers
+from annotator.jobs.processes import start_child
+from annotator.jobs.supervisor import kept_alive, workers
 
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
+DEMO_KEEPS = ("SCENEMARK_PARSER", "SCENEMARK_ENCODER", "SCENEMARK_LOG")
 
 
 @click.command("serve")
 @click.option("--host", default="127.0.0.1", show_default=True)
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 @click.option("--demo", is_flag=True, help="Try the whole loop alone, in a data folder of its own.")
-def command(host: str, port: int, demo: bool) -> None:
+@click.option(
+    "--processes",
+    type=click.IntRange(1, 64),
+    help="Web processes. By default one on SQLite, and one a core, up to four, on PostgreSQL.",
+)
+@click.option("--no-workers", is_flag=True, help="Leave the jobs to `scenemark worker`.")
+def command(host: str, port: int, demo: bool, processes: int | None, no_workers: bool) -> None:
     """Run the web server and its workers. SCENEMARK_URL is the address that links carry."""
     if demo:
         _enter_demo(host)
     listener = _listen(host, port)
-    os.environ.setdefault("SCENEMARK_URL", _address(host, listener.getsockname()[1]))
+    _describe(host, listener.getsockname()[1])
+    check_settings()
     open_database()
-    import waitress
     from django.conf import settings
+    from django.db import connection
 
     from annotator.administration.people import first_admin_link
-    from annotator.wsgi import application
+    from annotator.operations import serving
 
     if demo:
         from annotator.demo.seeding import seed_demo
 
         seed_demo()
-    stop_on_signals()
-    server = waitress.create_server(application, sockets=[listener], threads=4, ident="")
-    with workers(QUEUES):
+    if processes is None:
+        processes = min(os.cpu_count() or 1, 4) if connection.vendor == "postgresql" else 1
+    another = partial(start_child, serving.__name__, listener.fileno(), sockets=[listener.fileno()])
+    serve = serving.prepare_server(listener)
+    with (
+        until_stopped(),
+        workers([] if no_workers else QUEUES),
+        kept_alive([another] * (processes - 1)),
+    ):
+        link = first_admin_link()
         click.echo(f"Scenemark is at {settings.SITE_URL} (data in {settings.HOME}). Ctrl-C stops.")
-        if link := first_admin_link():
+        if link:
             click.echo(f"Create the first admin at {link}")
-        server.run()
+        serve()
 
 
 def _enter_demo(host: str) -> None:
     if host not in LOOPBACK:
         raise click.UsageError("The demo has no passwords, so it serves on loopback only.")
-    os.environ.update(SCENEMARK_HOME=str(home_folder() / "demo"), SCENEMARK_DEMO="1")
-    for name in ("DATABASE_URL", "REDIS_URL", "SCENEMARK_URL"):
-        os.environ.pop(name, None)
+    home = home_folder() / "demo"
+    for name in list(os.environ):  # it must not reach a real installation's services
+        ours = name.startswith("SCENEMARK_") or name in ("DATABASE_URL", "REDIS_URL")
+        if ours and not name.startswith(DEMO_KEEPS):
+            del os.environ[name]
+    os.environ.update(SCENEMARK_HOME=str(home), SCENEMARK_DEMO="1")
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -59,6 +82,18 @@ def _listen(host: str, port: int) -> socket.socket:
         ) from error
 
 
-def _address(host: str, port: int) -> str:
-    name = socket.gethostname() if host in ("0.0.0.0", "::") else host
-    return f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
+def _describe(host: str, port: int) -> None:
+    """Tell the settings, and the processes to come, where this server listens."""
+    if not environment.text("SCENEMARK_URL"):
+        name = socket.gethostname() if host in ("0.0.0.0", "::") else host
+        url = f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
+        os.environ["SCENEMARK_URL"] = url
+        if host not in LOOPBACK:  # nothing says by which name people reach it
+            os.environ["SCENEMARK_HOSTS"] = environment.text("SCENEMARK_HOSTS", "*")
+        with suppress(OSError):  # a full disk should not keep the server down
+            (home_folder() / "address").write_text(url)
+    if environment.text("SCENEMARK_METRICS_TOKEN"):
+        counts = home_folder() / "metrics" / f"{socket.gethostname()}-{port}"
+        shutil.rmtree(counts, ignore_errors=True)
+        counts.mkdir(parents=True)
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(counts)

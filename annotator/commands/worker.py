@@ -1,19 +1,23 @@
 import signal
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import click
 
-from annotator.commands.database import open_database
+from annotator.commands.database import check_settings, open_database
 from annotator.jobs.supervisor import workers
 
 QUEUES = ("light", "model")
 
 
-def stop_on_signals() -> None:
+@contextmanager
+def until_stopped() -> Iterator[None]:
     """Treat a service manager's stop like Ctrl-C, even if the shell had us ignore that."""
     for name in (signal.SIGINT, signal.SIGTERM):
         signal.signal(name, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        yield
 
 
 @click.command("worker")
@@ -23,12 +27,13 @@ def stop_on_signals() -> None:
     type=click.Choice(QUEUES),
     multiple=True,
     default=QUEUES,
-    help="Imports and exports are light; training and suggesting are model. By default, both.",
+    help="Imports and exports are light; training and suggesting are model. By default, both. "
+    "Name a queue twice for two workers.",
 )
 def command(queues: tuple[str, ...]) -> None:
     """Run workers alone."""
+    check_settings()
     open_database()
-    stop_on_signals()
-    click.echo(f"Working on: {', '.join(queues)}. Ctrl-C stops.", err=True)
-    with workers(queues), suppress(KeyboardInterrupt):
+    with until_stopped(), workers(queues):
+        click.echo(f"Working on: {', '.join(queues)}. Ctrl-C stops.", err=True)
         threading.Event().wait()

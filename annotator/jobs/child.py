@@ -1,5 +1,6 @@
 """The process that runs one job: a crash, a cancel or a model's memory ends with it."""
 
+import gc
 import os
 import signal
 import sys
@@ -32,6 +33,7 @@ def main(job_id: int, attempt: int) -> None:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)  # once, so that tidying is left in peace
         raise Stopped
 
+    gc.freeze()  # what is loaded stays, so collections need not walk it
     job = Job.objects.get(pk=job_id)
     job.attempt = attempt
     try:

@@ -9,7 +9,9 @@ import subprocess
 import sys
 import threading
 import time
+import warnings
 
+from celery.exceptions import SecurityWarning
 from django.db import Error as DatabaseError
 from django.db import close_old_connections
 from django.db.models.functions import Now
@@ -43,6 +45,8 @@ class Runner:
         def run_job(job_id: int) -> None:
             self.run(job_id)
 
+        # Its warning about root is about pickles, and only JSON is accepted here.
+        warnings.simplefilter("ignore", SecurityWarning)
         prepare_broker()
         threading.Thread(target=self._beat, daemon=True).start()
         app.Worker(

@@ -1,8 +1,18 @@
+import sys
+
 from django.contrib.auth.decorators import login_required
+from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
+
+from annotator.database.failures import DISK_FULL, is_disk_full, is_outage
+
+WRONG_HOST = (
+    "This server does not answer to that name. Whoever runs it can set SCENEMARK_URL to the "
+    "address that people use, or add the name to SCENEMARK_HOSTS."
+)
 
 
 @require_safe
@@ -12,9 +22,13 @@ def shell(request: HttpRequest) -> HttpResponse:
     return render(request, "shell.html")
 
 
-@require_safe
-def health(request: HttpRequest) -> HttpResponse:
-    return JsonResponse({"status": "ok"})
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    wrong_host = isinstance(exception, DisallowedHost)
+    return problem(request, 400, WRONG_HOST if wrong_host else "The request is not well formed.")
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return problem(request, 403, f"Go back, reload the page and try again. {reason}")
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -22,6 +36,13 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    error = sys.exception()
+    if error and is_disk_full(error):
+        return problem(request, 507, DISK_FULL)
+    if error and is_outage(error):
+        response = problem(request, 503, "The database is not answering. Try again in a moment.")
+        response["Retry-After"] = "2"
+        return response
     return problem(request, 500, "The server failed. Its log has the cause.")
 
 

@@ -1,0 +1,16 @@
+from pathlib import Path
+
+import click
+
+from annotator.commands.database import started
+
+
+@click.command("restore")
+@click.argument("path", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def command(path: Path) -> None:
+    """Load the backup PATH into an empty installation, on SQLite or PostgreSQL."""
+    with started():
+        from annotator.operations.backups import summary
+        from annotator.operations.restoring import restore
+
+        click.echo(f"Restored {summary(restore(path))}.")

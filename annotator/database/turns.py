@@ -1,0 +1,50 @@
+"""SQLite has one writer. Its own waiters sleep and try again, so the busiest writer wins.
+
+Here they queue in the kernel instead, across threads and processes, and wake at once.
+"""
+
+import fcntl
+import os
+import time
+
+BULK_SHARE = 0.2  # of the time, at most, that bulk work may write while people are at work
+QUIET_SECONDS = 5  # without a write from a web process, after which nobody is at work
+MAX_REST_SECONDS = 1
+
+
+class Turns:
+    """One connection's place in the queue. The kernel frees a dead process's turn."""
+
+    serves_people = False  # true in web processes
+
+    def __init__(self, database: str) -> None:
+        # Two locks: one who ends a turn must pass the gate, where the next in line is standing.
+        self._gate = open(f"{database}-gate", "ab", buffering=0)  # noqa: SIM115, PTH123
+        self._turn = open(f"{database}-turn", "ab", buffering=0)  # noqa: SIM115, PTH123
+        self._since: float | None = None
+        self._rest_until = 0.0
+
+    def take(self) -> None:
+        if (rest := self._rest_until - time.monotonic()) > 0:
+            time.sleep(rest)
+        try:
+            fcntl.flock(self._gate, fcntl.LOCK_EX)
+            fcntl.flock(self._turn, fcntl.LOCK_EX)
+        finally:
+            fcntl.flock(self._gate, fcntl.LOCK_UN)
+        self._since = time.monotonic()
+
+    def give_back(self) -> None:
+        fcntl.flock(self._turn, fcntl.LOCK_UN)
+        since, self._since = self._since, None
+        if since is None:
+            return
+        if self.serves_people:
+            os.utime(self._turn.fileno())
+        elif time.time() - os.fstat(self._turn.fileno()).st_mtime < QUIET_SECONDS:
+            rest = (time.monotonic() - since) * (1 / BULK_SHARE - 1)
+            self._rest_until = time.monotonic() + min(rest, MAX_REST_SECONDS)
+
+    def close(self) -> None:
+        self._gate.close()
+        self._turn.close()

@@ -1,0 +1,52 @@
+"""A web process. Run as a module, it is one of several that share their parent's socket."""
+
+import gc
+import resource
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+import waitress
+from django.conf import settings
+from django.urls import get_resolver
+
+from annotator.jobs.processes import interrupt_main_thread, when_told_to_stop
+
+THREADS = 4
+CONNECTIONS = 1000  # a browser keeps up to six open
+PROXY_HEADERS = "x-forwarded-for x-forwarded-proto"
+
+
+def prepare_server(listener: socket.socket) -> Callable[[], None]:
+    """Load everything. The call that comes back serves until a KeyboardInterrupt."""
+    from annotator.wsgi import application
+
+    get_resolver().check()  # imports the views, which the first request would otherwise wait for
+    gc.freeze()
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError):  # the hard limit is lower
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 4 * CONNECTIONS), hard))
+    proxy = {"trusted_proxy": settings.PROXY, "trusted_proxy_headers": PROXY_HEADERS}
+    server = waitress.create_server(
+        application,
+        sockets=[listener],
+        threads=THREADS,
+        connection_limit=CONNECTIONS,
+        asyncore_use_poll=True,
+        ident="",
+        # With an https address, whatever arrives here has come through the proxy that ends TLS.
+        url_scheme="https" if settings.HTTPS else "http",
+        # Somewhat larger bodies are read, so that their sender can be told the limit.
+        max_request_body_size=2 * settings.MAX_UPLOAD_MB * 2**20,
+        **(proxy if settings.PROXY else {}),
+    )
+    return server.run
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        when_told_to_stop(interrupt_main_thread)
+        prepare_server(socket.socket(fileno=int(sys.argv[1])))()
