@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from annotator.labelling.models import Label
 from annotator.projects.models import Project
 from annotator.projects.versions import Translator
-from annotator.web.errors import ConflictError
+from extraction.errors import InputError
 from extraction.events import SPLITS, Event, Json, Sentence
 
 CHUNK = 900
@@ -64,7 +64,7 @@ class Accepted:
 
     def events(self, stored: list[Json], version: int) -> tuple[Event, ...]:
         if version > self.project.schema_version:
-            raise ConflictError("The schema changed while the labels were being read. Try again.")
+            raise InputError("The schema changed while the labels were being read. Try again.")
         return self.translator.events(stored, version)
 
     def _load(self, ids: list[int]) -> Iterator[tuple[int, Sentence]]:

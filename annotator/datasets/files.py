@@ -10,7 +10,6 @@ from tempfile import TemporaryDirectory, TemporaryFile
 
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.core.files.uploadedfile import UploadedFile
 from django.utils import timezone
 
 from annotator.web.errors import ConflictError
@@ -26,20 +25,18 @@ Stored = dict[str, str]  # the name that a person gave a file -> its name in sto
 
 
 def keep(content: "File[bytes]") -> str:
-    """Store a file for a day, and remove those that have had theirs."""
-    with suppress(FileNotFoundError):
-        for name in default_storage.listdir(PASSING)[1]:
-            if default_storage.get_modified_time(f"{PASSING}/{name}") < timezone.now() - KEPT_FOR:
-                default_storage.delete(f"{PASSING}/{name}")
-    return default_storage.save(f"{PASSING}/{uuid.uuid4().hex}", content)
+    """Store a file for a day."""
+    _sweep()
+    return _store(content)
 
 
-def keep_uploads(uploads: Sequence[UploadedFile]) -> Stored:
-    if sum(upload.size or 0 for upload in uploads) > MAX_UPLOAD:
+def keep_uploads(uploads: Sequence["File[bytes]"]) -> Stored:
+    if sum(upload.size for upload in uploads) > MAX_UPLOAD:
         raise InputError(f"The files are larger than {MAX_UPLOAD // 2**30} GiB together.")
     if len({upload.name for upload in uploads}) < len(uploads):
         raise InputError("Two files have the same name. Upload their folder as a zip.")
-    return {str(upload.name): keep(upload) for upload in uploads}
+    _sweep()
+    return {str(upload.name): _store(upload) for upload in uploads}
 
 
 def open_stored(name: str) -> "File[bytes]":
@@ -64,3 +61,14 @@ def zipped(folder: Path, top: str) -> "Iterator[File[bytes]]":
     with TemporaryFile() as file:
         pack(folder, file, top)
         yield File(file)
+
+
+def _store(content: "File[bytes]") -> str:
+    return default_storage.save(f"{PASSING}/{uuid.uuid4().hex}", content)
+
+
+def _sweep() -> None:
+    with suppress(FileNotFoundError):
+        for name in default_storage.listdir(PASSING)[1]:
+            if default_storage.get_modified_time(f"{PASSING}/{name}") < timezone.now() - KEPT_FOR:
+                default_storage.delete(f"{PASSING}/{name}")

@@ -15,7 +15,7 @@ from annotator.projects.versions import Translator
 from extraction.events import same_events
 from extraction.formats.reading import Row
 
-CHUNK = 250  # rows in one write transaction, which annotators may have to wait for
+CHUNK = 100  # rows in one write transaction, which annotators may have to wait for
 UNTOUCHED = (Stage.UNMATCHED, Stage.FILTER, Stage.ANNOTATE)
 
 

@@ -31,8 +31,8 @@ class Store:
     def change(self, steps: Sequence[Step]) -> None:
         """Apply rows to the sentences that were there before, if still nobody holds them."""
         hold_schema(self.project)
-        ids = {step.target for step in steps} | {t.pk for step in steps for t in step.twins}
-        locked = Sentence.objects.filter(pk__in=ids - {None}).order_by("pk")
+        ids = {step.target or 0 for step in steps} | {t.pk for step in steps for t in step.twins}
+        locked = Sentence.objects.filter(pk__in=ids).order_by("pk")
         now = {sentence.pk: sentence for sentence in locked.select_for_update(no_key=True)}
         changed: dict[int, tuple[Sentence, Step]] = {}
         moves: dict[Stage, list[int]] = {

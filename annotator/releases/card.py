@@ -1,14 +1,17 @@
 """The card's facts, from the project's own records."""
 
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
-from django.db.models import Count, Sum
+from django.db.models import Count
 from django.utils import timezone
 
 from annotator.datasets.accepted import CHUNK, Accepted
-from annotator.labelling.models import Assignment, Audit, Label, Pair, Queue, Source, State
+from annotator.labelling.models import Assignment, Audit, Label, Queue, Source, State
 from annotator.projects.models import Project
+from annotator.quality.agreement import project_agreement
 from annotator.releases.models import Release
 from annotator.screening.figures import measure
 from extraction.events import SPLITS, Json
@@ -119,14 +122,27 @@ def _suggestions(project: Project, made: Counter[tuple[str, str, bool]]) -> Sect
 
 
 def _agreement(project: Project) -> Section:
-    pairs = Pair.objects.filter(project=project)
-    if not (count := pairs.count()):
+    if (agreement := project_agreement(project)) is None:
         return Section("Agreement", "Not measured: no shared sentences.")
-    rows = []
-    for name, words in MEASURES.items():
-        sums = pairs.aggregate(shared=Sum(f"{name}_shared"), total=Sum(f"{name}_total"))
-        rows.append([words, f"{2 * sums['shared'] / sums['total']:.3f}" if sums["total"] else "–"])
-    return Section("Agreement", f"{count} pairs", [["Measure", "F1"], *rows])
+    rows = [
+        [words, *_figure(agreement["measures"][name]["f1"])] for name, words in MEASURES.items()
+    ]
+    rows.append(["Any event at all (Krippendorff's alpha)", *_figure(agreement["has_event"])])
+    prose = (
+        f"Two people answered {agreement['pairs']:,} of the project's sentences blind, and "
+        f"{agreement['same']:,} got the same answer. F1 is between the two, before adjudication."
+    )
+    return Section("Agreement", prose, [["Measure", "F1", "95% interval"], *rows])
+
+
+def _figure(figure: Mapping[str, Any] | None) -> list[str]:
+    if figure is None:
+        return ["Not defined", ""]
+    known = figure["low"] is not None
+    return [
+        f"{figure['value']:.3f}",
+        f"{figure['low']:.3f} to {figure['high']:.3f}" if known else "",
+    ]
 
 
 def _recall(project: Project) -> Section:

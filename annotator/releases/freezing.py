@@ -3,17 +3,16 @@
 import hashlib
 import re
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotator.accounts.models import User
-from annotator.corpus.models import Sentence as Row
-from annotator.corpus.models import Shelf
 from annotator.datasets.accepted import Accepted, Progress, silently
 from annotator.datasets.files import zipped
 from annotator.labelling.models import Label, Source
@@ -59,9 +58,10 @@ def freeze(
     with TemporaryDirectory() as scratch:
         _write(Path(scratch), release, progress)
         with zipped(Path(scratch), release.title) as file:
-            file.seek(0)
-            release.sha256 = hashlib.file_digest(file.file, "sha256").hexdigest()  # type: ignore[arg-type]
-            release.size = file.size
+            digest = hashlib.sha256()
+            for chunk in file.chunks():
+                digest.update(chunk)
+            release.sha256, release.size = digest.hexdigest(), file.size
             release.file = default_storage.save(f"releases/{project.pk}/{name}.zip", file)
     try:
         with transaction.atomic():
@@ -73,20 +73,22 @@ def freeze(
     return release
 
 
-def crossing(project: Project) -> QuerySet[Label]:
+def _crossing(project: Project) -> Iterator[int]:
     """Labels made here whose text an imported or earlier label holds in another split."""
-    twins = Row.objects.filter(
-        Q(label__source=Source.IMPORTED) | Q(pk__lt=OuterRef("pk")),
-        label__project=project,
-        digest=OuterRef("sentence__digest"),
-        shelf=Shelf.LIVE,
-    ).exclude(split=OuterRef("sentence__split"))
-    return Label.objects.live(project).exclude(source=Source.IMPORTED).filter(Exists(twins))
+    labels = Label.objects.live(project).order_by("sentence__digest", "pk")
+    rows = labels.values_list("sentence__digest", "pk", "sentence__split", "source").iterator()
+    for _, group in groupby(rows, itemgetter(0)):
+        twins = list(group)
+        imported = {split for _, _, split, source in twins if source == Source.IMPORTED}
+        home = imported or {twins[0][2]}
+        yield from (
+            pk for _, pk, split, source in twins if source != Source.IMPORTED and home != {split}
+        )
 
 
 def _write(folder: Path, release: Release, progress: Progress) -> None:
     project = release.project
-    left_out = list(crossing(project).values_list("pk", flat=True))
+    left_out = list(_crossing(project))
     labels = Label.objects.live(project).exclude(pk__in=left_out)
     accepted = Accepted(project, labels, progress=progress)
     answers = Answers(accepted, text=release.text)

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from extraction.decoding import read_text
 from extraction.errors import InputError
 from extraction.formats.records import write_lines
 from extraction.schema import Schema
@@ -66,6 +65,8 @@ def write_conf(folder: Path, schema: Schema) -> None:
 
 
 def read_conf(path: Path) -> Conf:
+    from extraction.decoding import read_text  # slow to load, and writers never need it
+
     conf, section, macros = Conf(), "", dict[str, str]()
     for number, line in enumerate(map(str.strip, read_text(path).splitlines()), 1):
         where = f"{path.name}, line {number}"

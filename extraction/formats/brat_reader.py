@@ -14,6 +14,7 @@ from extraction.formats.entries import Entry, cut_document
 from extraction.formats.records import MAX_RECORD, need, objects, read_records
 from extraction.formats.relations import UNUSED
 from extraction.formats.report import Lose, Report
+from extraction.formats.sources import beside
 from extraction.schema import Schema
 
 _BOUND = re.compile(r"(T\S+)\s+\S+ (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)(?:\s(.*))?")
@@ -86,7 +87,7 @@ class BratReader:
             return
         self.folder, self.conf, self.index = folder, Conf(), {}
         for text in sorted(folder.glob("*.txt")):
-            if not text.with_suffix(".ann").exists():
+            if not beside(text, ".ann"):
                 self.report.lose("text file left out, because it has no .ann", text.name)
         # As in brat, a conf also serves the folders below it.
         if confs := [p / CONF for p in (folder, folder.parent) if (p / CONF).is_file()]:
@@ -116,8 +117,8 @@ class BratReader:
 
     def _text(self, path: Path, name: str, standoff: _Standoff, listed: Json) -> str:
         """The text as it was when labelled: git and editors change line ends and marks."""
-        if not (source := path.with_suffix(".txt")).is_file():
-            raise InputError(f"{name} needs its text, {source.name}, beside it.")
+        if not (source := beside(path, ".txt")):
+            raise InputError(f"{name} needs its text, {path.stem}.txt, beside it.")
         saved = _read(source)
         plain = re.sub("\r\n?", "\n", saved)
         options = [saved, plain, plain.replace("\n", "\r\n"), f"\ufeff{saved}", f"{plain}\n"]

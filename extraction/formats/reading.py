@@ -53,9 +53,9 @@ def read_rows(
     for source in sources:
         with report.checking():
             kind = format or detect(source.path)
-            if kind == "brat" and source.path.suffix != ".ann":
+            if kind == "brat" and source.path.suffix.lower() != ".ann":
                 raise InputError(f"{source.name} is not one of brat's .ann files.")
-            name = source.name.removesuffix(".ann") + ".txt" if kind == "brat" else source.name
+            name = source.name[:-4] + ".txt" if kind == "brat" else source.name
             for line, entry in (
                 brat.read(source.path, source.name)
                 if kind == "brat"

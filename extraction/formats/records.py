@@ -77,15 +77,14 @@ class _Scanner:
     def take(self) -> Json:
         while True:
             try:
-                record: Json
-                record, end = _DECODER.raw_decode(self.text, self.at)
+                found: tuple[Json, int] = _DECODER.raw_decode(self.text, self.at)
             except json.JSONDecodeError as error:
                 # No JSON token spans lines, so an error before a line end is not a short read.
                 if self.text.find("\n", error.pos) >= 0 or not self._fill():
                     raise
             else:
-                self._move(end)
-                return record
+                self._move(found[1])
+                return found[0]
 
     def explain(self, error: json.JSONDecodeError) -> tuple[int, InputError]:
         line = self.line
@@ -142,7 +141,8 @@ def _list_of(record: Json, key: str, kind: type[T], what: str) -> list[T]:
 
 def json_line(record: Json) -> str:
     """One line even for readers that, like `str.splitlines`, also break at U+0085 or U+2028."""
-    return _BREAK.sub(lambda found: f"\\u{ord(found[0]):04x}", _ENCODER.encode(record)) + "\n"
+    line = _ENCODER.encode(record) + "\n"
+    return line if line.isascii() else _BREAK.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:

@@ -41,6 +41,8 @@ class Link(NamedTuple):
 def readings(text: str, marks: Sequence[Mark]) -> Iterator[tuple[str, list[Mark]]]:
     """The marks in code points under each way of counting that gives another result."""
     yield CODE_POINTS, list(marks)
+    if text.isascii() and "\r" not in text:
+        return
     seen = [list(marks)]
     for unit, sizes in _UNITS.items():
         at = [0, *accumulate(sizes(text))]

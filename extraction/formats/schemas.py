@@ -44,11 +44,11 @@ def _from_labels(path: Path) -> Schema:
 
 
 def _declared(path: Path) -> Schema | None:
-    if path.suffix == ".conf":
+    if path.suffix.lower() == ".conf":
         return _from_conf(path)
     if path.suffix.lower() not in JSON_SUFFIXES:
         return None
-    types = {}
+    types: dict[str, list[str]] = {}
     for line, record in read_records(path):
         if isinstance(record, InputError) and (types or is_schema(path)):
             raise InputError(f"{path.name}, line {line}: {record}")

@@ -44,8 +44,8 @@ def find_sources(paths: Sequence[Path]) -> list[Source]:
     for path in paths:
         if not path.exists():
             raise InputError(f"{path} does not exist.")
-        if path.suffix == ".txt" and path.with_suffix(".ann").is_file():
-            path = path.with_suffix(".ann")
+        if path.suffix.lower() == ".txt":
+            path = beside(path, ".ann") or path
         for file in _files(path) if path.is_dir() else [path]:
             name = file.relative_to(path).as_posix() if path.is_dir() else file.name
             found.setdefault(file.resolve(), Source(file, name, _split(file)))
@@ -54,8 +54,14 @@ def find_sources(paths: Sequence[Path]) -> list[Source]:
     return sources
 
 
+def beside(path: Path, suffix: str) -> Path | None:
+    """The file of the same name with another suffix, in either letter case."""
+    options = (path.with_suffix(suffix), path.with_suffix(suffix.upper()))
+    return next(filter(Path.is_file, options), None)
+
+
 def is_schema(path: Path) -> bool:
-    return path.suffix == ".conf" or path.name.lower().endswith(
+    return path.suffix.lower() == ".conf" or path.name.lower().endswith(
         ("schema.json", "event_schema.jsonl")
     )
 
@@ -66,7 +72,7 @@ def split_named(word: object) -> str | None:
 
 def detect(path: Path) -> str:
     """A file's format, by its first record that shows one."""
-    if path.suffix == ".ann":
+    if path.suffix.lower() == ".ann":
         return "brat"
     if path.suffix.lower() not in JSON_SUFFIXES and not _opens_like_json(path):
         raise InputError(
@@ -100,7 +106,7 @@ def _files(folder: Path) -> list[Path]:
     if splits := [path for path in top if split_named(path.stem)]:
         return sorted(splits, key=_order)
     files = files_in(folder)
-    standoff = [path for path in files if path.suffix == ".ann"]
+    standoff = [path for path in files if path.suffix.lower() == ".ann"]
     return sorted(standoff or (p for p in files if p.suffix.lower() in JSON_SUFFIXES), key=_order)
 
 
@@ -110,7 +116,7 @@ def _order(path: Path) -> tuple[int, Path]:
 
 def _split(path: Path) -> str | None:
     """The one split that the file's name mentions, or else the one that its folder is named for."""
-    words = [] if path.suffix == ".ann" else re.findall("[A-Za-z]+", path.stem)
+    words = [] if path.suffix.lower() == ".ann" else re.findall("[A-Za-z]+", path.stem)
     named = set(map(split_named, words)) - {None}
     return named.pop() if len(named) == 1 else split_named(path.absolute().parent.name)
 

@@ -1,9 +1,11 @@
 """Write CSV and Excel: a row for each argument, and one for an event or sentence with none."""
 
 import csv
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from extraction.events import Sentence, Span
 from extraction.formats.records import json_line
@@ -19,46 +21,67 @@ SHEET_ROWS = 2**20
 CELL_LENGTH = 32_767
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
-Cells = list[str | int]
+Cell = str | int | float
+Cells = list[Cell]
 
 
 def write_csv(
     folder: Path, split: str, sentences: Iterable[Sentence], schema: Schema, report: Report
 ) -> None:
-    # Without the byte-order mark, Excel reads UTF-8 as the local code page.
-    with (folder / f"{split}.csv").open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(COLUMNS)
-        for row in _rows(split, sentences, schema):
-            for column, cell in enumerate(row):
-                if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS):
-                    report.lose("cell given a leading ' so that it is no formula", str(row[1]))
-                    row[column] = f"'{cell}"
-            writer.writerow(row)
+    write_csv_sheet(folder / f"{split}.csv", COLUMNS, _rows(split, sentences, schema), report)
 
 
 def write_excel(
     folder: Path, split: str, sentences: Iterable[Sentence], schema: Schema, report: Report
 ) -> None:
+    write_excel_sheet(folder / f"{split}.xlsx", COLUMNS, _rows(split, sentences, schema), report)
+
+
+def write_csv_sheet(
+    path: Path, columns: Sequence[str], rows: Iterable[Sequence[Cell]], report: Report | None = None
+) -> None:
+    # Without the byte-order mark, Excel reads UTF-8 as the local code page.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        for number, row in enumerate(map(list, chain([columns], rows)), 1):
+            for column, cell in enumerate(row):
+                if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS):
+                    row[column] = f"'{cell}"
+                    if report:
+                        where = f"{path.name}, row {number}"
+                        report.lose("cell given a leading ' so that it is no formula", where)
+            writer.writerow(row)
+
+
+def write_excel_sheet(
+    path: Path, columns: Sequence[str], rows: Iterable[Sequence[Cell]], report: Report | None = None
+) -> None:
     from xlsxwriter import Workbook
 
-    with Workbook(folder / f"{split}.xlsx", {"constant_memory": True, "use_zip64": True}) as book:
+    with Workbook(path, {"constant_memory": True, "use_zip64": True}) as book:
         book.set_properties({"created": datetime(1980, 1, 1, tzinfo=UTC)})  # the same bytes again
-        bold, number = book.add_format({"bold": True}), SHEET_ROWS
-        for row in _rows(split, sentences, schema):
-            if number == SHEET_ROWS:
-                sheet, number = book.add_worksheet(), 1
-                sheet.write_row(0, 0, COLUMNS, bold)
-                sheet.freeze_panes(1, 0)
-                sheet.set_column(COLUMNS.index("text"), COLUMNS.index("text"), 70)
+        bold = book.add_format({"bold": True})
+
+        def new_sheet() -> Any:
+            sheet = book.add_worksheet()
+            sheet.freeze_panes(1, 0)
+            for column, name in enumerate(columns):
+                sheet.write_string(0, column, name, bold)
+                sheet.set_column(column, column, 70 if name in ("text", "sentence") else 14)
+            return sheet
+
+        sheet, number = new_sheet(), 0
+        for row in rows:
+            if (number := number + 1) == SHEET_ROWS:
+                sheet, number = new_sheet(), 1
             for column, cell in enumerate(row):
-                if isinstance(cell, int):
+                if not isinstance(cell, str):
                     sheet.write_number(number, column, cell)
                 elif cell:
-                    if len(cell) > CELL_LENGTH:
-                        report.lose(f"cell cut to Excel's {CELL_LENGTH:,} characters", str(row[1]))
+                    if report and len(cell) > CELL_LENGTH:
+                        where = f"{path.name}, row {number + 1}"
+                        report.lose(f"cell cut to Excel's {CELL_LENGTH:,} characters", where)
                     sheet.write_string(number, column, cell)
-            number += 1
 
 
 def _rows(split: str, sentences: Iterable[Sentence], schema: Schema) -> Iterator[Cells]:
