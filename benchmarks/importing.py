@@ -1,6 +1,6 @@
 """How the time and memory of `scenemark import` grow, and how long it keeps other writers waiting.
 
-    python benchmarks/importing.py SCREENPLAYS [TIMES]
+    python -m benchmarks.importing SCREENPLAYS [TIMES]
 
 It imports and screens the scripts in text/ and gold/ into a new SQLite project, and then TIMES
 (10) copies of them into another. Each copy's sentences are changed, or they would be repeats.
@@ -17,7 +17,7 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-SCENEMARK = [sys.executable, "-c", "from annotator.commands import main; main()"]
+SCENEMARK = [sys.executable, "-m", "annotator"]
 
 
 def write_copies(scripts, times, folder):
@@ -25,7 +25,7 @@ def write_copies(scripts, times, folder):
     for script in scripts:
         for copy in range(times):
             mark = b" %d." % copy if copy else b"."
-            text = re.sub(rb"(?<=[a-z]{4})\.(?=\s)", mark, script.read_bytes())
+            text = re.sub(rb"(?<=[a-z]{3})(?<!Mrs)[.!](?=\s)", mark, script.read_bytes())
             (folder / f"{script.stem}-{copy}.txt").write_bytes(text)
 
 

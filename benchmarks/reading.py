@@ -1,6 +1,6 @@
 """How well and how fast scripts are read.
 
-    python benchmarks/reading.py SCREENPLAYS
+    python -m benchmarks.reading SCREENPLAYS
 
 SCREENPLAYS holds text/ (scraped scripts), gold/ (scripts with tagged lines) and formats/ (the
 same scripts in several formats). The rules were tuned on every second gold film, from the first.

@@ -8,8 +8,6 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from django.conf import settings
-
 from annotator.accounts.models import User
 from annotator.corpus.models import Film, Script, Shelf
 from annotator.corpus.placing import project_screen
@@ -53,8 +51,7 @@ class Importer:
         self, paths: Sequence[Path], tell: Callable[[Report], None], done: Container[int] = ()
     ) -> None:
         """`done` holds the positions of the files that an earlier attempt reported on."""
-        scratch = TemporaryDirectory(prefix="unzipping-", dir=settings.HOME)
-        with scratch as folder, import_turn(self.project):
+        with TemporaryDirectory() as folder, import_turn(self.project):
             # Sheets of titles come last, to count the films that they name.
             entries = sorted(entries_in(paths, Path(folder)), key=lambda e: bool(e.titles))
             self.titles = {key: film for entry in entries for key, film in entry.titles.items()}

@@ -1,5 +1,7 @@
 from collections import Counter
 
+from django.core.files.storage import default_storage
+
 from annotator.importing import uploads
 from annotator.importing.corrections import follow_dialogue_setting
 from annotator.importing.films import Details
@@ -27,13 +29,14 @@ def import_upload(run: Run) -> Json:
     resumes = False
     try:
         done = set(reports.values_list("position", flat=True))
-        importer.run(uploads.uploaded_paths(upload), tell, done)
+        with uploads.fetched(upload) as paths:
+            importer.run(paths, tell, done)
     except Stopped:
         resumes = Job.objects.filter(pk=run.job.pk, cancel_asked=False).exists()
         raise
     finally:
         if not resumes:
-            uploads.remove(upload)
+            default_storage.delete(upload)
     return dict(Counter(reports.values_list("outcome", flat=True)))
 
 

@@ -19,28 +19,31 @@ def chunks(items: Iterable[T]) -> Iterator[list[T]]:
 
 
 def insert(objects: Sequence[models.Model]) -> None:
-    """Insert rows of text, numbers and JSON. They get no ids back.
+    """Insert rows of text, numbers and JSON. They get no ids back."""
+    if objects:
+        names = [f.attname for f in objects[0]._meta.concrete_fields if not f.primary_key]
+        insert_values(type(objects[0]), names, map(attrgetter(*names), objects))
 
-    `bulk_create` builds its SQL value by value while it holds the write lock, which takes
+
+def insert_values(
+    model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[object]]
+) -> None:
+    """`bulk_create` builds its SQL value by value while it holds the write lock, and that takes
     several times as long as the writing.
     """
-    if not objects:
-        return
-    meta, quote = objects[0]._meta, connection.ops.quote_name
-    fields = [field for field in meta.concrete_fields if not field.primary_key]
+    by_name = {field.attname: field for field in model._meta.concrete_fields}
+    fields, quote = [by_name[name] for name in names], connection.ops.quote_name
     columns = ", ".join(quote(str(field.column)) for field in fields)
     marks = ", ".join(["%s"] * len(fields))
-    statement = f"INSERT INTO {quote(meta.db_table)} ({columns}) VALUES ({marks})"
-    values = attrgetter(*(field.attname for field in fields))
+    statement = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({marks})"
     json_fields = [(i, f) for i, f in enumerate(fields) if isinstance(f, models.JSONField)]
-    for chunk in chunks(objects):
-        rows = [list(values(instance)) for instance in chunk]
-        for row in rows:
-            for index, field in json_fields:
+    for chunk in chunks(map(list, rows)):
+        for index, field in json_fields:
+            for row in chunk:
                 if row[index] is not None:
                     row[index] = field.get_db_prep_save(row[index], connection)
         with transaction.atomic(), connection.cursor() as cursor:
-            cursor.executemany(statement, rows)
+            cursor.executemany(statement, chunk)
 
 
 def delete(rows: models.QuerySet[Any]) -> None:

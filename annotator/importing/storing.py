@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from annotator.corpus.models import Film, Paragraph, Scene, Script, Sentence, Stage
 from annotator.importing.repeats import Original, originals, place_once
-from annotator.importing.rows import chunks, insert
+from annotator.importing.rows import chunks, insert, insert_values
 from annotator.projects.models import Project
 from extraction import events
 from extraction.screening.screen import Screen
@@ -78,19 +78,11 @@ def store_script(
     headings = ["", *(p.text for p in paragraphs if p.kind is Kind.HEADING)]
     insert([new_scene(script, number, heading) for number, heading in enumerate(headings)])
     scenes = list(script.scenes.order_by("number").values_list("pk", flat=True))
-    for chunk in chunks(enumerate(paragraphs)):
-        insert(
-            [
-                Paragraph(
-                    script_id=script.pk,
-                    scene_id=scenes[paragraph.scene],
-                    position=position,
-                    kind=paragraph.kind.value,
-                    text=paragraph.text,
-                )
-                for position, paragraph in chunk
-            ]
-        )
+    insert_values(
+        Paragraph,
+        ["script_id", "scene_id", "position", "kind", "text"],
+        ((script.pk, scenes[p.scene], at, str(p.kind), p.text) for at, p in enumerate(paragraphs)),
+    )
     places = list(script.paragraphs.order_by("position").values_list("pk", "scene"))
     tally = Tally()
     for part in chunks(cuts):

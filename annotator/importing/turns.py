@@ -1,14 +1,13 @@
 """One change to a project's scripts at a time, and nothing left of one that was cut short."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
-from django.conf import settings
 from django.db.models import Exists, OuterRef
-from filelock import FileLock, Timeout
 
 from annotator.corpus.models import Film, Script, Sentence, Shelf
 from annotator.corpus.shelving import shelve
+from annotator.database.locks import exclusive
 from annotator.importing import rows
 from annotator.labelling.models import Label
 from annotator.projects.models import Project
@@ -20,19 +19,15 @@ PATIENCE_SECONDS = 3  # how long a page waits for its turn
 @contextmanager
 def import_turn(project: Project, *, wait: bool = True) -> Iterator[None]:
     """The system frees the lock when its holder dies, so what is still hidden is abandoned."""
-    lock = FileLock(settings.HOME / "locks" / f"import-{project.pk}.lock")
-    try:
-        lock.acquire(timeout=-1 if wait else PATIENCE_SECONDS)
-    except Timeout:
-        raise ConflictError("An import is running. Try again when it has ended.") from None
-    try:
-        tidy(project)
+    with ExitStack() as turn:
         try:
-            yield
-        finally:
-            tidy(project)
-    finally:
-        lock.release()
+            patience = None if wait else PATIENCE_SECONDS
+            turn.enter_context(exclusive(f"import-{project.pk}", patience=patience))
+        except TimeoutError:
+            raise ConflictError("An import is running. Try again when it has ended.") from None
+        tidy(project)
+        turn.callback(tidy, project)
+        yield
 
 
 def tidy(project: Project) -> None:

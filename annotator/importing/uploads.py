@@ -1,66 +1,66 @@
-"""Uploaded files wait in a folder of their own until their job has read them."""
+"""An upload passes to its worker, which may be on another machine, as one zip in storage."""
 
-import shutil
-import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from datetime import timedelta
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, Any
 from uuid import uuid4
+from zipfile import ZipFile
 
 from django.conf import settings
 from django.core.exceptions import TooManyFilesSent
+from django.core.files import File
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.core.files.uploadhandler import FileUploadHandler
 from django.http import multipartparser
+from django.utils import timezone
 from rest_framework.parsers import BaseParser, DataAndFiles
 
 from annotator.jobs.models import UNFINISHED, Job
 from extraction.errors import InputError
+from extraction.formats.archives import unpack
 
-ABANDONED_AFTER_SECONDS = 3600
-
-
-def upload_folder(name: str = "") -> Path:
-    return Path(settings.MEDIA_ROOT) / "uploads" / name
-
-
-def uploaded_paths(name: str) -> list[Path]:
-    return sorted(upload_folder(name).glob("*/*"))
+FOLDER = "uploads"
+MAX_UPLOAD_BYTES = 2**30
+MAX_NAME_BYTES = 255
+ABANDONED_AFTER = timedelta(hours=1)
 
 
-class Arrival(UploadedFile):  # type: ignore[type-arg]
-    path: Path
-    folder: TemporaryDirectory[str]  # removes itself with the request, unless `keep` empties it
+class _IntoOneZip(FileUploadHandler):
+    """Django's own handler holds every file open, and a few hundred would exhaust the process.
 
-
-class _ToFolder(FileUploadHandler):
-    """Django's own handler holds every file open, and a few hundred would exhaust the process."""
+    Each uploaded file that this one gives has the whole zip as its `file`.
+    """
 
     def __init__(self) -> None:
         super().__init__()
-        upload_folder().mkdir(parents=True, exist_ok=True)
-        self.folder = TemporaryDirectory(dir=upload_folder())
-        self.count = 0
+        self.bundle = TemporaryFile()  # noqa: SIM115 (the request closes it)
+        self.archive = ZipFile(self.bundle, "w")
+        self.member: IO[bytes] | None = None
 
     def new_file(self, field_name: str, file_name: str, *args: Any, **kwargs: Any) -> None:
         super().new_file(field_name, file_name, *args, **kwargs)
-        self.count += 1
-        self.path = Path(self.folder.name, f"{self.count:05}", file_name)
-        self.path.parent.mkdir()
-        try:
-            self.file = self.path.open("wb")
-        except OSError as error:
-            raise InputError(f"{file_name[:80]} cannot be stored: {error.strerror}.") from None
+        if len(file_name.encode()) > MAX_NAME_BYTES:
+            raise InputError(f"The name {file_name[:60]}… is too long.")
+        self.member = self.archive.open(f"{len(self.archive.filelist):05}/{file_name}", "w")
 
     def receive_data_chunk(self, raw_data: bytes, start: int) -> None:
-        self.file.write(raw_data)
+        assert self.member is not None
+        self.member.write(raw_data)
 
-    def file_complete(self, file_size: int) -> Arrival:
-        self.file.close()
-        arrival = Arrival(self.file, self.path.name, size=file_size)
-        arrival.path, arrival.folder = self.path, self.folder
-        return arrival
+    def file_complete(self, file_size: int) -> UploadedFile:
+        assert self.member is not None
+        self.member.close()
+        return UploadedFile(self.bundle, self.file_name, size=file_size)
+
+    def finish(self) -> None:
+        # After an error, Django has closed the files that were complete, and so the zip's.
+        with suppress(ValueError), self.archive:
+            if self.member:
+                self.member.close()
 
 
 class UploadParser(BaseParser):
@@ -73,37 +73,43 @@ class UploadParser(BaseParser):
         parser_context: Mapping[str, Any] | None = None,
     ) -> Any:
         meta = (parser_context or {})["request"].META
+        if int(meta.get("CONTENT_LENGTH") or 0) > MAX_UPLOAD_BYTES:
+            raise InputError(f"One upload takes {MAX_UPLOAD_BYTES // 2**30} GiB at most.")
+        handler = _IntoOneZip()
         try:
-            return DataAndFiles(
-                *multipartparser.MultiPartParser(meta, stream, [_ToFolder()]).parse()
-            )
+            return DataAndFiles(*multipartparser.MultiPartParser(meta, stream, [handler]).parse())
         except TooManyFilesSent:
             limit = settings.DATA_UPLOAD_MAX_NUMBER_FILES
             raise InputError(f"One upload takes {limit:,} files. Zip them to send more.") from None
         except multipartparser.MultiPartParserError as error:
             raise InputError(f"The upload is not well formed: {error}") from None
+        finally:
+            handler.finish()
 
 
-def keep(arrivals: list[Arrival]) -> str:
-    """Move a request's files out of its temporary folder, and name their new one."""
+def keep(files: list[UploadedFile]) -> str:
+    """Store a request's files, and give the name to fetch them by."""
     _remove_abandoned()
-    name = uuid4().hex
-    upload_folder(name).mkdir()
-    for arrival in arrivals:
-        arrival.path.parent.rename(upload_folder(name) / arrival.path.parent.name)
-    arrivals[0].folder.cleanup()
-    return name
+    return default_storage.save(f"{FOLDER}/{uuid4().hex}.zip", File(files[0].file))
 
 
-def remove(name: str) -> None:
-    shutil.rmtree(upload_folder(name), ignore_errors=True)
+@contextmanager
+def fetched(upload: str) -> Iterator[list[Path]]:
+    """The uploaded files under their own names, in the order in which they were sent."""
+    with TemporaryDirectory() as folder:
+        try:
+            with default_storage.open(upload) as bundle:
+                unpack(bundle, Path(folder), "The upload")
+        except FileNotFoundError:
+            raise InputError("The uploaded files are no longer stored. Send them again.") from None
+        yield sorted(Path(folder).glob("*/*"))
 
 
 def _remove_abandoned() -> None:
     """A job that was cancelled before it ran, or was killed, could not remove its own files."""
     jobs = Job.objects.filter(state__in=UNFINISHED).values_list("arguments", flat=True)
     wanted = {arguments.get("upload") for arguments in jobs}
-    for folder in upload_folder().iterdir():
-        idle = time.time() - folder.stat().st_mtime
-        if folder.name not in wanted and idle > ABANDONED_AFTER_SECONDS:
-            remove(folder.name)
+    with suppress(FileNotFoundError):
+        for upload in {f"{FOLDER}/{name}" for name in default_storage.listdir(FOLDER)[1]} - wanted:
+            if default_storage.get_modified_time(upload) < timezone.now() - ABANDONED_AFTER:
+                default_storage.delete(upload)

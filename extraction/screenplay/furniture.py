@@ -31,6 +31,7 @@ _REVISION = re.compile(
     rf"(?i:\b(?:rev|revised|revisions?|draft)\b).{{0,25}}{_DATE}|{_DATE}\)? \d+[A-Z]?\.$"
 )
 _RULE = re.compile(r"[\W_]+")
+_DIGIT_OR_RULE = re.compile(r"[\d=_~*]|--|\. \.")
 _DIGITS = re.compile(r"\d+[A-Z]?\.?")
 _CREDIT = re.compile(
     r"(?:an? )?(?:original )?(?:written|story|adapt\w+|screenplay|transcribed|revis\w+) by\b"
@@ -55,7 +56,7 @@ def mark_furniture(lines: list[Line]) -> None:
 
 def _is_furniture(line: Line, before: Line | None) -> bool:
     text = line.text
-    if len(text) > 90:
+    if len(text) > 90 or (len(text) > 24 and text.isascii() and not _DIGIT_OR_RULE.search(text)):
         return False
     if _PAGE_NUMBER.fullmatch(text):
         # A number may also be a short speech, or the last word of a wrapped sentence.

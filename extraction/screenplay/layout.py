@@ -19,6 +19,8 @@ from extraction.screenplay.speeches import mark_speeches
 
 _LINES_PER_HEADING = 150  # with fewer INT. and EXT. than this, a script heads scenes otherwise
 _TRANSCRIPT_HEADING = re.compile(r"\[(?i:scene)[:, ] ?(\w.*?)(?:\.?\]|(?<![A-Z][rs])\.|$) ?(.*)")
+# Most lines are like this, and need no closer look.
+_PLAINLY_A_SENTENCE = re.compile(r"(?!(?i:int|ext))[A-Za-z][a-z',]* [a-z].*[^:]$")
 _NOT_A_PLACE = re.compile(r"[!?\"“]|\.\.|--$|[:,]$|^[-(]")
 
 
@@ -60,9 +62,9 @@ def _split_transcript_heading(line: Line) -> list[Line]:
 
 def _mark_headings_and_transitions(story: list[Line]) -> None:
     for before, line in zip([None, *story], story, strict=False):
-        if line.kind:
-            continue
         text = line.text
+        if line.kind or _PLAINLY_A_SENTENCE.match(text):
+            continue
         runs_on = before is not None and before.kind is None and _runs_on(before, line)
         if conventions.is_heading(text) and not (runs_on and not is_capitals(text)):
             line.kind = Kind.HEADING

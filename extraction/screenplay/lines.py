@@ -61,8 +61,9 @@ def lines_of(text: str) -> list[Line]:
     gap, new_page = 0, True
     for number, raw in numbered(_SCRAPED.sub(blanked, text)):
         new_page = new_page or "\f" in raw
-        if raw and not raw.isspace() and (content := without_stars(mend(raw))):
-            margin = raw[: len(raw) - len(raw.lstrip())].replace("\f", "").expandtabs()
+        rest = raw.lstrip()
+        if rest and (content := without_stars(mend(rest))):
+            margin = raw[: -len(rest)].replace("\f", "").expandtabs()
             lines.append(Line(content, len(margin), gap, number, new_page))
             gap, new_page = 0, False
         else:

@@ -8,8 +8,8 @@ from extraction.events import Span
 from extraction.screenplay.limits import MAX_SENTENCE_LENGTH
 
 _STOP = re.compile(
-    r"(?P<wide>[。！？][。！？…]*+[”’」』）》]*+)"
-    r"|(?<![.!?…])(?P<stop>[.!?…]++(?: \.(?!\w))*+)[\"'”’)\]]*+(?= )"
+    r"(?=[.!?…。！？])(?:(?P<wide>[。！？][。！？…]*+[”’」』）》]*+)"
+    r"|(?<![.!?…])(?P<stop>[.!?…]++(?: \.(?!\w))*+)[\"'”’)\]]*+(?= ))"
 )
 _ENCLOSED = re.compile(r'\([^()]{1,200}\)|(?<!\w)"[^"]{1,200}"|“[^“”]{1,200}”|「[^「」]{1,200}」')
 _LAST_WORD = re.compile(r"[\w.'’]*$")
@@ -67,9 +67,11 @@ def has_words(text: str) -> bool:
 
 
 def _ends(text: str) -> Iterator[int]:
-    enclosed = {i for found in _ENCLOSED.finditer(text) for i in range(found.start(), found.end())}
+    stops = list(_STOP.finditer(text))
+    spans = _ENCLOSED.finditer(text) if stops else ()
+    enclosed = {offset for found in spans for offset in range(*found.span())}
     start = 0
-    for stop in _STOP.finditer(text):
+    for stop in stops:
         end = stop.end()
         if end in enclosed and end - 1 in enclosed and text[end - 1] not in '")”」':
             continue
@@ -80,7 +82,8 @@ def _ends(text: str) -> Iterator[int]:
 
 def _ends_here(text: str, start: int, stop: re.Match[str]) -> bool:
     so_far = text[max(start, stop.start() - 60) : stop.start()]
-    upcoming, previous = _NEXT_WORD.match(text, stop.end()), _LAST_WORD.search(so_far)
+    upcoming = _NEXT_WORD.match(text, stop.end())
+    previous = _LAST_WORD.search(so_far, so_far.rfind(" ") + 1)
     after, word = upcoming[1] if upcoming else "", previous[0].lstrip(".") if previous else ""
     if not after or after[0].islower() or not has_words(so_far):
         return False

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import pairwise
 from statistics import median
 
@@ -31,16 +32,21 @@ class Voices:
         self.action_indent = median(line.indent for line in action) if action else 0
         speech_indent = median(line.indent for line in openings) if openings else 0
         self.same_margin = speech_indent - self.action_indent < _MARGINS_DIFFER
-        self._spoken = Counter(_SPOKEN.split() * 3 + list(_words(openings)))
-        self._told = Counter(_TOLD.split() * 3 + list(_words(action)))
-        self._ratio = (self._told.total() + 200) / (self._spoken.total() + 200)
+        self._samples = openings, action
+
+    @cached_property
+    def _odds(self) -> dict[str, float]:
+        spoken = Counter(_SPOKEN.split() * 3 + _words(self._samples[0]))
+        told = Counter(_TOLD.split() * 3 + _words(self._samples[1]))
+        ratio = (told.total() + 200) / (spoken.total() + 200)
+        words = spoken.keys() | told.keys()
+        return {
+            w: math.log((told.get(w, 0) / ratio + 0.7) / (spoken.get(w, 0) + 0.7)) for w in words
+        }
 
     def action_odds(self, line: Line) -> float:
         """Log odds that a line is action and not speech, by naive Bayes over its words."""
-        odds = sum(
-            math.log((self._told[word] / self._ratio + 0.7) / (self._spoken[word] + 0.7))
-            for word in _words([line])
-        )
+        odds = sum(self._odds.get(word, 0) for word in _words([line]))
         return odds + min(max(len(line.text) - self.width - 2, 0), 12)
 
     def is_plainly_action(self, lines: list[Line]) -> bool:
@@ -201,11 +207,12 @@ def _opening(speech: list[Line]) -> Iterator[Line]:
                 return
 
 
-def _words(lines: Iterable[Line]) -> Iterator[str]:
+def _words(lines: Iterable[Line]) -> list[str]:
+    """The words of some lines, and marks for how each line begins."""
+    found = []
     for line in lines:
         words = _WORD.findall(line.text)
-        yield from words
+        found += words
         if words and words[0][0].isupper():
-            yield "^" + words[0]
-        if _SOMEONE_DOES.match(line.text):
-            yield "^does"
+            found += ["^" + words[0]] + ["^does"] * bool(_SOMEONE_DOES.match(line.text))
+    return found

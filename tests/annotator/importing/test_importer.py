@@ -6,9 +6,10 @@ import zipfile
 from collections import Counter
 
 import pytest
+from django.core.files.storage import default_storage
 
 from annotator.corpus.models import Film, Paragraph, Scene, Script, Sentence, Shelf
-from annotator.importing import storing, uploads
+from annotator.importing import storing
 from annotator.importing.films import next_split
 from annotator.importing.turns import import_turn
 from annotator.jobs.execution import execute
@@ -185,7 +186,7 @@ def test_a_stopped_import_leaves_no_half_script(
     requeue(Job.objects.filter(pk=job.pk, state="running"), lost=False)
     run_jobs()
     assert Script.objects.count() == job.reports.count() == (1 if cancelled else 2)
-    assert not uploads.upload_folder(job.arguments["upload"]).exists()
+    assert not default_storage.exists(job.arguments["upload"])
 
 
 def test_what_a_killed_import_left_is_cleared_or_finished(project, upload, barn):
@@ -213,13 +214,13 @@ def test_the_command(shared_database, project, tmp_path, barn):
     (tmp_path / "set").mkdir()
     for name in ("train", "test", "notes"):
         (tmp_path / f"set/{name}.jsonl").write_text(json.dumps({"text": f"A line of {name}."}))
-    program = [sys.executable, "-c", "from annotator.commands import main; main()", "import"]
+    program = [sys.executable, "-m", "annotator", "import"]
     paths = [tmp_path / "scripts", tmp_path / "set"]
     ran = subprocess.run(
         [*program, "movies", *paths, "--skip-screening"], capture_output=True, text=True
     )
     reports = [json.loads(line) for line in ran.stdout.splitlines()]
-    assert [r["outcome"] for r in reports] == ["imported", "refused", "imported", "imported"]
+    assert [r["outcome"] for r in reports] == ["imported", "refused", "imported", "imported"], ran
     assert (ran.returncode, "torn.fdx is damaged" in ran.stderr) == (1, True)
     assert set(stages().values()) == {"annotate"}
     assert Sentence.objects.get(text="A line of test.").split == "test"

@@ -1,10 +1,11 @@
 from playwright.sync_api import expect
 
 from annotator.corpus.models import Sentence
+from tests.browser.accessibility import assert_accessible
 
 DROP = """files => {
     const dataTransfer = new DataTransfer();
-    for (const [name, text] of Object.entries(files)) dataTransfer.items.add(new File([text], name));
+    for (const name in files) dataTransfer.items.add(new File([files[name]], name));
     dispatchEvent(new DragEvent("drop", {dataTransfer, cancelable: true}));
 }"""
 TITLE = "<img src=x onerror=alert(1)>"
@@ -18,6 +19,7 @@ def test_drop_report_edit_correct_and_delete(open_page, admin, run_jobs, barn):
     expect(page.get_by_text("No worker is running")).to_be_visible()
     run_jobs()
     expect(page.get_by_text("torn.pdf is damaged")).to_be_visible()
+    assert_accessible(page)
 
     page.get_by_role("button", name="Edit Barn").click()
     page.get_by_role("dialog").get_by_label("Title").fill(TITLE)
@@ -29,6 +31,7 @@ def test_drop_report_edit_correct_and_delete(open_page, admin, run_jobs, barn):
     page.get_by_role("button", name="fire").click()
     expect(page.locator(".script-sentence").nth(1)).to_have_text("fire axe.")
     assert Sentence.objects.get(text="fire axe.").split == "dev"
+    assert_accessible(page)
 
     page.get_by_role("button", name="Remove barn.txt").click()
     page.get_by_role("button", name="Delete").click()
