@@ -48,6 +48,7 @@ INSTALLED_APPS = [
     "annotator.browsing",
     "annotator.dashboard",
     "annotator.administration",
+    "annotator.oidc",
     "annotator.operations",
     *(["annotator.demo"] if DEMO else []),
 ]
@@ -72,7 +73,7 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [PACKAGE / "templates"],
-        "OPTIONS": {"context_processors": ["annotator.accounts.oidc.offer"]},
+        "OPTIONS": {"context_processors": ["annotator.oidc.views.offer"]},
     }
 ]
 STATIC_URL = "/static/"

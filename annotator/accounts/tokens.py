@@ -1,10 +1,12 @@
 import hashlib
 import secrets
 
+from django.db.models import QuerySet
 from rest_framework import authentication
 from rest_framework.exceptions import AuthenticationFailed
 
 from annotator.accounts.models import Token, User
+from annotator.database.prepared import Prepared
 
 
 def new_secret() -> str:
@@ -23,7 +25,12 @@ def create_token(user: User, name: str) -> tuple[Token, str]:
 
 class TokenAuthentication(authentication.TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[User, None]:
-        try:
-            return User.objects.get(tokens__digest=digest(key), is_active=True), None
-        except User.DoesNotExist:
-            raise AuthenticationFailed("This token is unknown or was revoked.") from None
+        user = _owner.first(digest(key))
+        if user is None:
+            raise AuthenticationFailed("This token is unknown or was revoked.")
+        return user, None
+
+
+@Prepared
+def _owner(token_digest: str) -> QuerySet[User]:
+    return User.objects.filter(tokens__digest=token_digest, is_active=True)

@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from annotator.accounts import api, oidc, pages
+from annotator.accounts import api, pages
 
 urlpatterns = [
     path("signin", pages.SignIn.as_view()),
@@ -10,8 +10,6 @@ urlpatterns = [
     path("password/forgotten", pages.forgotten),
     path("password/<uidb64>/<token>", pages.ChoosePassword.as_view()),
     path("email", pages.change_email),
-    path("oidc", oidc.start),
-    path("oidc/back", oidc.back),
     path("api/tokens", api.Tokens.as_view()),
     path("api/tokens/<int:id>", api.OneToken.as_view()),
 ]

@@ -1,7 +1,6 @@
-"""Sign-in through an OpenID Connect provider.
+"""A person is known only by the provider's subject, and a new account needs an invitation.
 
-A person is known only by the provider's subject. Names and email addresses can be chosen or
-reused, so they never lead to an existing account. A new account needs an invitation.
+Names and email addresses can be chosen or reused, so they never lead to an existing account.
 """
 
 import logging
@@ -16,13 +15,12 @@ from django.contrib.auth import login
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_GET, require_http_methods
 
 from annotator.accounts.models import Identity, User
 from annotator.accounts.tokens import digest
-from annotator.projects.models import Invitation
+from annotator.administration.people import open_invitations
 from annotator.web.pages import problem
 
 INVITATION_PATH = re.compile(r"/(?:join|setup)/([\w-]+)")
@@ -129,8 +127,7 @@ def _failure(request: HttpRequest, error: Exception) -> HttpResponse:
 
 def _is_invitation(path: str) -> bool:
     link = INVITATION_PATH.fullmatch(path)
-    open_ones = Invitation.objects.filter(expires_at__gt=timezone.now())
-    return bool(link and open_ones.filter(digest=digest(link[1])).exists())
+    return bool(link and open_invitations().filter(digest=digest(link[1])).exists())
 
 
 def _name_in(claims: dict[str, Any]) -> str:
