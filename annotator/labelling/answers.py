@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.utils import timezone
 
-from annotator.corpus.models import Sentence, Shelf, Stage
-from annotator.labelling.leases import lease_end
+from annotator.corpus.models import Sentence, Stage
+from annotator.labelling.leases import lease_end, own_assignment
 from annotator.labelling.models import (
     HOLDING,
     Annotation,
@@ -17,9 +17,9 @@ from annotator.labelling.models import (
     Source,
     State,
 )
-from annotator.labelling.offers import first_slots, open_to, second_slots
+from annotator.labelling.offers import Taker
 from annotator.labelling.settling import AFTER_VERDICT, settle
-from annotator.labelling.slots import holders, lock_member, lock_sentence, slots_in
+from annotator.labelling.slots import holders, lock_member, lock_sentence
 from annotator.projects.models import Member, Project
 from annotator.projects.versions import Translator, hold_schema
 from annotator.web.errors import ConflictError
@@ -58,7 +58,7 @@ def _record(assignment: Assignment, answer: Answer, member: Member) -> Annotatio
     hold_schema(project)
     lock_member(member)
     sentence = lock_sentence(assignment.sentence_id)
-    assignment = Assignment.objects.get(pk=assignment.pk)
+    [assignment] = own_assignment(assignment.pk, member.user_id)
     translator = Translator(project)
     events = _checked_events(assignment, answer, sentence, translator)
     verdict = answer.verdict if assignment.queue == Queue.FILTER else ""
@@ -148,14 +148,8 @@ def _repeat_of(
 
 def _retake(assignment: Assignment, sentence: Sentence, member: Member) -> bool:
     """After its lease has ended, an answer still counts if the slot could be offered again now."""
-    if (sentence.round, sentence.shelf) != (assignment.round, Shelf.LIVE):
-        return False
-    if sentence.taken >= slots_in(member.project, assignment.queue):
-        return False
-    offered = open_to(member, assignment.queue).filter(pk=sentence.pk)
-    if assignment.queue == Queue.ANNOTATE:
-        offered = (second_slots if sentence.taken else first_slots)(member, offered)
-    if not offered.exists():
+    offered = Taker.of(member).may_take(assignment.queue, sentence.taken)
+    if sentence.taken > 1 or not offered.filter(pk=sentence.pk, round=assignment.round).exists():
         return False
     assignment.slot = next((1 - other.slot for other in holders(sentence)), 0)
     return True

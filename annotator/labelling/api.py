@@ -3,6 +3,7 @@ from typing import Any, TypedDict
 from drf_spectacular.plumbing import resolve_type_hint
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
+from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -49,7 +50,10 @@ class AssignmentView(View):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        self.assignment = Assignment.objects.get(pk=kwargs["id"], user=self.user)
+        assignment = leases.own_assignment.first(kwargs["id"], self.user.pk)
+        if assignment is None:
+            raise NotFound
+        self.assignment: Assignment = assignment
         self.member = find_member(self.user, Role.ANNOTATOR, project=self.assignment.project_id)
         self.assignment.project = self.member.project
 

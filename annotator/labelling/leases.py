@@ -7,8 +7,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotator.corpus.models import Lane, Origin, Sentence, Shelf, Split
+from annotator.database.prepared import Prepared
 from annotator.labelling.models import Assignment, Bar, Queue, State, Suggestion
-from annotator.labelling.offers import first_offer
+from annotator.labelling.offers import Taker, first_offer
 from annotator.labelling.settling import advance
 from annotator.labelling.slots import holders, lock_member, lock_sentence, set_holders
 from annotator.projects.models import Member, Project
@@ -28,13 +29,14 @@ def hold(member: Member, queue: str, count: int = 1) -> list[Assignment]:
     expire_leases(project)
     with transaction.atomic():
         lock_member(member)
-        own = leases_of(member).filter(queue=queue, sentence__shelf=Shelf.LIVE)
-        held = sorted(own.select_related("sentence"), key=lambda a: a.pk)[:count]
+        held = sorted(_held(member.user_id, project.pk, queue), key=lambda a: a.pk)[:count]
         if held:
-            own.filter(pk__in=[a.pk for a in held]).update(expires_at=(end := lease_end(project)))
+            end = lease_end(project)
+            Assignment.objects.filter(pk__in=[a.pk for a in held]).update(expires_at=end)
             for assignment in held:
                 assignment.expires_at = end
-        while len(held) < count and (sentence := first_offer(member, queue, lock=True)):
+        taker = Taker.of(member)
+        while len(held) < count and (sentence := first_offer(taker, queue, lock=True)):
             held.append(lease(member, sentence))
     return held
 
@@ -42,11 +44,11 @@ def hold(member: Member, queue: str, count: int = 1) -> list[Assignment]:
 def lease(member: Member, sentence: Sentence) -> Assignment:
     """Give the person a free slot of a locked sentence that the rules offer them."""
     project = member.project
-    others = list(holders(sentence)) if sentence.taken else []
+    others = holders(sentence) if sentence.taken else []
     seat = {"user_id": member.user_id, "queue": sentence.stage, "round": sentence.round}
     # One who gets a sentence back gets the same assignment: its draft, and any submit still on
     # its way, stay good.
-    earlier = sentence.assignments.filter(state=State.EXPIRED, **seat).first()
+    earlier = _expired.first(sentence.pk, sentence.round, sentence.stage, member.user_id)
     assignment = earlier or Assignment(schema_version=project.schema_version, **seat)
     assignment.project, assignment.sentence, assignment.lane = project, sentence, sentence.lane
     assignment.state, assignment.expires_at = State.LEASED, lease_end(project)
@@ -72,10 +74,9 @@ def leases_of(member: Member) -> QuerySet[Assignment]:
 
 
 def expire_leases(project: Project) -> None:
-    ended = Assignment.objects.filter(
-        project=project, state=State.LEASED, expires_at__lte=timezone.now()
-    )
-    take_back(project, ended)
+    now = timezone.now()
+    if _any_ended(project.pk, now):
+        take_back(project, _ended(project.pk, now))
 
 
 def take_back(project: Project, leases: QuerySet[Assignment]) -> None:
@@ -106,7 +107,7 @@ def skip(assignment: Assignment) -> None:
 def _suggest(assignment: Assignment, others: list[Assignment]) -> None:
     """Show the suggestion to one of the two: both accepting the same mistake would hide it."""
     sentence = assignment.sentence
-    suggestion = Suggestion.objects.filter(sentence=sentence).first()
+    suggestion = _suggestion.first(sentence.pk)
     assignment.reason = _why(sentence, suggestion)
     if suggestion is None or assignment.assisted or sentence.split != Split.TRAIN:
         return
@@ -128,3 +129,34 @@ def _why(sentence: Sentence, suggestion: Suggestion | None) -> str:
     if sentence.lane == Lane.CONTROL:
         return "random control"
     return (suggestion and suggestion.reason) or "no model had ranked it"
+
+
+@Prepared
+def own_assignment(pk: int, user: int) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(pk=pk, user=user)
+
+
+@Prepared
+def _held(user: int, project: int, queue: str) -> QuerySet[Assignment]:
+    leases = Assignment.objects.filter(user=user, project=project, state=State.LEASED, queue=queue)
+    return leases.filter(sentence__shelf=Shelf.LIVE).select_related("sentence")
+
+
+def _ended(project: int, now: datetime) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(project=project, state=State.LEASED, expires_at__lte=now)
+
+
+@Prepared
+def _any_ended(project: int, now: datetime) -> QuerySet[Assignment, tuple[int]]:
+    return _ended(project, now).values_list("pk")[:1]
+
+
+@Prepared
+def _expired(sentence: int, round: int, queue: str, user: int) -> QuerySet[Assignment]:
+    seat = Assignment.objects.filter(sentence=sentence, round=round, queue=queue, user=user)
+    return seat.filter(state=State.EXPIRED)
+
+
+@Prepared
+def _suggestion(sentence: int) -> QuerySet[Suggestion]:
+    return Suggestion.objects.filter(sentence=sentence)

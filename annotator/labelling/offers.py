@@ -1,12 +1,13 @@
 """Which sentence a person is offered next. Each look-up is a short walk along one index."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from annotator.corpus.models import Film, Lane, Sentence, Split
+from annotator.corpus.models import Film, Lane, Sentence, Shelf, Split
+from annotator.database.prepared import Prepared
 from annotator.labelling.models import HOLDING, Assignment, Bar, FilmView, Queue, State
-from annotator.labelling.slots import slots_in
 from annotator.projects.access import active_members
 from annotator.projects.models import Member, Project, Role
 
@@ -15,95 +16,126 @@ CONTROL_SHARE = 0.1
 _GOLDEN = 0.6180339887498949
 
 
-def first_offer(member: Member, queue: str, *, lock: bool) -> Sentence | None:
-    for sentences in _offers(member, queue):
-        if lock:
-            sentences = sentences.select_for_update(skip_locked=True, no_key=True)
-        for sentence in sentences[:1]:
+@dataclass(frozen=True)
+class Taker:
+    """All that the rules need to know about a person in a project."""
+
+    project: int
+    user: int
+    alone: bool  # one annotation per sentence
+    may_adjudicate: bool
+    both_see_suggestions: bool
+    settlers: frozenset[int]
+    held_out_seen: tuple[int, ...]  # the dev and test films whose suggestions they have read
+    saw_all_held_out: bool
+
+    @classmethod
+    def of(cls, member: Member) -> "Taker":
+        project = member.project
+        seen = tuple(_held_out_seen(member.user_id, project.pk))
+        return cls(
+            project.pk,
+            member.user_id,
+            project.annotations_per_sentence == 1,
+            not project.reserve_adjudication or member.has_role(Role.ADJUDICATOR),
+            project.both_see_suggestions,
+            _settlers(project),
+            seen,
+            bool(seen) and len(seen) == len(_held_out(project.pk)),
+        )
+
+    def may_take(self, queue: str, taken: int) -> QuerySet[Sentence]:
+        """The sentences of a queue, with `taken` slots filled, that the rules let them have."""
+        sentences = Sentence.objects.filter(
+            ~Exists(Bar.objects.filter(sentence=OuterRef("pk"), user=self.user, queue=queue)),
+            project=self.project,
+            shelf=Shelf.LIVE,
+            stage=queue,
+            taken=taken,
+        )
+        if queue == Queue.ANNOTATE:
+            return self._second_slots(sentences) if taken else self._first_slots(sentences)
+        if taken or (queue != Queue.FILTER and not self.may_adjudicate):
+            return sentences.none()
+        if queue == Queue.FILTER or (queue == Queue.AUDIT and self.alone):
+            return sentences
+        judged = Q(queue__in=(Queue.ANNOTATE, Queue.ADJUDICATE), state=State.SUBMITTED)
+        return sentences.filter(~Exists(_this_round().filter(judged, user=self.user)))
+
+    def _first_slots(self, sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
+        if self.settlers == {self.user}:
+            return sentences.none()
+        return sentences.exclude(film__in=self.held_out_seen)
+
+    def _second_slots(self, sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
+        if self.alone or self.settlers == {self.user}:
+            return sentences.none()
+        # The last two who could settle a sentence must not both annotate it.
+        last_two = self.settlers if self.user in self.settlers and len(self.settlers) == 2 else ()
+        sentences = sentences.exclude(holder__in={self.user, *last_two})
+        # Someone who has seen a suggestion may only sit where a suggestion may be shown.
+        saw = Exists(FilmView.objects.filter(film=OuterRef("film"), user=self.user)) | Exists(
+            Assignment.objects.filter(sentence=OuterRef("pk"), user=self.user, assisted=True)
+        )
+        unassisted = ~Q(split=Split.TRAIN)
+        if not self.both_see_suggestions:
+            unassisted |= Exists(_this_round().filter(state__in=HOLDING, assisted=True))
+        return sentences.exclude(saw & unassisted)
+
+
+def first_offer(taker: Taker, queue: str, *, lock: bool) -> Sentence | None:
+    """Sentences that someone has begun are finished before new ones start."""
+    for lane in _lanes(taker, queue):
+        if sentence := _head.first(taker=taker, queue=queue, lane=lane, lock=lock):
             return sentence
     return None
 
 
-def may_adjudicate(member: Member) -> bool:
-    return not member.project.reserve_adjudication or member.has_role(Role.ADJUDICATOR)
+@Prepared
+def _head(*, taker: Taker, queue: str, lane: Lane | None, lock: bool) -> QuerySet[Sentence]:
+    if lane is None:
+        sentences = taker.may_take(queue, 1).order_by("lane", "rank")
+    else:
+        sentences = taker.may_take(queue, 0).filter(lane=lane).order_by("rank")
+    return (sentences.select_for_update(skip_locked=True, no_key=True) if lock else sentences)[:1]
 
 
-def open_to(member: Member, queue: str) -> QuerySet[Sentence]:
-    """The sentences of a stage that the rules let this person have, once a slot is free."""
-    project, user = member.project, member.user_id
-    sentences = Sentence.objects.live(project).filter(stage=queue)
-    if queue in (Queue.ADJUDICATE, Queue.AUDIT) and not may_adjudicate(member):
-        return sentences.none()
-    barred = Bar.objects.filter(sentence=OuterRef("pk"), user=user, queue=queue)
-    sentences = sentences.filter(~Exists(barred))
-    if queue == Queue.ADJUDICATE or (queue == Queue.AUDIT and project.annotations_per_sentence > 1):
-        judged = Q(queue__in=(Queue.ANNOTATE, Queue.ADJUDICATE), state=State.SUBMITTED)
-        sentences = sentences.filter(~Exists(_this_round().filter(judged, user=user)))
-    return sentences
-
-
-def second_slots(member: Member, sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
-    """Narrow `open_to` to what this person may take beside whoever holds the other slot."""
-    project, user = member.project, member.user_id
-    sentences = sentences.exclude(holder=user)
-    # Someone who has seen a suggestion may only sit where a suggestion may be shown.
-    saw = Exists(FilmView.objects.filter(film=OuterRef("film"), user=user)) | Exists(
-        Assignment.objects.filter(sentence=OuterRef("pk"), user=user, assisted=True)
-    )
-    unassisted = ~Q(split=Split.TRAIN)
-    if not project.both_see_suggestions:
-        unassisted |= Exists(_this_round().filter(state__in=HOLDING, assisted=True))
-    sentences = sentences.exclude(saw & unassisted)
-    settlers = _settlers(project)
-    if user in settlers and len(settlers) <= 2:
-        others = settlers - {user}
-        sentences = sentences.exclude(holder__in=others) if others else sentences.none()
-    return sentences
-
-
-def first_slots(member: Member, sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
-    """Narrow `open_to` to what this person may be the first to take."""
-    if _settlers(member.project) == {member.user_id}:
-        return sentences.none()
-    seen = FilmView.objects.filter(user=member.user_id, film__project=member.project_id)
-    held_out = list(seen.exclude(film__split=Split.TRAIN).values_list("film", flat=True))
-    if not held_out:
-        return sentences
-    others = Film.objects.filter(project=member.project_id).exclude(split=Split.TRAIN)
-    if others.count() == len(held_out):
-        return sentences.exclude(lane=Lane.HELD_OUT)
-    return sentences.exclude(film__in=held_out)
-
-
-def _offers(member: Member, queue: str) -> Iterator[QuerySet[Sentence]]:
-    sentences = open_to(member, queue)
-    if queue == Queue.ANNOTATE:
-        if slots_in(member.project, queue) == 2:
-            yield second_slots(member, sentences).filter(taken=1).order_by("lane", "rank")
-        sentences = first_slots(member, sentences)
-    for lane in _lanes():
-        yield sentences.filter(taken=0, lane=lane).order_by("rank")
-
-
-def _lanes() -> tuple[Lane, Lane, Lane]:
+def _lanes(taker: Taker, queue: str) -> Iterator[Lane | None]:
     """Multiples of the golden ratio spread evenly, so each lane's share is steady, not lucky."""
-    latest = Assignment.objects.order_by("-pk").values_list("pk", flat=True).first() or 0
-    turn = 1 - latest * _GOLDEN % 1
-    if turn < HELD_OUT_SHARE:
-        return Lane.HELD_OUT, Lane.CHOSEN, Lane.CONTROL
-    if turn < HELD_OUT_SHARE + CONTROL_SHARE:
-        return Lane.CONTROL, Lane.CHOSEN, Lane.HELD_OUT
-    return Lane.CHOSEN, Lane.CONTROL, Lane.HELD_OUT
+    yield None
+    turn = 1 - (_latest_assignment.first() or 0) * _GOLDEN % 1
+    due = Lane.CONTROL if turn < HELD_OUT_SHARE + CONTROL_SHARE else Lane.CHOSEN
+    for lane in dict.fromkeys([Lane.HELD_OUT if turn < HELD_OUT_SHARE else due, *Lane]):
+        # Walking a whole lane only to refuse each sentence would be slow.
+        if not (lane == Lane.HELD_OUT and queue == Queue.ANNOTATE and taker.saw_all_held_out):
+            yield lane
+
+
+@Prepared
+def _latest_assignment() -> QuerySet[Assignment, int]:
+    return Assignment.objects.order_by("-pk").values_list("pk", flat=True)[:1]
+
+
+@Prepared
+def _held_out(project: int) -> QuerySet[Film, int]:
+    films = Film.objects.filter(project=project).exclude(split=Split.TRAIN)
+    return films.values_list("pk", flat=True)
+
+
+@Prepared
+def _held_out_seen(user: int, project: int) -> QuerySet[FilmView, int]:
+    views = FilmView.objects.filter(user=user, film__project=project)
+    return views.exclude(film__split=Split.TRAIN).values_list("film", flat=True)
 
 
 def _this_round() -> QuerySet[Assignment]:
     return Assignment.objects.filter(sentence=OuterRef("pk"), round=OuterRef("round"))
 
 
-def _settlers(project: Project) -> set[int]:
+def _settlers(project: Project) -> frozenset[int]:
     """Who is counted on to adjudicate, where that is reserved: admins only if nobody else is."""
     if not project.reserve_adjudication or project.annotations_per_sentence == 1:
-        return set()
+        return frozenset()
     roles = dict(active_members().filter(project=project).values_list("user", "role"))
-    adjudicators = {user for user, role in roles.items() if role == Role.ADJUDICATOR}
-    return adjudicators or {user for user, role in roles.items() if role == Role.ADMIN}
+    counted_on = Role.ADJUDICATOR if Role.ADJUDICATOR in roles.values() else Role.ADMIN
+    return frozenset(user for user, role in roles.items() if role == counted_on)

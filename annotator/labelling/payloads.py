@@ -8,7 +8,7 @@ from django.utils.crypto import salted_hmac
 
 from annotator.corpus.models import Stage
 from annotator.labelling.answers import is_correctable
-from annotator.labelling.context import Context, contexts
+from annotator.labelling.context import context_of
 from annotator.labelling.models import Assignment, Label, Queue, State
 from annotator.labelling.settling import answer_of, blind_answers
 from annotator.projects.models import Project
@@ -58,12 +58,12 @@ class AssignmentJson(TypedDict):
 
 def assignments_json(project: Project, assignments: Sequence[Assignment]) -> list[AssignmentJson]:
     translator = Translator(project)
-    around = contexts([assignment.sentence for assignment in assignments])
-    return [_assignment_json(a, around[a.sentence_id], translator) for a in assignments]
+    return [_assignment_json(assignment, translator) for assignment in assignments]
 
 
-def _assignment_json(assignment: Assignment, context: Context, names: Translator) -> AssignmentJson:
+def _assignment_json(assignment: Assignment, names: Translator) -> AssignmentJson:
     sentence, queue = assignment.sentence, Queue(assignment.queue)
+    context = context_of(sentence)
 
     def shown(events: Sequence[Event]) -> Any:
         return events_to_json(events, sentence.text)

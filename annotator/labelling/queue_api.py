@@ -12,7 +12,7 @@ from annotator.corpus.models import Sentence, Stage
 from annotator.labelling import leases
 from annotator.labelling.blindness import reveal
 from annotator.labelling.models import Assignment, Queue, State
-from annotator.labelling.offers import first_offer
+from annotator.labelling.offers import Taker, first_offer
 from annotator.labelling.payloads import AssignmentJson, assignments_json
 from annotator.labelling.settling import answer_of
 from annotator.projects.access import ProjectView, require
@@ -98,11 +98,12 @@ class Queues(WorkView):
         pending = dict(waiting.values_list("stage").annotate(Count("pk")))
         held = set(leases.leases_of(self.member).values_list("queue", flat=True))
         midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
+        taker = Taker.of(self.member)
         queues = {
             queue: {
                 "available": queue in pending
                 and not self.member.must_practise
-                and (queue in held or first_offer(self.member, queue, lock=False) is not None),
+                and (queue in held or first_offer(taker, queue, lock=False) is not None),
                 "pending": pending.get(queue, 0),
             }
             for queue in Queue.values

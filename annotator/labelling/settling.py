@@ -51,7 +51,7 @@ def settle(project: Project, sentence: Sentence, assignment: Assignment) -> None
 
 def advance(project: Project, sentence: Sentence) -> None:
     """Count the sentence's slots again, and compare its blind answers if all are in."""
-    held = list(holders(sentence).select_related("answer"))
+    held = holders(sentence)
     complete = len(held) >= project.annotations_per_sentence and all(a.answer for a in held)
     if sentence.stage != Stage.ANNOTATE or not complete:
         set_holders(sentence, [assignment.user_id for assignment in held])

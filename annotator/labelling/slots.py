@@ -6,30 +6,24 @@ Every writer locks the sentence's row first, and a person's membership before th
 from django.db.models import QuerySet
 
 from annotator.corpus.models import Sentence, Stage
+from annotator.database.prepared import Prepared
 from annotator.labelling.models import HOLDING, Assignment, Queue, State
-from annotator.projects.models import Member, Project
+from annotator.projects.models import Member
 
 
 def lock_member(member: Member) -> None:
     """One person's claims and looks happen one at a time, even from two tabs."""
-    Member.objects.select_for_update(no_key=True).values_list("pk").get(pk=member.pk)
+    _locked_member(member.pk)
 
 
 def lock_sentence(sentence_id: int) -> Sentence:
-    return Sentence.objects.select_for_update(no_key=True).get(pk=sentence_id)
+    [sentence] = _locked_sentence(sentence_id)
+    return sentence
 
 
-def slots_in(project: Project, queue: str) -> int:
-    return project.annotations_per_sentence if queue == Queue.ANNOTATE else 1
-
-
-def holders(sentence: Sentence) -> QuerySet[Assignment]:
+def holders(sentence: Sentence) -> list[Assignment]:
     """The assignments that fill the slots of the sentence's present stage."""
-    # One round may see several audits, so a finished one frees its slot.
-    states = (State.LEASED,) if sentence.stage == Stage.AUDIT else HOLDING
-    return Assignment.objects.filter(
-        sentence=sentence, round=sentence.round, queue=sentence.stage, state__in=states
-    )
+    return _holders(sentence.pk, sentence.round, queue=sentence.stage)
 
 
 def set_holders(sentence: Sentence, users: list[int]) -> None:
@@ -46,3 +40,21 @@ def end_leases(sentence: Sentence) -> None:
     """Before a sentence is moved from under the people who hold it."""
     if sentence.taken:
         sentence.assignments.filter(state=State.LEASED).update(state=State.EXPIRED)
+
+
+@Prepared
+def _locked_member(pk: int) -> QuerySet[Member, tuple[int]]:
+    return Member.objects.select_for_update(no_key=True).filter(pk=pk).values_list("pk")
+
+
+@Prepared
+def _locked_sentence(pk: int) -> QuerySet[Sentence]:
+    return Sentence.objects.select_for_update(no_key=True).filter(pk=pk)
+
+
+@Prepared
+def _holders(sentence: int, round: int, *, queue: str) -> QuerySet[Assignment]:
+    # One round may see several audits, so a finished one frees its slot.
+    states = (State.LEASED,) if queue == Queue.AUDIT else HOLDING
+    filling = Assignment.objects.filter(sentence=sentence, round=round, queue=queue)
+    return filling.filter(state__in=states).select_related("answer")

@@ -1,45 +1,40 @@
 """Sentences that too few people are left to finish."""
 
 from collections import Counter
-from collections.abc import Callable
 
 from django.db.models import QuerySet
 
 from annotator.corpus.models import Sentence, Shelf
 from annotator.labelling.models import Assignment, Bar, Queue, State
-from annotator.labelling.offers import first_slots, open_to, second_slots
-from annotator.labelling.slots import slots_in
+from annotator.labelling.offers import Taker
 from annotator.projects.access import active_members
-from annotator.projects.models import Member, Project
-
-Offer = Callable[[Member], QuerySet[Sentence]]
+from annotator.projects.models import Project
 
 
 def stuck_sentences(project: Project) -> list[int]:
     """Only sentences that someone has touched are looked at, so the cost follows the work done."""
     members = list(active_members().filter(project=project).select_related("project"))
-    live = Sentence.objects.live(project)
 
-    def short_of(people: int, suspects: set[int], offer: Offer) -> set[int]:
+    def short_of(people: int, suspects: set[int], queue: Queue, taken: int = 0) -> set[int]:
         takers: Counter[int] = Counter()
         for member in members:
             if suspects:
-                takers.update(offer(member).filter(pk__in=suspects).values_list("pk", flat=True))
+                offered = Taker.of(member).may_take(queue, taken)
+                takers.update(_ids(offered.filter(pk__in=suspects)))
                 suspects = {pk for pk in suspects if takers[pk] < people}
         return suspects
 
-    stuck = short_of(1, _barred(project, Queue.FILTER), lambda m: open_to(m, Queue.FILTER))
-    stuck |= short_of(
-        slots_in(project, Queue.ANNOTATE),
-        _barred(project, Queue.ANNOTATE),
-        lambda m: first_slots(m, open_to(m, Queue.ANNOTATE)),
-    )
+    live = Sentence.objects.live(project)
     leased = Assignment.objects.filter(project=project, state=State.LEASED).values("sentence")
     started = live.filter(stage=Queue.ANNOTATE, taken=1).exclude(pk__in=leased)
-    stuck |= short_of(1, _ids(started), lambda m: second_slots(m, open_to(m, Queue.ANNOTATE)))
-    disputed = live.filter(stage=Queue.ADJUDICATE, taken=0)
-    stuck |= short_of(1, _ids(disputed), lambda m: open_to(m, Queue.ADJUDICATE))
-    return sorted(stuck)
+    return sorted(
+        short_of(1, _barred(project, Queue.FILTER), Queue.FILTER)
+        | short_of(
+            project.annotations_per_sentence, _barred(project, Queue.ANNOTATE), Queue.ANNOTATE
+        )
+        | short_of(1, _ids(started), Queue.ANNOTATE, taken=1)
+        | short_of(1, _ids(live.filter(stage=Queue.ADJUDICATE, taken=0)), Queue.ADJUDICATE)
+    )
 
 
 def _barred(project: Project, queue: Queue) -> set[int]:

@@ -7,6 +7,7 @@ from rest_framework.exceptions import NotFound, PermissionDenied
 from rest_framework.request import Request
 
 from annotator.accounts.models import User
+from annotator.database.prepared import Prepared
 from annotator.projects.models import Member, Project, Role
 from annotator.web.api import View
 from extraction.errors import InputError
@@ -18,13 +19,18 @@ def active_members() -> QuerySet[Member]:
 
 def find_member(user: User, role: Role, **project: object) -> Member:
     """The user's membership of the project that the keywords pick, if it has at least `role`."""
-    try:
-        member = active_members().select_related("project").get(user=user, **project)
-    except Member.DoesNotExist:
-        raise NotFound from None
+    member = _membership.first(user.pk, *project.values(), by=tuple(project))
+    if member is None:
+        raise NotFound
     require(member, role)
     member.user = user
     return member
+
+
+@Prepared
+def _membership(user: int, *values: object, by: tuple[str, ...]) -> QuerySet[Member]:
+    members = active_members().filter(user=user, **dict(zip(by, values, strict=True)))
+    return members.select_related("project")
 
 
 def require(member: Member, role: Role) -> None:

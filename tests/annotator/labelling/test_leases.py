@@ -4,6 +4,7 @@ from threading import Barrier
 
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from annotator.corpus.models import Paragraph, Scene, Sentence
@@ -111,3 +112,20 @@ def test_an_assignment_shows_the_lines_around_it_within_its_scene(project, ann):
         ["Go!", "Rex nods."],
         ["Fast."],
     )
+
+
+def test_taking_and_answering_cost_a_fixed_number_of_queries(
+    project, ann, django_assert_num_queries
+):
+    add_sentences(project, *(f"Sentence {n}." for n in range(300)))
+    Sentence.objects.update(lane=0)
+    ann.answer()
+    with CaptureQueriesContext(connection) as taking:
+        assignment = ann.next()
+    assert len(taking) <= 17  # one more than usual when the lane that is due is empty
+    with django_assert_num_queries(13):
+        ann.submit(assignment)
+
+
+def test_an_impossible_id_is_not_found(ann):
+    assert ann.submit({"id": 10**30}).status_code == 404

@@ -105,7 +105,7 @@ class Protocol(RuleBasedStateMachine):
         for assignment in submitted:
             rounds[assignment.sentence_id, assignment.round][assignment.queue].append(assignment)
         for sentence in Sentence.objects.all():
-            assert sentence.taken == holders(sentence).count()
+            assert sentence.taken == len(holders(sentence))
             answers = rounds[sentence.pk, sentence.round]
             blind, third = answers["annotate"], answers["adjudicate"]
             assert len({a.user_id for a in blind + third}) == len(blind + third)
