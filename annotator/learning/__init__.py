@@ -1,1 +1,1 @@
-"""Models, their suggestions, and what to label next."""
+"""Models: retraining, pre-annotation, and the order of the queue."""

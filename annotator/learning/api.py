@@ -1,0 +1,232 @@
+from datetime import datetime
+from typing import Any, TypedDict
+
+from django.http import FileResponse
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.jobs.api import JobJson, job_json, jobs_json
+from annotator.jobs.models import UNFINISHED, JobState
+from annotator.labelling.blindness import note_labels_seen
+from annotator.labelling.models import Label
+from annotator.learning import figures, files, jobs, versions
+from annotator.learning.learners import change_choices, encoders_on_offer, learner_of
+from annotator.learning.models import Chunk, Learner, ModelVersion
+from annotator.learning.scores import Breakdown, Score, breakdown_today, scores_by_version
+from annotator.projects.access import ProjectView
+from annotator.web.api import checked, documented
+from annotator.web.errors import ConflictError
+
+
+class Contest(TypedDict):
+    version: int
+    sentences: int
+    own: float
+    theirs: float
+
+
+class ModelJson(TypedDict):
+    version: int
+    live: bool
+    live_at: datetime | None
+    created_at: datetime
+    automatic: bool
+    has_weights: bool
+    started_from: int | None
+    labels: int
+    hours: float
+    held_out_scenes: bool
+    dev_sentences: int
+    scores: dict[str, Score]
+    contest: Contest | None
+    encoder: str
+    device: str
+    seconds: float
+    notes: list[str]
+
+
+class ModelDetails(ModelJson):
+    test_scores: dict[str, Score] | None
+    breakdown: Breakdown
+
+
+class Choices(TypedDict):
+    retrain_every: int
+    encoder: str
+    bring_in: bool
+    replace_imported: bool
+
+
+class Learning(TypedDict):
+    latest: ModelJson | None
+    live_version: int | None
+    retrain: JobJson | None  # the latest
+    preannotation: JobJson | None  # unless it is done
+    cannot_retrain: str
+    new_labels: int  # since the last retrain began
+    choices: Choices
+    encoders: list[str]
+
+
+class History(TypedDict):
+    models: list[ModelJson]
+    payoff: figures.Payoff
+    suggestions: figures.SuggestionUse
+
+
+def model_json(model: ModelVersion, learner: Learner) -> ModelJson:
+    report = model.report
+    return {
+        "version": model.version,
+        "live": model.pk == learner.live_id,
+        "live_at": model.live_at,
+        "created_at": model.created_at,
+        "automatic": model.user_id is None,
+        "has_weights": model.has_weights,
+        "started_from": model.started_from,
+        "labels": model.labels,
+        "hours": model.hours,
+        "held_out_scenes": model.held_out_scenes,
+        "dev_sentences": report["dev_sentences"],
+        "scores": report["scores"],
+        "contest": model.contest,
+        "encoder": report["encoder"],
+        "device": report["device"],
+        "seconds": report["seconds"],
+        "notes": report["notes"],
+    }
+
+
+class RetrainForm(serializers.Serializer[Any]):
+    quick = serializers.BooleanField(default=False, help_text="Start from the live model.")
+
+
+class Retrain(ProjectView):
+    @documented({202: JobJson}, body=RetrainForm)
+    def post(self, request: Request, slug: str) -> Response:
+        """Train a model on the accepted labels. If one is being trained, that job is the answer."""
+        job = jobs.start_retrain(self.project, by=self.user, **checked(RetrainForm, request))
+        return Response(job_json(job), 202)
+
+
+class Preannotate(ProjectView):
+    @documented({202: JobJson})
+    def post(self, request: Request, slug: str) -> Response:
+        """Have the live model read what it has not yet, as after a cancel."""
+        if (job := jobs.start_preannotation(self.project, by=self.user)) is None:
+            raise ConflictError("This project has no model yet. Retrain first.")
+        return Response(job_json(job), 202)
+
+
+class ChoicesForm(serializers.Serializer[Any]):
+    retrain_every = serializers.IntegerField(required=False, min_value=0, max_value=1_000_000)
+    encoder = serializers.CharField(required=False, allow_blank=True, max_length=300)
+    bring_in = serializers.BooleanField(required=False)
+    replace_imported = serializers.BooleanField(required=False)
+
+
+class LearningState(ProjectView):
+    @documented({200: Learning})
+    def get(self, request: Request, slug: str) -> Response:
+        """The latest model, the jobs under way, and the project's choices about learning."""
+        return Response(self.state())
+
+    @documented({200: Learning}, body=ChoicesForm)
+    def patch(self, request: Request, slug: str) -> Response:
+        """Change some of the choices. `retrain_every` 0 turns automatic retraining off."""
+        choices = checked(ChoicesForm, request)
+        change_choices(self.project, by=self.user, **choices)
+        if choices.get("replace_imported"):
+            jobs.start_preannotation(self.project, by=self.user)
+        jobs.retrain_if_due(self.project.pk)
+        return Response(self.state())
+
+    def state(self) -> Learning:
+        project, learner = self.project, learner_of(self.project)
+        latest = project.models.defer("breakdown").order_by("-version").first()
+        retrain = project.jobs.filter(kind=jobs.retrain.name).order_by("-pk").first()
+        team = project.jobs.filter(kind=jobs.preannotate.name)
+        reading = team.filter(state__in=UNFINISHED).order_by("pk").first()
+        left = learner.planned < learner.requested or Chunk.objects.filter(project=project).exists()
+        if left and not reading:
+            reading = team.exclude(state=JobState.DONE).order_by("-pk").first()
+        shown = {job["kind"]: job for job in jobs_json(filter(None, (retrain, reading)))}
+        labels = Label.objects.filter(project=project).count()
+        return {
+            "latest": model_json(latest, learner) if latest else None,
+            "live_version": learner.live.version if learner.live else None,
+            "retrain": shown.get(jobs.retrain.name),
+            "preannotation": shown.get(jobs.preannotate.name),
+            "cannot_retrain": jobs.why_not_retrain(project),
+            "new_labels": max(labels - learner.labels_at_retrain, 0),
+            "choices": {
+                "retrain_every": learner.retrain_every,
+                "encoder": learner.encoder,
+                "bring_in": learner.bring_in,
+                "replace_imported": learner.replace_imported,
+            },
+            "encoders": encoders_on_offer(),
+        }
+
+
+class Models(ProjectView):
+    @documented({200: History})
+    def get(self, request: Request, slug: str) -> Response:
+        """Every model, oldest first; whether labels still pay; and how suggestions fare."""
+        learner = learner_of(self.project)
+        models = self.project.models.defer("breakdown").order_by("version")
+        history: History = {
+            "models": [model_json(model, learner) for model in models],
+            "payoff": figures.payoff(scores_by_version(self.project)),
+            "suggestions": figures.suggestion_use(self.project),
+        }
+        return Response(history)
+
+
+class OneModel(ProjectView):
+    @documented({200: ModelDetails})
+    def get(self, request: Request, slug: str, number: int) -> Response:
+        """A model's scores by type and role. Only the live one shows its test scores."""
+        model = self.project.models.get(version=number)
+        shown = model_json(model, learner_of(self.project))
+        test = model.test_scores if shown["live"] else None
+        breakdown = breakdown_today(self.project, model)
+        return Response({**shown, "test_scores": test, "breakdown": breakdown})
+
+
+class MakeLive(ProjectView):
+    @documented({204: None})
+    def post(self, request: Request, slug: str, number: int) -> Response:
+        """Make this the live model, whatever its scores: an override or a roll-back."""
+        versions.make_live(self.project, number, by=self.user)
+        return Response(status=204)
+
+
+class Weights(ProjectView):
+    @documented({200: bytes})
+    def get(self, request: Request, slug: str, number: int) -> FileResponse:
+        """A zip of the model's folder, for `scenemark predict`."""
+        model = self.project.models.get(version=number)
+        if not model.has_weights:
+            raise ConflictError(f"The weights of version {number} have been deleted.")
+        return _download(f"{model.folder}/model", f"{slug}-model-{number}")
+
+    @documented({204: None})
+    def delete(self, request: Request, slug: str, number: int) -> Response:
+        """Free the space of a model that is not live. Its scores and labels stay."""
+        versions.delete_weights(self.project, number, by=self.user)
+        return Response(status=204)
+
+
+class Labels(ProjectView):
+    @documented({200: bytes})
+    def get(self, request: Request, slug: str, number: int) -> FileResponse:
+        """A zip of the exact labels that the model learnt from and was scored on."""
+        model = self.project.models.get(version=number)
+        note_labels_seen(self.member)
+        return _download(f"{model.folder}/labels", f"{slug}-model-{number}-labels")
+
+
+def _download(folder: str, name: str) -> FileResponse:
+    return FileResponse(files.zipped(folder, name), as_attachment=True, filename=f"{name}.zip")

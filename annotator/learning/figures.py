@@ -1,0 +1,93 @@
+"""What people's answers say about suggestions, and whether more labels still pay."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, TypedDict
+
+from django.db.models import Avg, Count, Exists, OuterRef, Q, QuerySet, Sum
+from django.db.models.functions import Least
+
+from annotator.corpus.models import Lane
+from annotator.labelling.models import Assignment, Queue, State
+from annotator.projects.models import Project
+from extraction.selection.curves import WORTHWHILE, gain_per_doubling
+
+if TYPE_CHECKING:
+    from annotator.learning.scores import VersionScores
+
+LONGEST_SECONDS = 300.0  # a longer answer was a break
+SECONDS = Least("answer__seconds", LONGEST_SECONDS)
+
+
+class Pace(TypedDict):
+    answers: int
+    seconds: float | None
+
+
+class Acceptance(TypedDict):
+    version: int | None  # null: imported suggestions
+    shown: int
+    unchanged: int
+
+
+class SuggestionUse(TypedDict):
+    by_version: list[Acceptance]
+    assisted: Pace
+    unassisted: Pace
+    same_sentences: bool
+
+
+class Payoff(TypedDict):
+    gain_per_doubling: float | None  # of argument classification F1
+    stopped_paying: bool
+
+
+def hours_worked(project: Project) -> float:
+    return float(_answered(project).aggregate(total=Sum(SECONDS))["total"] or 0) / 3600
+
+
+def suggestion_use(project: Project) -> SuggestionUse:
+    """Times are compared on the same sentences where two people label each, one of them unaided."""
+    answers = _answered(project).filter(queue=Queue.ANNOTATE).exclude(lane=Lane.HELD_OUT)
+    rows = (
+        answers.filter(assisted=True)
+        .values_list("model_version")
+        .annotate(
+            shown=Count("*"),
+            unchanged=Count("pk", filter=Q(answer__as_suggested=True)),
+            seconds=Sum(SECONDS),
+        )
+    )
+    counts = sorted(rows, key=lambda row: row[0] or 0)
+    partner = Assignment.objects.filter(
+        sentence=OuterRef("sentence"), round=OuterRef("round"), assisted=True, answer__isnull=False
+    )
+    unassisted = answers.filter(assisted=False)
+    paired = _pace(unassisted.filter(Exists(partner)))
+    shown = sum(row[1] for row in counts)
+    return {
+        "by_version": [{"version": v, "shown": n, "unchanged": same} for v, n, same, _ in counts],
+        "assisted": {
+            "answers": shown,
+            "seconds": sum(row[3] for row in counts) / shown if shown else None,
+        },
+        "unassisted": paired if paired["answers"] else _pace(unassisted),
+        "same_sentences": bool(paired["answers"]),
+    }
+
+
+def payoff(versions: Sequence["VersionScores"]) -> Payoff:
+    """Held-out scenes are easier than dev films, so the two kinds of score are never mixed."""
+    alike = [v for v in versions if v["held_out_scenes"] == versions[-1]["held_out_scenes"]]
+    gain = gain_per_doubling([(v["labels"], v["scores"]["argument_cls"]["f1"]) for v in alike])
+    # A few held-out scenes are too noisy a ground for telling anyone to stop.
+    stopped = gain is not None and gain < WORTHWHILE and not versions[-1]["held_out_scenes"]
+    return {"gain_per_doubling": gain, "stopped_paying": stopped}
+
+
+def _answered(project: Project) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(project=project, state=State.SUBMITTED)
+
+
+def _pace(answers: QuerySet[Assignment]) -> Pace:
+    found: dict[str, Any] = answers.aggregate(answers=Count("*"), seconds=Avg(SECONDS))
+    return {"answers": found["answers"], "seconds": found["seconds"]}

@@ -1,0 +1,70 @@
+"""What must not be trained on: text from dev and test films, and scenes that stand in for dev."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+
+from annotator.corpus.models import Sentence as Row
+from annotator.corpus.models import Split
+from annotator.corpus.placing import text_digest
+from annotator.importing.rows import chunks
+from annotator.projects.models import Project
+from extraction.events import Sentence
+
+SHARE = 0.15
+LARGEST_SHARE = 0.3
+MOST = 300
+
+
+def held_out_texts(project: Project, texts: Iterable[str]) -> set[str]:
+    """Those that occur in a dev or test film: labelled or not, as a duplicate, or archived."""
+    by_digest = {text_digest(text): text for text in texts}
+    found = set()
+    for chunk in chunks(by_digest):
+        # With the project in the query, SQLite would walk all its sentences by the queue's index.
+        rows = Row.objects.filter(digest__in=chunk).exclude(split=Split.TRAIN)
+        for digest, owner in rows.values_list("digest", "project"):
+            if owner == project.pk:
+                found.add(by_digest[digest])
+    return found
+
+
+def hold_out_scenes(sentences: Sequence[Sentence], seen: Collection[str]) -> list[Sentence]:
+    """Whole scenes, or single sentences where the scenes are too long or unknown.
+
+    Those whose texts the live model has not `seen` go first, so that it can be scored on them too.
+    """
+    return _hold_out(sentences, seen, _scene) or _hold_out(sentences, seen, lambda s: s.text)
+
+
+def _scene(sentence: Sentence) -> str:
+    scene = sentence.extra.get("scene")
+    return sentence.text if scene is None else f"{sentence.document}\n{scene}"
+
+
+def _hold_out(
+    sentences: Sequence[Sentence], seen: Collection[str], key: Callable[[Sentence], str]
+) -> list[Sentence]:
+    groups = defaultdict(list)
+    for sentence in sentences:
+        groups[key(sentence)].append(sentence)
+    events = _events(sentences)
+    held: list[Sentence] = []
+    for name in sorted(groups, key=lambda n: (any(s.text in seen for s in groups[n]), _draw(n))):
+        enough = len(held) >= min(SHARE * len(sentences), MOST)
+        if enough and _events(held):
+            break
+        more = held + groups[name]
+        if enough and not _events(more):
+            continue
+        if len(more) <= LARGEST_SHARE * len(sentences) and _events(more) <= events / 2:
+            held = more
+    return held if _events(held) or key is not _scene else []
+
+
+def _draw(name: str) -> int:
+    # Salted, since the plain digest decides which sentences are the sample and the control.
+    return text_digest(f"held out\n{name}")
+
+
+def _events(sentences: Iterable[Sentence]) -> int:
+    return sum(len(sentence.events) for sentence in sentences)

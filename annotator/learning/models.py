@@ -1,0 +1,74 @@
+from django.db import models
+
+from annotator.accounts.models import User
+from annotator.corpus.models import Sentence
+from annotator.jobs.models import Job
+from annotator.projects.models import Project
+
+
+class ModelVersion(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="models", db_index=False)
+    version = models.PositiveIntegerField()
+    job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="+")
+    user = models.ForeignKey(User, models.PROTECT, null=True)  # null: an automatic retrain
+    created_at = models.DateTimeField(auto_now_add=True)
+    live_at = models.DateTimeField(null=True)  # when it last went live
+
+    folder = models.CharField(max_length=200)  # in storage; it holds `model` and `labels`
+    has_weights = models.BooleanField(default=True)
+    schema_version = models.PositiveIntegerField()  # whose names it speaks
+    started_from = models.PositiveIntegerField(null=True)  # the version before a quick retrain
+
+    labels = models.PositiveIntegerField()  # accepted labels that it learnt from
+    hours = models.FloatField()  # of people's work on the project until then
+    held_out_scenes = models.BooleanField()  # dev had too few labels
+    report = models.JSONField()  # the trainer's, with the scores on dev
+    test_scores = models.JSONField(null=True)
+    breakdown = models.JSONField()
+    contest = models.JSONField(null=True)  # its and the then live model's F1, on the same labels
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "version"], name="one_model_per_version")
+        ]
+
+
+class Learner(models.Model):
+    """A project's live model, its admins' choices, and how far pre-annotation is planned."""
+
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True)
+    live = models.ForeignKey(ModelVersion, models.SET_NULL, null=True, related_name="+")
+
+    retrain_every = models.PositiveIntegerField(default=0)  # new accepted labels; 0: never
+    encoder = models.CharField(max_length=300, blank=True)  # counts only while it is on offer
+    bring_in = models.BooleanField(default=True)  # sentences that the templates miss
+    replace_imported = models.BooleanField(default=False)  # suggestions
+
+    labels_at_retrain = models.PositiveIntegerField(default=0)
+    requested = models.PositiveIntegerField(default=0)  # counts the calls for pre-annotation
+    planned = models.PositiveIntegerField(default=0)  # the call that the chunks answer
+    planned_version = models.PositiveIntegerField(null=True)
+    planned_chunks = models.PositiveIntegerField(default=0)
+
+
+class Chunk(models.Model):
+    """Sentences that wait for the live model's suggestions. It is deleted once they have them."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    position = models.PositiveIntegerField()  # 0 is the head of the queue
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+", db_index=False)
+    sentences = models.JSONField()
+
+
+class Contender(models.Model):
+    """A sentence on the shortlist for the head of the queue, with what it takes to weigh it."""
+
+    sentence = models.OneToOneField(Sentence, models.CASCADE, primary_key=True, related_name="+")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    model_version = models.PositiveIntegerField()
+    worth = models.FloatField()
+    facts = models.JSONField()
+    vector = models.BinaryField()
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "model_version", "worth"])]

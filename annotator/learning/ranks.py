@@ -1,0 +1,75 @@
+"""Write the order of the chosen lane. The other lanes stay in random order.
+
+Lowest goes first: sentences sent back, the model's shortlist, the rest that it has read, the
+spread from before there was a model, and last whatever nothing has ranked.
+"""
+
+import random
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import TypeVar
+
+from django.db import connection, transaction
+from django.db.models import Q
+
+from annotator.corpus.models import Lane, Origin, Sentence, Stage
+from annotator.corpus.placing import project_screen
+from annotator.projects.models import Project
+from extraction.selection.spreading import spread
+
+SHORTLISTED, APPRAISED, SPREAD, UNRANKED = -3, -2, -1, 0
+WAITING = (Stage.ANNOTATE, Stage.FILTER)
+RANKABLE = Q(stage__in=WAITING, lane=Lane.CHOSEN, round=1)
+
+SPREAD_HEAD = 500
+BATCH = 100
+PAUSE_SECONDS = 0.01  # lets a waiting annotator have SQLite's one write lock
+
+T = TypeVar("T")
+
+
+def rank_of(worth: float) -> float:
+    return APPRAISED + 1 / (1.001 + worth)
+
+
+def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    """As much as one transaction should write."""
+    for start in range(0, len(items), BATCH):
+        if start:
+            time.sleep(PAUSE_SECONDS)
+        yield items[start : start + BATCH]
+
+
+def set_ranks(ranks: Iterable[tuple[int, float]]) -> None:
+    """A sentence that has left the chosen lane or been sent back meanwhile keeps its rank."""
+    statement = (
+        f'UPDATE {Sentence._meta.db_table} SET "rank" = %s '
+        f'WHERE id = %s AND lane = {Lane.CHOSEN.value} AND "round" = 1'
+    )
+    for batch in batches(sorted(ranks)):
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.executemany(statement, [(rank, pk) for pk, rank in batch])
+
+
+def spread_queue(project: Project) -> None:
+    """Spread the head of the queue over types and films. Its cost does not grow with the queue."""
+    for stage in WAITING:
+        fresh = Sentence.objects.live(project).filter(RANKABLE, stage=stage, taken=0)
+        columns = fresh.order_by("rank").values_list("pk", "film", "matches", "origin", "text")
+        before = list(columns.filter(rank__gte=SPREAD, rank__lt=UNRANKED)[:SPREAD_HEAD])
+        rows = before + list(columns.filter(rank__gte=UNRANKED)[: 4 * SPREAD_HEAD])
+        random.shuffle(rows)
+        unscreened = any(origin == Origin.DIRECT for *_, origin, _ in rows)
+        screen = project_screen(project) if unscreened else None
+        facts = [
+            (film, {m.type for m in screen.matches(text)})
+            if screen and origin == Origin.DIRECT
+            else (film, {match[0] for match in matches or ()})
+            for _, film, matches, origin, text in rows
+        ]
+        # Each row drawn gets a new rank, or the next draw would find the same ones first.
+        ranks = {pk: random.random() for pk, *_ in rows}
+        for place, position in enumerate(islice(spread(facts), SPREAD_HEAD)):
+            ranks[rows[position][0]] = SPREAD + place / SPREAD_HEAD
+        set_ranks(ranks.items())

@@ -1,0 +1,1 @@
+"""Active learning: which sentences to label next, and what that saves."""

@@ -1,0 +1,53 @@
+"""Count the clicks and key presses that a sentence takes in the editor, by mouse."""
+
+from collections.abc import Sequence
+
+from extraction.events import Event, Span
+from extraction.schema import Schema
+
+SUBMIT = 1
+REMOVE = 1
+CHANGE = 2  # choose the part, then its new words or type
+
+
+def editor_actions(wanted: Sequence[Event], suggested: Sequence[Event], schema: Schema) -> int:
+    """To turn the suggested events, of which there may be none, into the wanted ones."""
+    spare = [event for event in suggested if event not in wanted]
+    actions, left_open = SUBMIT, False
+    for event in wanted:
+        if event in suggested:
+            continue
+        afresh, ends_open = _from_nothing(event, schema)
+        near = [other for other in spare if overlap(event.trigger, other.trigger)]
+        best = min(near, key=lambda other: _corrections(event, other), default=None)
+        if best and _corrections(event, best) <= afresh + REMOVE:
+            actions += _corrections(event, best)
+            spare.remove(best)
+        else:
+            # The editor still asks for the last event's empty roles, until it is told to stop.
+            actions, left_open = actions + afresh + left_open, ends_open
+    return actions + REMOVE * len(spare)
+
+
+def overlap(one: Span, other: Span) -> bool:
+    return one.start < other.end and other.start < one.end
+
+
+def _from_nothing(event: Event, schema: Schema) -> tuple[int, bool]:
+    """The editor asks for each role in turn, so only one out of turn costs a second action."""
+    roles = schema.event_types[event.type]
+    actions, asked = 2, 0  # the trigger and its type
+    for place in sorted(roles.index(argument.role) for argument in event.arguments):
+        actions += 1 if place == asked else CHANGE
+        asked = place + 1
+    return actions, asked < len(roles)
+
+
+def _corrections(wanted: Event, shown: Event) -> int:
+    actions = CHANGE * ((wanted.type != shown.type) + (wanted.trigger != shown.trigger))
+    missing = set(wanted.arguments) - set(shown.arguments)
+    surplus = [argument.role for argument in set(shown.arguments) - set(wanted.arguments)]
+    for argument in missing:
+        if argument.role in surplus:  # picking other words replaces the wrong ones
+            surplus.remove(argument.role)
+    return actions + CHANGE * len(missing) + REMOVE * len(surplus)

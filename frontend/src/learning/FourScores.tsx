@@ -1,0 +1,18 @@
+import { MEASURES, points } from "./measures";
+import type { Scores } from "./types";
+
+export function FourScores({ scores }: { scores: Scores }) {
+  return (
+    <div class="grid learn-scores">
+      {MEASURES.map(([key, name]) => (
+        <div class="stat" key={key} data-measure={key}>
+          <strong>{points(scores[key]?.f1)}</strong>
+          {name} F1
+          <span class="small">
+            Precision {points(scores[key]?.precision)}, recall {points(scores[key]?.recall)}
+          </span>
+        </div>
+      ))}
+    </div>
+  );
+}

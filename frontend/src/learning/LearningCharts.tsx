@@ -1,0 +1,151 @@
+import "./learning.css";
+import { useEffect, useState } from "preact/hooks";
+import { LineChart } from "../charts/LineChart";
+import { count, number, percent } from "../shared/format";
+import { type Load, useLoad } from "../shared/hooks";
+import { useStore } from "../shared/store";
+import type { Project } from "../shared/types";
+import { Notice } from "../shared/ui";
+import { MEASURES, points } from "./measures";
+import { modelChanges } from "./RetrainCard";
+import type { History, Model } from "./types";
+
+const AXES = {
+  labels: { name: "Labels", label: "Accepted labels trained on", of: (m: Model) => m.labels },
+  hours: { name: "Hours", label: "Annotator hours", of: (m: Model) => m.hours },
+  version: { name: "Version", label: "Model version", of: (m: Model) => m.version },
+};
+
+export function useHistory(project: Project): Load<History> {
+  const load = useLoad<History>(`/api/projects/${project.slug}/models`);
+  const changes = useStore(modelChanges);
+  useEffect(() => void (load.loading || load.reload()), [changes]);
+  return load;
+}
+
+/** The learning curve and how suggestions fare, as cards. Nothing before the first model. */
+export function LearningCharts({ project }: { project: Project }) {
+  const { data } = useHistory(project);
+  return data ? <Charts history={data} /> : null;
+}
+
+export function Charts({ history }: { history: History }) {
+  const any = history.models.length > 0;
+  return (
+    <>
+      {any && <Curve history={history} />}
+      {(any || history.suggestions.assisted.answers > 0) && <Use {...history.suggestions} />}
+    </>
+  );
+}
+
+function Curve({ history: { models, payoff } }: { history: History }) {
+  const [by, setBy] = useState<keyof typeof AXES>("labels");
+  const axis = AXES[by];
+  const sorted = models.toSorted((a, b) => axis.of(a) - axis.of(b));
+  const scenes = models.filter((model) => model.held_out_scenes).length;
+  const gain = payoff.gain_per_doubling;
+  return (
+    <section class="card stack">
+      <div class="row">
+        <h2 class="grow">Learning curve</h2>
+        <label class="row">
+          F1 by
+          <select value={by} onChange={(event) => setBy(event.currentTarget.value as typeof by)}>
+            {Object.entries(AXES).map(([key, { name }]) => (
+              <option key={key} value={key}>
+                {name}
+              </option>
+            ))}
+          </select>
+        </label>
+      </div>
+      <LineChart
+        title={`F1 by ${axis.name.toLowerCase()}`}
+        series={MEASURES.map(([key, name]) => ({
+          name,
+          dashed: key.endsWith("_id"),
+          points: sorted.map((model) => [axis.of(model), 100 * (model.scores[key]?.f1 ?? 0)]),
+        }))}
+        xLabel={axis.label}
+        wholeX={by !== "hours"}
+        formatX={(x) => number(Number(x.toFixed(2)))}
+        formatY={(y) => number(Number(y.toFixed(1)))}
+        yMin={0}
+        yMax={100}
+      />
+      {payoff.stopped_paying ? (
+        <Notice kind="warn">
+          More labels have stopped paying: the last doubling moved argument F1 by{" "}
+          {points(gain ?? 0)} points. Audit labels, or add films with the weakest types.
+        </Notice>
+      ) : (
+        <p class="muted">
+          {gain === null
+            ? "Once three models span a doubling of the labels, this says whether more still pay."
+            : `The last doubling of the labels moved argument F1 by ${points(gain)} points.`}
+          {scenes > 0 &&
+            scenes < models.length &&
+            ` ${count(scenes, "model")} had held-out scenes for dev, which are easier than new films.`}
+        </p>
+      )}
+    </section>
+  );
+}
+
+function Use({ by_version, assisted, unassisted, same_sentences }: History["suggestions"]) {
+  const unchanged = by_version.reduce((sum, row) => sum + row.unchanged, 0);
+  const time = ({ seconds }: typeof assisted) =>
+    seconds === null ? "–" : `${seconds.toFixed(1)} s`;
+  return (
+    <section class="card stack">
+      <h2>Suggestions</h2>
+      {assisted.answers ? (
+        <>
+          <div class="grid learn-scores">
+            <div class="stat">
+              <strong>{percent(unchanged / assisted.answers)}</strong>accepted unchanged
+            </div>
+            <div class="stat">
+              <strong>{time(assisted)}</strong>a sentence with them
+              <span class="small">{count(assisted.answers, "answer")}</span>
+            </div>
+            <div class="stat">
+              <strong>{time(unassisted)}</strong>a sentence without
+              <span class="small">
+                {count(unassisted.answers, "answer")}, to {same_sentences ? "the same" : "other"}{" "}
+                sentences
+              </span>
+            </div>
+          </div>
+          <table>
+            <thead>
+              <tr>
+                <th>From</th>
+                <th class="num">Shown</th>
+                <th class="num">Accepted unchanged</th>
+              </tr>
+            </thead>
+            <tbody>
+              {by_version
+                .slice(-5)
+                .toReversed()
+                .map((row) => (
+                  <tr key={row.version}>
+                    <td>{row.version ? `Version ${row.version}` : "An import"}</td>
+                    <td class="num">{number(row.shown)}</td>
+                    <td class="num">{percent(row.unchanged / row.shown)}</td>
+                  </tr>
+                ))}
+            </tbody>
+          </table>
+        </>
+      ) : (
+        <p class="muted">
+          Once annotators have started from suggestions, this shows how often they are right and how
+          much time they save.
+        </p>
+      )}
+    </section>
+  );
+}

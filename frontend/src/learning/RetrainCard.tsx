@@ -1,0 +1,134 @@
+import "./learning.css";
+import { useEffect, useRef } from "preact/hooks";
+import { api } from "../shared/api";
+import { ago, count } from "../shared/format";
+import { type Load, useAction, useLoad } from "../shared/hooks";
+import { JobProgress } from "../shared/JobProgress";
+import { Store } from "../shared/store";
+import type { Job, Project } from "../shared/types";
+import { Loaded, Notice } from "../shared/ui";
+import { FourScores } from "./FourScores";
+import { points } from "./measures";
+import type { Learning, Model } from "./types";
+
+/** Counts the changes of model that a card has noticed, so that charts on its page follow. */
+export const modelChanges = new Store(0);
+
+const isUnderWay = (job: Job | null) => job?.state === "queued" || job?.state === "running";
+
+export function useLearning(project: Project): Load<Learning> {
+  const load = useLoad<Learning>(`/api/projects/${project.slug}/learning`, 5000);
+  const now = load.data && `${load.data.latest?.version} ${load.data.live_version}`;
+  const before = useRef<string | undefined>(undefined);
+  useEffect(() => {
+    if (before.current && before.current !== now) modelChanges.set(modelChanges.value + 1);
+    before.current = now;
+  }, [now]);
+  return load;
+}
+
+/** The Retrain button, the jobs under way, and the latest model's scores. */
+export function RetrainCard({ project }: { project: Project }) {
+  return <Retraining project={project} load={useLearning(project)} linked />;
+}
+
+export function Retraining(props: { project: Project; load: Load<Learning>; linked?: boolean }) {
+  const { project, load } = props;
+  const state = load.data;
+  const action = useAction();
+  const post = (path: string, body?: unknown) =>
+    action.run(() => api.post(`/api/projects/${project.slug}/${path}`, body).then(load.reload));
+  const idle = state && !action.busy && !state.cannot_retrain && !isUnderWay(state.retrain);
+  return (
+    <section class="card stack" aria-label="Model">
+      <div class="row">
+        <h2 class="grow">Model</h2>
+        {props.linked && state?.latest && <a href={`/p/${project.slug}/models`}>All models</a>}
+        {state?.live_version && (
+          <button
+            type="button"
+            disabled={!idle}
+            title="Start from the live model, and learn what is new"
+            onClick={() => post("retrain", { quick: true })}
+          >
+            Quick update
+          </button>
+        )}
+        <button type="button" class="primary" disabled={!idle} onClick={() => post("retrain")}>
+          Retrain
+        </button>
+      </div>
+      <Notice kind="error">{action.error}</Notice>
+      <Loaded of={load}>
+        {({ retrain, preannotation, latest, ...rest }) => (
+          <>
+            {retrain && retrain.state !== "done" && (
+              <JobProgress id={retrain.id} title="Training" onEnd={load.reload} />
+            )}
+            {preannotation && (
+              <JobProgress id={preannotation.id} title="Pre-annotation" onEnd={load.reload} />
+            )}
+            {preannotation && !isUnderWay(preannotation) && (
+              <p>
+                Some sentences have no suggestion from the live model.{" "}
+                <button type="button" class="link" onClick={() => post("preannotate")}>
+                  Resume pre-annotation
+                </button>
+              </p>
+            )}
+            {latest && <Latest model={latest} live={rest.live_version} />}
+            {!isUnderWay(retrain) && <p class="muted">{rest.cannot_retrain || advice(state)}</p>}
+          </>
+        )}
+      </Loaded>
+    </section>
+  );
+}
+
+function advice(state: Learning | undefined): string {
+  if (!state?.latest) {
+    return "Train a first model. It will suggest events, and put the sentences that it can learn most from first.";
+  }
+  const every = state.choices.retrain_every;
+  const automatic = every ? ` The model updates itself after ${count(every, "new label")}.` : "";
+  return `${count(state.new_labels, "label")} accepted since the last retrain.${automatic}`;
+}
+
+function Latest({ model, live }: { model: Model; live: number | null }) {
+  const { contest } = model;
+  return (
+    <>
+      <p>
+        <strong>Version {model.version}</strong>{" "}
+        <span class={`badge ${model.live ? "ok" : "warn"}`}>
+          {model.live ? "Live" : "Not live"}
+        </span>{" "}
+        <span class="muted">
+          Trained {ago(model.created_at)} on {count(model.labels, "label")}, and scored on{" "}
+          {count(model.dev_sentences, model.held_out_scenes ? "held-out sentence" : "dev sentence")}
+          .
+        </span>
+      </p>
+      <FourScores scores={model.scores} />
+      {!model.live && (
+        <Notice kind="warn">
+          {contest &&
+            contest.own < contest.theirs &&
+            `It scored ${points(contest.own)} where version ${contest.version} scored ${points(contest.theirs)} on the same ${count(contest.sentences, "sentence")} (the mean of the two classification F1s). `}
+          Version {live} is live. The Models page can change that.
+        </Notice>
+      )}
+      <Notes model={model} />
+    </>
+  );
+}
+
+export function Notes({ model }: { model: Model }) {
+  return model.notes.length ? (
+    <ul class="learn-notes muted small">
+      {model.notes.map((note) => (
+        <li key={note}>{note}</li>
+      ))}
+    </ul>
+  ) : null;
+}

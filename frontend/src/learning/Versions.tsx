@@ -1,0 +1,126 @@
+import { useState } from "preact/hooks";
+import { api } from "../shared/api";
+import { ago, number } from "../shared/format";
+import { useAction } from "../shared/hooks";
+import { Dialog, Notice, Pager } from "../shared/ui";
+import { points } from "./measures";
+import type { Model } from "./types";
+
+const PER_PAGE = 10;
+
+interface Props {
+  base: string;
+  models: Model[];
+  shown: number;
+  onShow: (version: number) => void;
+  onChange: () => Promise<unknown>;
+}
+
+export function Versions({ base, models, shown, onShow, onChange }: Props) {
+  const action = useAction();
+  const [page, setPage] = useState(1);
+  const [doomed, setDoomed] = useState(0);
+  const live = models.find((model) => model.live)?.version ?? 0;
+  const change = (call: () => Promise<unknown>) => action.run(() => call().then(onChange));
+  const remove = () => {
+    setDoomed(0);
+    change(() => api.delete(`${base}/${doomed}/weights`));
+  };
+  return (
+    <section class="stack" aria-label="Versions">
+      <h2>Versions</h2>
+      <Notice kind="error">{action.error}</Notice>
+      <div class="card flush">
+        <table>
+          <thead>
+            <tr>
+              <th>Version</th>
+              <th>Trained</th>
+              <th class="num">Labels</th>
+              <th class="num">Trigger F1</th>
+              <th class="num">Argument F1</th>
+              <th>Download</th>
+              <th>
+                <span class="sr-only">Actions</span>
+              </th>
+            </tr>
+          </thead>
+          <tbody>
+            {models
+              .toReversed()
+              .slice((page - 1) * PER_PAGE, page * PER_PAGE)
+              .map(({ version, ...model }) => (
+                <tr key={version} class={version === shown ? "learn-shown" : ""}>
+                  <td>
+                    <button
+                      type="button"
+                      class="link"
+                      aria-pressed={version === shown}
+                      onClick={() => onShow(version)}
+                    >
+                      Version {version}
+                    </button>{" "}
+                    {model.live && <span class="badge ok">Live</span>}
+                  </td>
+                  <td>
+                    {ago(model.created_at)}
+                    <span class="muted">
+                      {model.started_from && `, from version ${model.started_from}`}
+                      {model.automatic && ", automatically"}
+                    </span>
+                  </td>
+                  <td class="num">{number(model.labels)}</td>
+                  <td class="num">{points(model.scores.trigger_cls?.f1)}</td>
+                  <td class="num">{points(model.scores.argument_cls?.f1)}</td>
+                  <td>
+                    <span class="row">
+                      {model.has_weights && (
+                        <a href={`${base}/${version}/weights`} download>
+                          Model
+                        </a>
+                      )}
+                      <a href={`${base}/${version}/labels`} download>
+                        Labels
+                      </a>
+                    </span>
+                  </td>
+                  <td>
+                    {!model.live && model.has_weights && (
+                      <span class="row end">
+                        <button
+                          type="button"
+                          class="small"
+                          disabled={action.busy}
+                          onClick={() => change(() => api.post(`${base}/${version}/live`))}
+                        >
+                          {version < live && model.live_at ? "Roll back" : "Make live"}
+                        </button>
+                        <button
+                          type="button"
+                          class="small quiet"
+                          onClick={() => setDoomed(version)}
+                        >
+                          Delete
+                        </button>
+                      </span>
+                    )}
+                  </td>
+                </tr>
+              ))}
+          </tbody>
+        </table>
+      </div>
+      <Pager page={page} pages={Math.ceil(models.length / PER_PAGE)} onPage={setPage} />
+      {doomed > 0 && (
+        <Dialog title={`Delete the weights of version ${doomed}?`} onClose={() => setDoomed(0)}>
+          <p>It can then never go live or be downloaded. Its scores and its labels stay.</p>
+          <div class="row end">
+            <button type="button" class="danger" onClick={remove}>
+              Delete weights
+            </button>
+          </div>
+        </Dialog>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,66 @@
+import shutil
+
+import pytest
+
+from tests.annotator.learning.studio import label, toys
+from tests.extraction import toy
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    return toy.save_tiny_encoder(tmp_path_factory.mktemp("encoder"))
+
+
+@pytest.fixture
+def project(db, monkeypatch, tiny_encoder):
+    from annotator.administration.projects import create_project
+    from annotator.learning import files
+
+    monkeypatch.setenv("SCENEMARK_ENCODER", str(tiny_encoder))
+    yield create_project("toys", by=None, name="Toys", audit_share=0, schema=toy.SCHEMA)
+    for folder in ("models", "passing/training"):
+        files.remove(folder)
+
+
+@pytest.fixture(scope="session")
+def toy_model(tmp_path_factory, tiny_encoder):
+    from extraction.training.recipe import Recipe
+    from extraction.training.train import train
+
+    folder = tmp_path_factory.mktemp("model")
+    recipe = Recipe(encoder=str(tiny_encoder), parser="none", epochs=12)
+    return folder, train(toy.SCHEMA, toys(120), toys(60, "d"), folder, recipe)
+
+
+@pytest.fixture
+def install(project, toy_model, tmp_path):
+    """Call it to add a good model as the next version and make it live, with no training."""
+    from annotator.learning import files, material
+    from annotator.learning.models import ModelVersion
+    from annotator.learning.scores import breakdown
+    from annotator.learning.versions import make_live
+
+    label(project, toys(120))
+    label(project, toys(60, "d"), film="dev film", split="dev")
+    folder, report = toy_model
+    shutil.copytree(folder, tmp_path / "stored/model")
+    material.freeze(project, tmp_path / "stored/labels", None, [], start_from=None)
+
+    def add():
+        version = project.models.count() + 1
+        model = ModelVersion.objects.create(
+            project=project,
+            version=version,
+            folder=f"models/{project.pk}/installed{version}",
+            schema_version=1,
+            labels=120,
+            hours=0,
+            held_out_scenes=False,
+            report=report.to_json(),
+            breakdown=breakdown([], 1),
+        )
+        files.store(tmp_path / "stored", model.folder)
+        make_live(project, version, by=None)
+        return model
+
+    return add
