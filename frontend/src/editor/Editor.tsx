@@ -43,6 +43,7 @@ export function Editor(props: EditorProps) {
   const question = isIdle(state) ? props.question : undefined;
   const withGuideline = useStore(guidelineShown);
   const typeless = focus.step === "type" && !focus.existing;
+  const saysNone = !events.length && !typeless && !props.question;
   const [warnedAt, setWarnedAt] = useState<SceneEvent[]>();
   const warning = warnedAt === events && props.question?.warning;
 
@@ -85,6 +86,7 @@ export function Editor(props: EditorProps) {
                   )}
                 </p>
               )}
+              {saysNone && !props.lead && <Steps />}
               {props.children}
             </>
           )}
@@ -112,20 +114,35 @@ export function Editor(props: EditorProps) {
             {warning}
           </span>
         )}
-        <KeyButton once keys={["0"]} onPress={() => onSubmit([])}>
-          No event
-        </KeyButton>
+        {!saysNone && (
+          <KeyButton once keys={["0"]} onPress={() => onSubmit([])}>
+            {" "}
+            No event{" "}
+          </KeyButton>
+        )}
         <KeyButton
           once={!warning}
           class="primary ed-submit"
-          keys={["Enter"]}
+          keys={saysNone ? ["Enter", "0"] : ["Enter"]}
           disabled={typeless}
           onPress={() => (props.question && !warning ? setWarnedAt(events) : onSubmit(events))}
         >
-          {props.submitLabel ?? (events.length || typeless ? "Submit" : "Submit none")}
+          {saysNone ? "No event" : (props.submitLabel ?? "Submit")}
         </KeyButton>
       </div>
     </section>
+  );
+}
+
+function Steps() {
+  return (
+    <ol class="grid ed-steps">
+      <li>Pick the trigger, by a click or by the key above it.</li>
+      <li>Choose the type of the event.</li>
+      <li>
+        Pick a word for each role that is asked for. <Key name="Space" /> passes one over.
+      </li>
+    </ol>
   );
 }
 

@@ -72,7 +72,7 @@ function Row({
           title="Change the type"
           onClick={go({ step: "type", span: event.trigger, existing: true })}
         >
-          {state.events.length > 1 && `${index + 1} `}
+          {state.events.length > 1 && `#${index + 1} `}
           {event.type}
         </button>
         <span class={suggested ? "ed-filler suggested" : "ed-filler"}>

@@ -41,7 +41,7 @@ function unfolded(block: Block, only?: string): Block[] {
   });
 }
 
-/** The type's table row, the section that it heads, and each item or paragraph that names it. */
+/** The type's table row, the section or paragraph that it heads, and each item that names it. */
 function about(blocks: Block[], type: string): Block[] {
   const name = new RegExp(`(?<![A-Za-z])${type.replace(/[^\p{L}\p{N} ]/gu, ".")}(?![A-Za-z])`, "u");
   const own: Block[] = [];
@@ -56,7 +56,8 @@ function about(blocks: Block[], type: string): Block[] {
     else if (block.kind === "list") {
       const items = block.items.filter((item) => name.test(item.text));
       if (items.length) mentions.push({ ...block, items });
-    } else if ("text" in block && name.test(block.text)) mentions.push(block);
+    } else if ("text" in block && block.text.replace(/^[\s*_]+/, "").search(name) === 0)
+      own.push(block);
   }
   return [...own, ...mentions];
 }

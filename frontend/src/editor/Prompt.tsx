@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { cut } from "../shared/format";
-import { Key, KeyButton } from "./keys";
+import { Key, KeyButton, useKeys } from "./keys";
 import { nudged } from "./spans";
 import {
   type Focus,
@@ -20,6 +20,8 @@ import type { Editing } from "./useEditor";
 export function Prompt({ editor, idle }: { editor: Editing; idle: ComponentChildren }) {
   const { project, state, set } = editor;
   const { focus } = state;
+  // One Space too many must not scroll the sentence away.
+  useKeys((key) => key === "Space" && focus.step !== "role");
   const more = another(editor);
   const remove = removal(editor);
   return (
@@ -117,7 +119,7 @@ function removal({ state, set }: Editing): { name: string; run: () => void } | u
     return { name, run: () => set(removeFiller(state, current, part)) };
   }
   if (focus.step === "role" && !part) return;
-  const name = state.events.length > 1 ? `Remove event ${current + 1}` : "Remove event";
+  const name = state.events.length > 1 ? `Remove event #${current + 1}` : "Remove event";
   return { name, run: () => set(removeEvent(state, current)) };
 }
 

@@ -71,8 +71,9 @@ export function useHints(
 }
 
 export function Key({ name }: { name: string }) {
-  const parts = name.split(/\+(?=.)/).map((part) => SIGNS[part] ?? part);
-  return <kbd>{parts.join("")}</kbd>;
+  const parts =
+    name === "Shift" ? [name] : name.split(/\+(?=.)/).map((part) => SIGNS[part] ?? part);
+  return <kbd class={name.length > 1 ? "named" : undefined}>{parts.join("")}</kbd>;
 }
 
 interface KeyButtonProps {
@@ -113,16 +114,20 @@ export function KeyButton(props: KeyButtonProps) {
 }
 
 /**
- * Props for the element that holds a keyboard-driven task. It takes the focus at first and after
- * each click, or Enter would press again whichever link or button was last clicked.
+ * Props for the element that holds a keyboard-driven task. It takes the focus at first and keeps
+ * it through clicks, or Enter would press again whichever link or button was last clicked.
  */
 export function useFocusHome<T extends HTMLElement>() {
   const ref = useRef<T>(null);
   const focus = () => ref.current?.focus({ preventScroll: true });
-  useLayoutEffect(focus, []);
-  function onClick(event: MouseEvent) {
-    const typing = document.activeElement?.closest("input, textarea, dialog");
-    if (event.detail > 0 && !typing) focus();
+  useLayoutEffect(() => {
+    focus();
+    scrollTo(0, 0);
+  }, []);
+  function onMouseDown(event: MouseEvent) {
+    if (!(event.target as Element).closest("button, summary")) return;
+    event.preventDefault();
+    focus();
   }
-  return { ref, onClick, tabIndex: -1 };
+  return { ref, onMouseDown, tabIndex: -1 };
 }

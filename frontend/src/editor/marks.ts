@@ -31,7 +31,7 @@ export function marksOf({ project, state, set }: Editing, suggestion: SceneEvent
   const isNew = focus.step === "type" && !focus.existing;
   const marks = state.events.flatMap((event, index): Mark[] => {
     const isCurrent = index === state.current && !isNew;
-    const number = state.events.length > 1 ? `${index + 1} ` : "";
+    const number = state.events.length > 1 ? `#${index + 1} ` : "";
     const look = (part: "trigger" | number, suggested: unknown) =>
       [
         part === "trigger" && "trigger",

@@ -19,14 +19,10 @@ export interface Editing extends Subject {
 }
 
 /** The state of one sentence's editor, with its history. Key the caller by the sentence. */
-export function useEditor(
-  subject: Subject,
-  events: SceneEvent[],
-  decisions?: State["decisions"],
-): Editing {
+export function useEditor(subject: Subject, events: SceneEvent[], resumed?: State): Editing {
   const [{ past, state, future }, setHistory] = useState(() => ({
     past: [] as State[],
-    state: withEvents({ decisions }, bare(events)),
+    state: resumed ?? withEvents({}, bare(events)),
     future: [] as State[],
   }));
   const [before, after] = [past.at(-1), future.at(-1)];

@@ -18,6 +18,11 @@ export function csrfToken(): string {
   return document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
 }
 
+let writes: Promise<void> = Promise.resolve();
+
+/** Resolves once the server has answered every change that was sent so far. */
+export const writesSettled = (): Promise<void> => writes;
+
 async function request<T>(method: string, url: string, body?: unknown): Promise<T> {
   const headers: Record<string, string> = { Accept: "application/json" };
   if (method !== "GET") headers["X-CSRFToken"] = csrfToken();
@@ -27,7 +32,11 @@ async function request<T>(method: string, url: string, body?: unknown): Promise<
   let text: string;
   try {
     const sent = isJson ? JSON.stringify(body) : (body as FormData | undefined);
-    response = await fetch(url, { method, headers, body: sent });
+    // A bare POST, such as handing work back, goes through even as the tab closes.
+    const keepalive = method === "POST" && body === undefined;
+    const reply = fetch(url, { method, headers, body: sent, keepalive });
+    if (method !== "GET") writes = Promise.allSettled([writes, reply]).then(() => {});
+    response = await reply;
     text = await response.text();
   } catch {
     throw new ApiError(0, "The server cannot be reached.");

@@ -1,8 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
-import { api, csrfToken } from "../shared/api";
+import { api, csrfToken, writesSettled } from "../shared/api";
 import { address, navigate } from "../shared/router";
 import type { Me } from "../shared/types";
-import { MENU, mayOpen, projectRoute } from "./routes";
+import { MENU, mayOpen, parsePath, projectRoute } from "./routes";
 
 export function Sidebar({ me, slug, section }: { me: Me; slug?: string; section?: string }) {
   const [open, setOpen] = useState(false);
@@ -79,8 +79,12 @@ function ProjectPicker({ me, project }: { me: Me; project: Me["projects"][number
 
 function DemoSwitch({ me }: { me: Me }) {
   async function become(name: string) {
+    const slug = parsePath(location.pathname)?.slug;
+    // Leaving the page hands back the work that it held, which only its owner may do.
+    if (slug) navigate(`/p/${slug}/work`);
+    await new Promise((resolve) => setTimeout(resolve));
+    await writesSettled();
     await api.post("/api/demo/switch", { name });
-    const [, slug] = location.pathname.match(/^\/p\/([^/]+)/) ?? [];
     location.assign(slug ? `/p/${slug}` : "/");
   }
   return (

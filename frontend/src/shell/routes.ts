@@ -25,6 +25,7 @@ const PROJECT_ROUTES: Record<string, Route<PageProps>> = {
   audit: open("Audit", () => import("../work/Audit")),
   answers: open("My answers", () => import("../work/Answers")),
   guidelines: open("Guidelines", () => import("../work/Guidelines")),
+  practice: open("Practice", () => import("../quality/Practice")),
   scripts: admin("Scripts", () => import("../scripts/Scripts")),
   "scripts/:id": admin("Script", () => import("../scripts/Script")),
   templates: admin("Templates", () => import("../screening/Templates")),
@@ -45,7 +46,10 @@ const PROJECT_ROUTES: Record<string, Route<PageProps>> = {
 /** The navigation, by group. */
 export const MENU: [string, string[]][] = [
   ["", ["", "attention"]],
-  ["Label", ["work", "filter", "annotate", "adjudicate", "audit", "answers", "guidelines"]],
+  [
+    "Label",
+    ["work", "filter", "annotate", "adjudicate", "audit", "answers", "guidelines", "practice"],
+  ],
   ["Corpus", ["scripts", "templates", "sentences", "films"]],
   ["Results", ["quality", "models", "datasets"]],
   ["Project", ["schema", "people", "settings", "log"]],

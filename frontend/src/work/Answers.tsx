@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { ago } from "../shared/format";
 import { useLoad } from "../shared/hooks";
 import { EventList, Marked } from "../shared/Marked";
@@ -59,11 +59,10 @@ function Recent({ page, onEdit }: { page: PageProps; onEdit: (answer: Assignment
   const { project } = page;
   const outbox = outboxOf(page);
   const answers = useLoad<Assignment[]>(`/api/projects/${project.slug}/answers`);
-  useEffect(() => {
-    // An answer may land between the first load and this effect.
-    if (outbox.waiting.length) outbox.send().then(answers.reload);
-    return outbox.entries.subscribe(() => outbox.waiting.length || answers.reload());
-  }, []);
+  useLayoutEffect(
+    () => outbox.entries.subscribe(() => outbox.waiting.length || answers.reload()),
+    [],
+  );
 
   function change(row: Assignment) {
     if (!row.correctable) return <span class="muted small">Final</span>;

@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import { KeyButton } from "../editor/keys";
 import { EventList, Marked } from "../shared/Marked";
 import type { PageProps } from "../shared/types";
+import { draftsOf } from "./drafts";
 import { outboxOf } from "./outbox";
 import { Task } from "./Task";
 import type { Assignment } from "./types";
@@ -15,10 +16,14 @@ interface Props {
 
 /** An answer already given: in the editor while the rules allow, and else only to read. */
 export function Correction({ page, assignment, onClose, actions }: Props) {
+  function leave() {
+    draftsOf(page).remove(assignment.id);
+    onClose();
+  }
   const buttons = (
     <>
       {actions}
-      <KeyButton class="quiet" keys={[">"]} onPress={onClose}>
+      <KeyButton class="quiet" keys={[">"]} onPress={leave}>
         Leave as it is
       </KeyButton>
     </>

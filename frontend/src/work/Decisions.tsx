@@ -1,4 +1,4 @@
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { EditorProps } from "../editor/Editor";
 import { KeyButton } from "../editor/keys";
 import type { Mark } from "../editor/marks";
@@ -28,6 +28,12 @@ const KEYS = { [FIRST]: "1", [SECOND]: "2", [BOTH]: "3", [NEITHER]: "4" };
 export function useDecisions(editor: Editing, answers: Answers | null): Partial<EditorProps> {
   const differences = useMemo(() => (answers ? compare(answers).differences : []), []);
   const [showAll, setShowAll] = useState(true);
+  useLayoutEffect(() => {
+    if (!editor.state.decisions) return;
+    document
+      .querySelector(".work-differences [aria-current]")
+      ?.scrollIntoView({ block: "nearest" });
+  }, [editor.state.decisions]);
   if (!answers) return {};
   const { project, text, state, set } = editor;
   const decisions = state.decisions ?? {};

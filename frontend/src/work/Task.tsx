@@ -35,15 +35,15 @@ function OneTask({ page, assignment, onDone, actions }: Props) {
   const { text, words } = sentence;
   const editor = useEditor(
     { project: page.project, text, words },
-    kept.events ?? startingEvents(assignment),
-    kept.decisions,
+    startingEvents(assignment),
+    kept.state,
   );
   const [note, setNote] = useState(kept.note ?? "");
   const [comment, setComment] = useState(kept.comment ?? "");
   const [flag, setFlag] = useState<"none" | "open" | "sent">("none");
   const seconds = useStopwatch(kept.seconds);
-  const { events, decisions } = editor.state;
-  const forgetDraft = useDraft(page, assignment, { events, decisions, note, comment }, seconds);
+
+  const forgetDraft = useDraft(page, assignment, { state: editor.state, note, comment }, seconds);
   const { children: answers, ...adjudication } = useDecisions(editor, assignment.answers);
   const maySkip = !assignment.answer;
 

@@ -35,7 +35,12 @@ export function Refused({ page, onEdit }: { page: PageProps; onEdit?: (a: Assign
           {(body.comment || body.note) && <q dir="auto">{body.comment || body.note}</q>}
         </div>
         {onEdit && body.events && refusal.status === 400 && (
-          <button type="button" onClick={() => onEdit(answered(entry))}>
+          <button
+            type="button"
+            onClick={() =>
+              onEdit({ ...answered(entry), schema_version: page.project.schema_version })
+            }
+          >
             Edit
           </button>
         )}

@@ -1,7 +1,7 @@
 import { count, number } from "../shared/format";
 import type { PageProps } from "../shared/types";
 import { Empty, Loaded, PageHeader } from "../shared/ui";
-import { QUEUES, useQueues } from "./queues";
+import { PractiseFirst, QUEUES, useQueues } from "./queues";
 import type { Queue, Queues } from "./types";
 import { Refused, SaveState } from "./Unsent";
 
@@ -30,6 +30,7 @@ export default function Work(page: PageProps) {
 
 function Stages({ page: { project }, data }: { page: PageProps; data: Queues }) {
   const base = `/p/${project.slug}`;
+  if (data.must_practise) return <PractiseFirst slug={project.slug} />;
   if (!URGENCY.some((queue) => data[queue].pending)) {
     return (
       <Empty title="No sentence is waiting">

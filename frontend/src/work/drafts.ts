@@ -1,13 +1,12 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { State } from "../editor/state";
 import { api } from "../shared/api";
-import type { PageProps, SceneEvent } from "../shared/types";
+import type { PageProps } from "../shared/types";
 import { Shelf } from "./storage";
 import type { Assignment } from "./types";
 
 export interface Draft {
-  events: SceneEvent[];
-  decisions?: State["decisions"];
+  state: State;
   note?: string;
   /** A flag's comment that is not sent yet. */
   comment?: string;
@@ -65,10 +64,10 @@ export function useDraft(
     progress.timer = setTimeout(() => {
       // A failure loses nothing: the browser has the draft, and the submit carries everything.
       api
-        .put(`/api/assignments/${id}/draft`, { events: draft.events, schema_version })
+        .put(`/api/assignments/${id}/draft`, { events: draft.state.events, schema_version })
         .catch(() => {});
     }, SAVE_AFTER_MS);
-  }, [draft.events, draft.decisions, draft.note, draft.comment]);
+  }, [draft.state, draft.note, draft.comment]);
 
   return () => {
     clearTimeout(progress.timer);

@@ -68,17 +68,26 @@ interface IdleProps {
 export function Idle(props: IdleProps) {
   const { held, page } = props;
   const { outbox, trouble } = useOutbox(page);
-  const problem = held.error || trouble;
+  if (held.error?.status === 403) return <Drained {...props} />;
+  const problem = held.error?.message || trouble;
   if (problem) return <Notice kind="warn">{problem} This page keeps trying by itself.</Notice>;
   if (!held.drained || outbox.waiting.length) return <p class="loading">Loading…</p>;
   return <Drained {...props} />;
 }
 
 /** Work that others hold is pending, which is not the same as finished. */
-function Drained({ page, queue, children }: IdleProps) {
+function Drained({ page, queue, held, children }: IdleProps) {
   const { data } = useQueues(page, 5000);
   if (!data) return null;
   const { slug, role } = page.project;
+  if (data.must_practise) return <PractiseFirst slug={slug} />;
+  if (held.error)
+    return (
+      <Empty title="This queue is not open to you">
+        <p>{held.error.message}</p>
+        <a href={`/p/${slug}/work`}>Go to your work</a>
+      </Empty>
+    );
   const { pending } = data[queue];
   const elsewhere = (Object.keys(QUEUES) as Queue[]).filter(
     (q) => q !== queue && data[q].available,
@@ -105,6 +114,17 @@ function Drained({ page, queue, children }: IdleProps) {
           </a>
         )}
       </div>
+    </Empty>
+  );
+}
+
+export function PractiseFirst({ slug }: { slug: string }) {
+  return (
+    <Empty title="Practice comes first">
+      <p>This project asks everyone to pass a few sentences with known answers before labelling.</p>
+      <a class="button primary" href={`/p/${slug}/practice`}>
+        Start practice
+      </a>
     </Empty>
   );
 }

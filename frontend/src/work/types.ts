@@ -34,4 +34,5 @@ export interface Assignment {
 
 export type Queues = Record<Queue, { available: boolean; pending: number }> & {
   answered_today: number;
+  must_practise: boolean;
 };

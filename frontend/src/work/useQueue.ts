@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { api, reasonOf } from "../shared/api";
+import { type ApiError, api } from "../shared/api";
 import type { PageProps } from "../shared/types";
 import { draftsOf } from "./drafts";
 import { type Body, outboxOf } from "./outbox";
@@ -17,7 +17,7 @@ export interface Held {
   items: Assignment[] | undefined;
   /** The server had nothing more when last asked. */
   drained: boolean;
-  error: string;
+  error?: ApiError;
   /** Put an answer or a skip in the outbox, and go on at once. */
   finish: (assignment: Assignment, action: "submit" | "skip", body?: Body) => void;
 }
@@ -29,7 +29,7 @@ export function useQueue(page: PageProps, queue: Queue, ahead: number): Held {
   const own = useRef({
     items: undefined as Assignment[] | undefined,
     drained: false,
-    error: "",
+    error: undefined as ApiError | undefined,
     finished: new Set<number>(),
     page,
   }).current;
@@ -69,11 +69,14 @@ export function useQueue(page: PageProps, queue: Queue, ahead: number): Held {
       while (again && open) {
         again = false;
         askedAt = Date.now();
-        own.error = await hold().then(() => "", reasonOf);
+        own.error = await hold().then(
+          () => undefined,
+          (error) => error,
+        );
         redraw({});
       }
       busy = false;
-      if (!open) handBack(own.items?.slice(1));
+      if (!open) handBackAhead();
     }
     refill();
 
@@ -86,8 +89,11 @@ export function useQueue(page: PageProps, queue: Queue, ahead: number): Held {
     const renew = () => Date.now() - askedAt > RENEW_MS && refill();
     addEventListener("keydown", renew);
     addEventListener("pointermove", renew);
+    const handBackAhead = () => handBack(own.items?.slice(1));
+    addEventListener("pagehide", handBackAhead);
     const timer = setInterval(() => {
-      if (!document.hidden && (own.error || !own.items?.length)) refill();
+      const mayChange = own.error ? own.error.status !== 403 : !own.items?.length;
+      if (mayChange && !document.hidden) refill();
     }, ASK_AGAIN_MS);
 
     return () => {
@@ -96,7 +102,8 @@ export function useQueue(page: PageProps, queue: Queue, ahead: number): Held {
       clearInterval(timer);
       removeEventListener("keydown", renew);
       removeEventListener("pointermove", renew);
-      if (!busy) handBack(own.items?.slice(1));
+      removeEventListener("pagehide", handBackAhead);
+      if (!busy) handBackAhead();
     };
   }, []);
 
