@@ -63,6 +63,7 @@ class Importer:
                     if position not in done:
                         self.share = position / len(entries)
                         self.progress(self.share, f"Reading {entry.name}")
+                        self._follow_templates()
                         report = self._report_on(entry)
                         report.position, report.name = position, entry.name
                         tell(report)
@@ -70,6 +71,13 @@ class Importer:
                 tidy(self.project)
                 if done or self.project.scripts.filter(pk__gt=latest).exists():
                     sentences_arrived.send(Script, project=self.project)
+
+    def _follow_templates(self) -> None:
+        """A long import must not go on screening with templates that an admin has since changed."""
+        self.project.refresh_from_db()
+        templates = self.project.templates.order_by("id").values_list("type", "pattern", "id")
+        if self.screen and self.screen.templates != tuple(templates):
+            self.screen = project_screen(self.project)
 
     def _report_on(self, entry: Entry) -> Report:
         if entry.verdict:
@@ -184,7 +192,7 @@ class Importer:
                 unmatched.pop(key, None)
         notes.insert(0, f"It describes {counted(len(titles) - len(unmatched), 'film')}.")
         if unmatched:
-            names = ", ".join(list(unmatched)[:5]) + (", …" if len(unmatched) > 5 else "")
+            names = ", ".join(list(unmatched)[:5]) + (" and others" if len(unmatched) > 5 else "")
             notes.append(f"No script matches {counted(len(unmatched), 'row')}: {names}.")
         return Report(outcome=Outcome.TITLES, message=" ".join(notes))
 

@@ -25,11 +25,11 @@ def originals(project: Project, texts: Iterable[str]) -> dict[str, Original]:
     for chunk in chunks({text_digest(text) for text in texts}):
         rows = Sentence.objects.filter(digest__in=chunk).exclude(stage=Stage.DUPLICATE)
         # With the project in the query, SQLite would walk all its sentences by the queue's index.
-        for text, owner, shelf, *original in rows.values_list(
+        for text, owner, shelf, script, stage in rows.values_list(
             "text", "project", "shelf", "script", "stage"
         ):
             if owner == project.pk and shelf != Shelf.ARCHIVED:
-                found[text] = Original(*original)
+                found[text] = Original(script, stage)
     return found
 
 
@@ -77,9 +77,9 @@ def settle(project: Project, digests: Iterable[int], screen: Screen) -> None:
                 if not other.touched and other.stage != Stage.DUPLICATE:
                     changed.append((other, other.stage))
                     _set_aside(other)
-        for sentence, stage in changed:
-            unclaimed = Sentence.objects.filter(pk=sentence.pk, stage=stage, taken=0)
-            unclaimed.update(**{name: getattr(sentence, name) for name in _PLACE})
+        for moved, stage in changed:
+            unclaimed = Sentence.objects.filter(pk=moved.pk, stage=stage, taken=0)
+            unclaimed.update(**{name: getattr(moved, name) for name in _PLACE})
 
 
 def _set_aside(sentence: Sentence) -> None:

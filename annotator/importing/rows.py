@@ -26,7 +26,7 @@ def insert(objects: Sequence[models.Model]) -> None:
 
 
 def insert_values(
-    model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[object]]
+    model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]
 ) -> None:
     """`bulk_create` builds its SQL value by value while it holds the write lock, and that takes
     several times as long as the writing.

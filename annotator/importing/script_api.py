@@ -67,9 +67,15 @@ class OneScript(ScriptView):
         kinds = dict(script.paragraphs.values_list("kind").annotate(Count("pk")))
         starts = dict(script.paragraphs.filter(kind=Kind.HEADING).values_list("scene", "position"))
         scenes = script.scenes.filter(number__gt=0).order_by("number")
-        outline = [
-            {"page": starts.get(scene.pop("pk"), 0) // PAGE + 1, **scene}
-            for scene in map(dict, scenes.values("pk", "number", "heading", "place", "time_of_day"))
+        outline: list[SceneJson] = [
+            {
+                "number": scene.number,
+                "heading": scene.heading,
+                "place": scene.place,
+                "time_of_day": scene.time_of_day,
+                "page": starts.get(scene.pk, 0) // PAGE + 1,
+            }
+            for scene in scenes
         ]
         pages = -(-sum(kinds.values()) // PAGE)
         whole = {"kinds": kinds, "outline": outline, "pages": pages}

@@ -51,7 +51,7 @@ class _IntoOneZip(FileUploadHandler):
         assert self.member is not None
         self.member.write(raw_data)
 
-    def file_complete(self, file_size: int) -> UploadedFile:
+    def file_complete(self, file_size: int) -> "UploadedFile[bytes]":
         assert self.member is not None
         self.member.close()
         return UploadedFile(self.bundle, self.file_name, size=file_size)
@@ -68,7 +68,7 @@ class UploadParser(BaseParser):
 
     def parse(
         self,
-        stream: IO[Any],
+        stream: Any,
         media_type: str | None = None,
         parser_context: Mapping[str, Any] | None = None,
     ) -> Any:
@@ -87,7 +87,7 @@ class UploadParser(BaseParser):
             handler.finish()
 
 
-def keep(files: list[UploadedFile]) -> str:
+def keep(files: "list[UploadedFile[bytes]]") -> str:
     """Store a request's files, and give the name to fetch them by."""
     _remove_abandoned()
     return default_storage.save(f"{FOLDER}/{uuid4().hex}.zip", File(files[0].file))

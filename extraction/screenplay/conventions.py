@@ -91,6 +91,8 @@ def names_a_time(text: str) -> bool:
 
 
 def without_scene_numbers(heading: str) -> str:
+    if HAN.search(heading) and (number := _HAN_NUMBER.match(heading)):
+        return heading[number.end() :] or heading
     if number := _NUMBERED.match(heading):
         return heading[number.end() :].removesuffix(" " + number[1]).strip() or heading
     return heading
@@ -147,8 +149,6 @@ def ends_sentence(text: str) -> bool:
 
 
 def _parse_han_heading(text: str) -> Heading:
-    if number := _HAN_NUMBER.match(text):
-        text = text[number.end() :]
     if head := _HAN_HEAD.match(text):
         side, place, time = head["side"], head["place"], head["time"] or ""
     elif tail := _HAN_TAIL.search(text):

@@ -11,7 +11,8 @@ from extraction.screenplay.paragraphs import Kind
 
 _SET_IN = 4  # columns by which a cue stands to the right of its speech
 _MARKED = re.compile(r"\b(?:V\.? ?O|O\.? ?[SC]|CONT(?:['’]?D|INUED|INUING)?)\b\.?\)", re.I)
-_TITLED = re.compile(r"^(?:MRS?|MS|DR|[A-Z]{2,4}T|COL|GEN|REV)\.|#? ?\d$", re.I)
+_TITLED = re.compile(r"^(?:MRS?|MS|DR|[A-Z]{1,4}T|COL|GEN|REV)\.|#? ?\d$", re.I)
+_ADDRESSES = re.compile(r"\?|\b(?:I|[Yy]our?|[Mm][ey])\b")
 _SPEECH_WIDTH = 45
 _INLINE = re.compile(r"([^:：。！？“\"]{1,50}?) ?(?::(?!\d) ?|：)(\S.*)")
 
@@ -51,6 +52,7 @@ class Habits:
         repeats = Counter(c.name for c in capitals)
         set_in = [c for c in candidates if c.set_in]
         plain = [c for c in capitals if not c.after.gap or repeats[c.name] > 2]
+        self.regulars = Counter(c.name for c in capitals if not c.after.gap)
         self.flush = 2 * len(set_in) < len(plain)
         usual = plain if self.flush else set_in
         self.spaced = 2 * sum(bool(c.after.gap) for c in usual) > len(usual)
@@ -73,12 +75,15 @@ class Habits:
             return (known or self.flush) and (
                 candidate.marked or (known and self.spaced and self.flush)
             )
-        if candidate.marked and (known or line.apart):
+        if _MARKED.search(line.text) or (candidate.marked and (known or line.apart)):
             return True
         if self.flush:
             return known or candidate.stands_alone
-        # Scrapers that centre the cues miss some, above all those with a dot or a digit.
-        return candidate.stands_alone and (known or (narrow and bool(_TITLED.search(name))))
+        # Scrapers that centre the cues miss the long ones, and those with a dot or a digit.
+        speaks = candidate.marked or _TITLED.search(name) or _ADDRESSES.search(after.text)
+        return candidate.stands_alone and (
+            known or (narrow and bool(speaks or self.regulars[name] > 2))
+        )
 
 
 def mark_cues(story: list[Line]) -> None:

@@ -60,7 +60,7 @@ def _is_furniture(line: Line, before: Line | None) -> bool:
         return False
     if _PAGE_NUMBER.fullmatch(text):
         # A number may also be a short speech, or the last word of a wrapped sentence.
-        if before is None or before.kind or line.gap or line.new_page:
+        if before is None or before.kind or line.apart or " " in text:
             return True
         in_column = -25 < line.indent - before.indent <= 1
         return not in_column or ends_sentence(before.text)
@@ -91,6 +91,9 @@ def _counts_pages(lines: list[Line], indexes: list[int]) -> bool:
     numbers = {tuple(_DIGITS.findall(lines[index].text)) for index in indexes}
     if len(numbers) < max(_FEWEST_PAGES, 0.8 * len(indexes)):
         return False
+    first = lines[indexes[0]]
+    if sum(map(str.islower, first.text.split())) > 1 and not (first.spread or first.indent > 20):
+        return False  # a sentence that the story repeats with other numbers
     # Numbered shots ("12 CLOSE ON MIA 12") and speakers ("COP 2") differ by a number too.
     last_words = [lines[index].text.rpartition(" ")[2] for index in indexes]
     numbered_shots = sum(

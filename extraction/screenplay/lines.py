@@ -25,6 +25,7 @@ class Line:
     gap: int = 0  # empty lines above
     number: int | None = None
     new_page: bool = False
+    spread: bool = False  # has a wide space inside, as before a page's number
     inline: bool = False  # a speech that began on its cue's line
     kind: Kind | None = None
 
@@ -64,7 +65,7 @@ def lines_of(text: str) -> list[Line]:
         rest = raw.lstrip()
         if rest and (content := without_stars(mend(rest))):
             margin = raw[: -len(rest)].replace("\f", "").expandtabs()
-            lines.append(Line(content, len(margin), gap, number, new_page))
+            lines.append(Line(content, len(margin), gap, number, new_page, "   " in rest.rstrip()))
             gap, new_page = 0, False
         else:
             gap += 1

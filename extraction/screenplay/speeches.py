@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 from statistics import median
@@ -15,18 +15,24 @@ from extraction.screenplay.wrapping import is_wrapped
 
 _MARGINS_DIFFER = 3  # columns
 _WORD = re.compile(r"[^\W\d_]+(?:['’]\w+)?|[?!]")
-_SOMEONE_DOES = re.compile(
-    r"(?!It |Th[ia]|Wh|You|My )(?:[A-Z][A-Za-z]+ ){1,2}(?!was|has)[a-z]{2,}s\b"
-)
+_SUBJECT = re.compile(r"(?!It |Th[ia]|Wh|You|My )(?:([A-Z][A-Za-z]+)\.? ){1,2}(?<!\. )([a-z]+)")
+_THIRD_PERSON = re.compile(r"(?!was|has)[a-z]{2,}s$")
 _SPOKEN = "I I'm I'll I've I'd me my you you're your ? don't yes no please okay"
-_TOLD = "^does ^does ^He ^She ^They ^The his her looks turns takes walks stares smiles nods into"
+_TOLD = (
+    "^name ^does ^does ^He ^She ^They ^The his her looks turns takes walks stares smiles nods into"
+)
 
 
 class Voices:
     """How this script's speech and its action differ: in words, in width and in margin."""
 
-    def __init__(self, speeches: list[list[Line]], action: list[Line]) -> None:
-        openings = [line for speech in speeches for line in _opening(speech)]
+    def __init__(self, speeches: list[tuple[Line, list[Line]]], action: list[Line]) -> None:
+        self._cast = {
+            word
+            for cue, _ in speeches
+            for word in _WORD.findall(cue.text.partition("(")[0].upper())
+        }
+        openings = [line for _, speech in speeches for line in _opening(speech)]
         wrapped = sorted(len(line.text) for line in openings if not ends_sentence(line.text))
         self.width = wrapped[int(0.95 * len(wrapped))] if len(wrapped) > 20 else math.inf
         self.action_indent = median(line.indent for line in action) if action else 0
@@ -36,8 +42,8 @@ class Voices:
 
     @cached_property
     def _odds(self) -> dict[str, float]:
-        spoken = Counter(_SPOKEN.split() * 3 + _words(self._samples[0]))
-        told = Counter(_TOLD.split() * 3 + _words(self._samples[1]))
+        spoken = Counter(_SPOKEN.split() * 3 + self._marks(self._samples[0]))
+        told = Counter(_TOLD.split() * 3 + self._marks(self._samples[1]))
         ratio = (told.total() + 200) / (spoken.total() + 200)
         words = spoken.keys() | told.keys()
         return {
@@ -46,8 +52,21 @@ class Voices:
 
     def action_odds(self, line: Line) -> float:
         """Log odds that a line is action and not speech, by naive Bayes over its words."""
-        odds = sum(self._odds.get(word, 0) for word in _words([line]))
+        odds = sum(self._odds.get(word, 0) for word in self._marks([line]))
         return odds + min(max(len(line.text) - self.width - 2, 0), 12)
+
+    def _marks(self, lines: list[Line]) -> list[str]:
+        """The words of some lines, and signs of how each line begins."""
+        found = []
+        for line in lines:
+            words = _WORD.findall(line.text)
+            found += words
+            if words and words[0][0].isupper():
+                found.append("^" + words[0])
+                if subject := _SUBJECT.match(line.text):
+                    found += ["^name"] * (subject[1].upper() in self._cast)
+                    found += ["^does"] * bool(_THIRD_PERSON.match(subject[2]))
+        return found
 
     def is_plainly_action(self, lines: list[Line]) -> bool:
         too_wide = len(lines[0].text) > self.width + 8
@@ -58,7 +77,7 @@ def mark_speeches(story: list[Line]) -> None:
     speeches = list(_speeches(story))
     spoken = {id(line) for _, speech in speeches for line in speech}
     action = [line for line in story if line.kind is None and id(line) not in spoken]
-    voices = Voices([speech for _, speech in speeches], action)
+    voices = Voices(speeches, action)
     unwrapped = not is_wrapped(line.text for line in story)
     # Where a script leaves empty lines before its action, lines that run together belong together.
     follows = [b for a, b in pairwise(story) if id(a) in spoken]
@@ -143,12 +162,12 @@ def _end_of_speech(speech: list[Line], voices: Voices, doubt: float, unwrapped: 
     best, end, odds = doubt, len(speech), 0.0
     for index in range(len(speech) - 1, first, -1):
         before, line = speech[index - 1], speech[index]
-        if _is_aside(line):
+        if line.text.startswith("(") and (line.text.endswith(")") or ")" not in line.text):
             odds -= 6
             continue
         odds += voices.action_odds(line)
         score = odds - (0 if ends_sentence(before.text) else 7) - 7 * line.text[0].islower()
-        score -= 8 * _is_aside(before)
+        score -= 8 * (_is_aside(before) or before.text.count("(") > before.text.count(")"))
         # A line that had room for the next word was ended on purpose.
         room = voices.width - len(before.text) - len(line.text.partition(" ")[0])
         score += 0 if unwrapped or room == math.inf else 3 if room > 3 else -1
@@ -205,14 +224,3 @@ def _opening(speech: list[Line]) -> Iterator[Line]:
             yield line
             if ends_sentence(line.text):
                 return
-
-
-def _words(lines: Iterable[Line]) -> list[str]:
-    """The words of some lines, and marks for how each line begins."""
-    found = []
-    for line in lines:
-        words = _WORD.findall(line.text)
-        found += words
-        if words and words[0][0].isupper():
-            found += ["^" + words[0]] + ["^does"] * bool(_SOMEONE_DOES.match(line.text))
-    return found

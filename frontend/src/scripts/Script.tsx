@@ -87,6 +87,9 @@ function Reading(props: { url: string; script: WholeScript; onChange: () => Prom
           ))}
         </select>
       </div>
+      <p class="muted small">
+        Each shaded stretch is one sentence. Click a paragraph's kind to correct it or its cuts.
+      </p>
       <Loaded of={paragraphs}>
         {(rows) => (
           <div class="card script-page">
@@ -127,9 +130,6 @@ function Reading(props: { url: string; script: WholeScript; onChange: () => Prom
           </div>
         )}
       </Loaded>
-      <p class="muted small">
-        Each shaded stretch is one sentence. Click a paragraph's kind to correct it or its cuts.
-      </p>
       <Pager page={page} pages={script.pages} onPage={turn} />
     </>
   );

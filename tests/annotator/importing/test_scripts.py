@@ -1,7 +1,12 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
 import pytest
+from django.db import connections
 
 from annotator.administration.projects import create_project
 from annotator.corpus.models import Film, Lane, Paragraph, Script, Sentence
+from annotator.database.locks import exclusive
 from annotator.importing import turns
 from annotator.labelling.models import Suggestion
 from tests.support import Person, accept, add_sentences, suggest
@@ -66,8 +71,13 @@ def test_a_script_with_answers_cannot_be_deleted(admin, ann, project, script_url
 
 def test_changes_wait_for_a_running_import(admin, project, script_url, monkeypatch):
     monkeypatch.setattr(turns, "PATIENCE_SECONDS", 0)
-    with turns.import_turn(project):
-        assert "An import is running" in admin.delete(script_url).json()["detail"]
+    running = ExitStack()
+    with ThreadPoolExecutor(1) as worker:  # with a database connection of its own
+        worker.submit(running.enter_context, exclusive(f"import-{project.pk}")).result()
+        response = admin.delete(script_url)
+        worker.submit(running.close)
+        worker.submit(connections.close_all)
+    assert "An import is running" in response.json()["detail"]
 
 
 @pytest.mark.parametrize("who", ["annotator", "admin of another project"])

@@ -98,13 +98,20 @@ def test_word_that_unpacks_past_the_limit(read, monkeypatch):
         read(file.getvalue(), "a.docx")
 
 
-def pdf(*streams, trailer=""):
+COURIER = "/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding"
+NAMELESS = (
+    "/Subtype/Type0/BaseFont/X/Encoding/Identity-H/DescendantFonts[<</Type/Font/Subtype"
+    "/CIDFontType2/BaseFont/X/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)>>>>]"
+)
+
+
+def pdf(*streams, trailer="", font=COURIER):
     """A PDF in Courier with a page for each content stream."""
     pages = range(4, 4 + 2 * len(streams), 2)
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
         f"<</Type/Pages/Count {len(pages)}/Kids[{' '.join(f'{n} 0 R' for n in pages)}]>>",
-        "<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>",
+        f"<</Type/Font{font}>>",
     ]
     for number, stream in zip(pages, streams, strict=True):
         objects += [
@@ -151,6 +158,7 @@ LOCK = f"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'1' * 64}>/U<{'
         ("a.pdf", pdf(PICTURE + typeset("Scanned by the archive")), "is a scan"),
         ("a.pdf", pdf(typeset("Mia runs."), trailer=LOCK), "is locked"),
         ("a.pdf", pdf(*[""] * 2001), "2,001 pages; the limit is 2,000"),
+        ("a.pdf", pdf("BT /F 12 Tf 99 99 Td <000100040005> Tj ET", font=NAMELESS), "hide their"),
         ("a.pdf", b"%PDF-1.4 and no more", "damaged"),
         ("a.docx", b"\xd0\xcf\x11\xe0" + bytes(600), "locked with a password, damaged"),
         ("a.docx", b"PK\x05\x06" + bytes(18), "damaged"),

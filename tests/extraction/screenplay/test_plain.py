@@ -57,6 +57,16 @@ def test_running_heads_are_dropped(read, page, scene):
     assert read("".join(pages)) == scene * 5
 
 
+def test_a_sentence_that_comes_back_with_other_numbers_is_no_running_head(read, page):
+    pages = [f"{page}\nRex opens door {number}.\n\n" for number in range(15)]
+    assert sum(text.startswith("Rex opens") for _, text in read("".join(pages))) == 15
+
+
+def test_cues_that_a_scraper_left_at_the_margin(read, page):
+    text = page + "\nLT. COLE\nStop right there.\n\nVOICE ON THE RADIO (V.O.)\nAll boats.\n"
+    assert [kind for kind, _ in read(text)[-4:]] == ["cue", "dialogue"] * 2
+
+
 def test_a_number_that_ends_a_sentence_is_kept(read):
     assert read("Mia runs down the corridor and stops at room\n237.\n") == [
         ("action", "Mia runs down the corridor and stops at room 237.")
@@ -140,7 +150,7 @@ def test_chinese(read, encoding):
         ("cue", "李雷喘着气"),
         ("dialogue", "对不起。"),
         ("action", "火车开走了。"),
-        ("heading", "2.街道夜外"),
+        ("heading", "街道夜外"),
         ("action", "下雨了。"),
     ]
 
