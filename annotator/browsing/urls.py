@@ -1,3 +1,25 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from annotator.browsing import api, film_api, sheet_api
+
+PROJECT = "api/projects/<slug:slug>"
+
+urlpatterns = [
+    path(f"{PROJECT}/sentences", api.Sentences.as_view()),
+    path(f"{PROJECT}/sentences/choices", api.Choices.as_view()),
+    path(f"{PROJECT}/sentences/stuck", api.Stuck.as_view()),
+    path(f"{PROJECT}/sentences/send-back", api.SendBack.as_view()),
+    path(f"{PROJECT}/sentences/set-aside", api.SetAside.as_view()),
+    path(f"{PROJECT}/sentences/offer-again", api.OfferAgain.as_view()),
+    path(f"{PROJECT}/sentences/<int:id>", api.OneSentence.as_view()),
+    path(f"{PROJECT}/sentences/<int:id>/reveal", api.Reveal.as_view()),
+    path(f"{PROJECT}/flags", api.Flags.as_view()),
+    path(f"{PROJECT}/flags/<int:id>/resolve", api.ResolveFlag.as_view()),
+    path(f"{PROJECT}/films", film_api.Films.as_view()),
+    path(f"{PROJECT}/films/<int:id>", film_api.OneFilm.as_view()),
+    path(f"{PROJECT}/films/<int:id>/suggestions", film_api.ShowSuggestions.as_view()),
+    path(f"{PROJECT}/films/<int:id>/aliases", film_api.Aliases.as_view()),
+    path(f"{PROJECT}/films/<int:id>/aliases/remove", film_api.RemoveAlias.as_view()),
+    path(f"{PROJECT}/sheets", sheet_api.Sheets.as_view()),
+    path(f"{PROJECT}/sheets/<int:id>", sheet_api.OneSheet.as_view()),
+]

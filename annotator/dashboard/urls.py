@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from annotator.dashboard import api
+
+urlpatterns = [
+    path("api/projects/<slug:slug>/dashboard", api.Overview.as_view()),
+    path("api/projects/<slug:slug>/dashboard/charts", api.Charts.as_view()),
+]

@@ -5,9 +5,9 @@ from typing import Any, TypedDict
 
 from django.db.models import Count, F, Q, QuerySet, Sum
 
-from annotator.corpus.models import Sentence, Shelf
 from annotator.labelling.models import Pair
 from annotator.projects.models import Project
+from annotator.quality.counted import shelved
 from extraction import scoring
 from extraction.quality.intervals import Estimate, Overlap, presence_alpha
 
@@ -32,11 +32,6 @@ class Agreement(TypedDict):
     same: int  # pairs whose answers were equal
     measures: dict[str, MeasureJson]
     has_event: Estimate | None  # Krippendorff's alpha
-
-
-def shelved(project: Project) -> QuerySet[Sentence]:
-    """Sentences that do not count. Leaving these few out is much quicker than joining the rest."""
-    return Sentence.objects.filter(project=project, shelf__in=(Shelf.IMPORTING, Shelf.ARCHIVED))
 
 
 def live_pairs(project: Project) -> QuerySet[Pair]:

@@ -1,1 +1,139 @@
-export default () => <h1>Attention</h1>;
+import { useState } from "preact/hooks";
+import { api } from "../shared/api";
+import { ago, count } from "../shared/format";
+import { useAction, useLoad } from "../shared/hooks";
+import type { PageProps } from "../shared/types";
+import { Empty, Loaded, Notice, PageHeader, Pager } from "../shared/ui";
+import { change, Picker, Reveal, SendBack, SetAside } from "./actions";
+import { apiOf, type Paged, type Row, SentenceLink } from "./parts";
+
+interface Flag {
+  id: number;
+  sentence: Row;
+  person: string;
+  at: string;
+  comment: string | null;
+}
+
+type Stuck = Row & { skipped_by: string[] };
+
+/** A list that shrinks as it is worked through, and steps back from a page that has emptied. */
+function usePages<T>(url: string) {
+  const [page, onPage] = useState(1);
+  const load = useLoad<Paged & T>(`${url}?page=${page}`);
+  const pages = load.data?.pages || 1;
+  if (page > pages) onPage(pages);
+  return [load, <Pager key={url} {...{ page, pages, onPage }} />] as const;
+}
+
+export default function Attention({ project }: PageProps) {
+  const base = apiOf(project);
+  const [flags, flagPager] = usePages<{ flags: Flag[] }>(`${base}/flags`);
+  const [stuck, stuckPager] = usePages<{ sentences: Stuck[] }>(`${base}/sentences/stuck`);
+  const [outcome, setOutcome] = useState("");
+  const action = useAction();
+  const reload = () => Promise.all([flags.reload(), stuck.reload()]);
+
+  function actions(sentences: number[], clear: () => void) {
+    const onDone = (said: string) => [setOutcome(said), clear(), reload()];
+    const target = { project, sentences, onDone };
+    return (
+      <>
+        <button
+          type="button"
+          title="Offer them again to the people who skipped them"
+          onClick={() => action.run(() => change(target, "offer-again", "offered again"))}
+        >
+          Offer again
+        </button>
+        <SendBack {...target} />
+        <SetAside {...target} />
+      </>
+    );
+  }
+
+  const flagView = (flag: Flag) => (
+    <li key={flag.id}>
+      <div class="grow">
+        <SentenceLink project={project} row={flag.sentence} />
+        <blockquote>
+          <span class="muted">
+            {flag.person}, {ago(flag.at)}:{" "}
+          </span>
+          {flag.comment === null ? (
+            <>
+              <em>Sealed, since you may still annotate this sentence.</em>{" "}
+              <Reveal project={project} id={flag.sentence.id} onDone={reload} />
+            </>
+          ) : (
+            <bdi>{flag.comment}</bdi>
+          )}
+        </blockquote>
+      </div>
+      <button
+        type="button"
+        onClick={() => action.run(() => api.post(`${base}/flags/${flag.id}/resolve`).then(reload))}
+      >
+        Resolve
+      </button>
+    </li>
+  );
+
+  return (
+    <>
+      <PageHeader title="Attention" about="Sentences that need an admin." />
+      <Notice kind="ok">{outcome}</Notice>
+      <Notice kind="error">{action.error}</Notice>
+      <Loaded of={flags}>
+        {(list) =>
+          list.total ? (
+            <section class="card flush">
+              <h2 class="browse-bar">{count(list.total, "open flag")}</h2>
+              <ul class="browse-list">{list.flags.map(flagView)}</ul>
+            </section>
+          ) : (
+            <Empty title="No open flags">
+              <p>A sentence that someone flags while labelling comes here with their comment.</p>
+            </Empty>
+          )
+        }
+      </Loaded>
+      {flagPager}
+      <Loaded of={stuck}>
+        {(list) =>
+          list.total ? (
+            <>
+              <div>
+                <h2>Stuck sentences</h2>
+                <p class="muted">
+                  Too few people are left to finish these. Select some to act on them, or{" "}
+                  <a href={`/p/${project.slug}/people`}>invite someone</a>.
+                </p>
+              </div>
+              <Picker
+                rows={list.sentences}
+                summary={count(list.total, "sentence")}
+                actions={actions}
+                cell={(row) => (
+                  <>
+                    <SentenceLink project={project} row={row} />
+                    <div class="small">
+                      {row.skipped_by.length
+                        ? `Skipped by ${row.skipped_by.join(", ")}.`
+                        : "Those who could take it have answered it, or seen too much of it."}
+                    </div>
+                  </>
+                )}
+              />
+            </>
+          ) : (
+            <Empty title="Nothing is stuck">
+              <p>A sentence comes here when too few people are left to finish it.</p>
+            </Empty>
+          )
+        }
+      </Loaded>
+      {stuckPager}
+    </>
+  );
+}

@@ -13,7 +13,7 @@ export function ColumnChart(props: ChartProps) {
       {({ x, y }) => {
         const width = Math.min((x(1) - x(0)) * 0.7, 36);
         return props.series.map((series, index) => (
-          <g key={index} color={colourOf(series, index)}>
+          <g key={index} style={{ color: colourOf(series, index) }}>
             {series.points.map(([at, value]) => (
               <rect
                 key={at}

@@ -13,7 +13,7 @@ const MOST_MARKERS = 40;
 function Line(props: { series: Series; index: number; path: string[]; marked: string[] }) {
   const shape = SHAPES[props.index % SHAPES.length];
   return (
-    <g color={colourOf(props.series, props.index)}>
+    <g style={{ color: colourOf(props.series, props.index) }}>
       <polyline points={props.path.join(" ")} stroke-dasharray={props.series.dashed ? "5 4" : ""} />
       <path d={props.marked.map((at) => `M${at}${shape}`).join("")} />
     </g>

@@ -15,7 +15,7 @@ export function Range({ of }: { of: Estimate | null }) {
     <span class="chart-range">
       <strong class="num">{percent(of.value, 1)}</strong>
       <svg aria-hidden="true" width="72" height="10">
-        <rect y="4" width="100%" height="2" color="var(--line)" />
+        <rect y="4" width="100%" height="2" style="color:var(--line)" />
         <rect x={at(of.low)} y="2" width={at(of.high - of.low)} height="6" opacity="0.35" />
         <circle cx={at(of.value)} cy="5" r="3" />
       </svg>

@@ -1,0 +1,106 @@
+"""What waits for an admin: flagged sentences, and those that too few people are left to finish."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import datetime
+from typing import TypedDict
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from annotator.accounts.models import User
+from annotator.browsing.search import PAGE
+from annotator.browsing.showing import RowJson, open_up, rows_json
+from annotator.labelling.models import Bar, Flag
+from annotator.labelling.stuck import stuck_sentences
+from annotator.projects.log import record
+from annotator.projects.models import Member, Project
+from annotator.quality.counted import shelved
+
+
+class FlagJson(TypedDict):
+    id: int
+    sentence: RowJson
+    person: str
+    at: datetime
+    comment: str | None  # null: sealed
+
+
+class StuckJson(RowJson):
+    skipped_by: list[str]
+
+
+class FlagsJson(TypedDict):
+    total: int
+    pages: int
+    flags: list[FlagJson]
+
+
+class StuckListJson(TypedDict):
+    total: int
+    pages: int
+    sentences: list[StuckJson]
+
+
+def open_flags(project: Project) -> QuerySet[Flag]:
+    unresolved = Flag.objects.filter(project=project, resolved_at=None)
+    return unresolved.exclude(sentence__in=shelved(project))
+
+
+def flags_json(member: Member, page: int) -> FlagsJson:
+    waiting = open_flags(member.project)
+    flags = list(waiting.select_related("user").order_by("pk")[(page - 1) * PAGE : page * PAGE])
+    opened = open_up(member, {f.sentence_id for f in flags if f.user_id != member.user_id})
+    rows, total = rows_json([flag.sentence_id for flag in flags]), waiting.count()
+    return {
+        "total": total,
+        "pages": -(-total // PAGE),
+        "flags": [
+            {
+                "id": flag.pk,
+                "sentence": rows[flag.sentence_id],
+                "person": flag.user.username,
+                "at": flag.at,
+                "comment": flag.comment
+                if flag.sentence_id in opened or flag.user_id == member.user_id
+                else None,
+            }
+            for flag in flags
+        ],
+    }
+
+
+def stuck_json(project: Project, page: int) -> StuckListJson:
+    stuck = stuck_sentences(project)
+    ids = stuck[(page - 1) * PAGE : page * PAGE]
+    skippers = defaultdict(set)
+    for pk, name in _skips(ids).values_list("sentence", "user__username"):
+        skippers[pk].add(name)
+    rows = rows_json(ids)
+    return {
+        "total": len(stuck),
+        "pages": -(-len(stuck) // PAGE),
+        "sentences": [{**rows[pk], "skipped_by": sorted(skippers[pk])} for pk in ids],
+    }
+
+
+@transaction.atomic
+def resolve_flag(project: Project, flag_id: int, *, by: User) -> None:
+    flag = Flag.objects.get(project=project, pk=flag_id)
+    if Flag.objects.filter(pk=flag.pk, resolved_at=None).update(resolved_at=timezone.now()):
+        record(project, "resolved a flag", by=by, sentence=flag.sentence_id)
+
+
+@transaction.atomic
+def offer_again(project: Project, sentence_ids: Collection[int], *, by: User) -> int:
+    """Forget who skipped these. Whoever has seen their answers stays barred."""
+    skips = _skips(sentence_ids)
+    if offered := len(set(skips.values_list("sentence", flat=True))):
+        skips.delete()
+        record(project, "offered sentences again", by=by, sentences=offered)
+    return offered
+
+
+def _skips(sentence_ids: Collection[int]) -> QuerySet[Bar]:
+    return Bar.objects.filter(sentence__in=sentence_ids, saw_answers=False)

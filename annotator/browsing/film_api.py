@@ -1,0 +1,115 @@
+from typing import Any, TypedDict
+
+from django.db.models import Count, Exists, OuterRef, Q
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.browsing.api import PageQuery, row_id
+from annotator.browsing.characters import add_alias, remove_alias
+from annotator.browsing.reader import ReaderJson, Wanted, read_film
+from annotator.browsing.search import containing
+from annotator.corpus.models import Sentence, Shelf, Stage
+from annotator.labelling.blindness import note_suggestions_seen
+from annotator.labelling.models import Queue
+from annotator.projects.access import ProjectView
+from annotator.projects.log import record
+from annotator.web.api import checked, documented
+
+FILMS = 25  # on a page
+
+
+class FilmQuery(PageQuery):
+    q = serializers.CharField(allow_blank=True, max_length=200, default="")
+
+
+class ReaderQuery(PageQuery):
+    type = serializers.CharField(required=False, max_length=100)
+    character = serializers.CharField(required=False, max_length=100)
+    scene = serializers.IntegerField(required=False, min_value=0)
+    sentence = row_id(required=False)
+
+
+class AliasName(serializers.Serializer[Any]):
+    name = serializers.CharField(max_length=100)
+
+
+class NewAlias(AliasName):
+    character = serializers.CharField(max_length=100)
+
+
+class FilmJson(TypedDict):
+    id: int
+    title: str
+    genre: str
+    split: str
+    sentences: int
+    accepted: int
+    waiting: int
+
+
+class FilmsJson(TypedDict):
+    total: int
+    pages: int
+    films: list[FilmJson]
+
+
+class Films(ProjectView):
+    @documented({200: FilmsJson}, query=FilmQuery)
+    def get(self, request: Request, slug: str) -> Response:
+        """The films by title. `q` looks in titles and genres."""
+        given = checked(FilmQuery, request)
+        live = Sentence.objects.filter(shelf=Shelf.LIVE)
+        films = self.project.films.filter(
+            Exists(live.filter(film=OuterRef("pk"))),
+            containing("title", given["q"]) | containing("genre", given["q"]),
+        )
+        start = (given["page"] - 1) * FILMS
+        page = films.order_by("title", "pk").values("id", "title", "genre", "split")
+        rows = {row["id"]: row for row in page[start : start + FILMS]}
+        tallies = live.filter(film__in=rows).values("film")
+        counts = {
+            row.pop("film"): row  # type: ignore[misc]
+            for row in tallies.annotate(
+                sentences=Count("pk"),
+                accepted=Count("pk", filter=Q(stage__in=(Stage.ACCEPTED, Stage.AUDIT))),
+                waiting=Count("pk", filter=Q(stage__in=set(Queue.values) - {Queue.AUDIT})),
+            )
+        }
+        total = films.count()
+        listed = [{**row, **counts[pk]} for pk, row in rows.items() if pk in counts]
+        return Response({"total": total, "pages": -(-total // FILMS), "films": listed})
+
+
+class OneFilm(ProjectView):
+    @documented({200: ReaderJson}, query=ReaderQuery)
+    def get(self, request: Request, slug: str, id: int) -> Response:
+        """A film's events by scene, its characters, and a page of its script."""
+        wanted = Wanted(**checked(ReaderQuery, request))
+        return Response(read_film(self.member, self.project.films.get(pk=id), wanted))
+
+
+class ShowSuggestions(ProjectView):
+    @documented({204: None})
+    def post(self, request: Request, slug: str, id: int) -> Response:
+        """Show this film's suggestions from now on. You give up annotating it unassisted."""
+        film = self.project.films.get(pk=id)
+        note_suggestions_seen(self.member, [film.pk])
+        record(self.project, "chose to see a film's suggestions", by=self.user, film=film.title)
+        return Response(status=204)
+
+
+class Aliases(ProjectView):
+    @documented({204: None}, body=NewAlias)
+    def post(self, request: Request, slug: str, id: int) -> Response:
+        """Make `name` mean `character`. If `name` is a character too, the two are merged."""
+        add_alias(self.project.films.get(pk=id), **checked(NewAlias, request), by=self.user)
+        return Response(status=204)
+
+
+class RemoveAlias(ProjectView):
+    @documented({204: None}, body=AliasName)
+    def post(self, request: Request, slug: str, id: int) -> Response:
+        """Undo an alias or a merge."""
+        remove_alias(self.project.films.get(pk=id), **checked(AliasName, request), by=self.user)
+        return Response(status=204)

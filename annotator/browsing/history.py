@@ -1,0 +1,148 @@
+"""Everything that has happened to one sentence."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any, Literal, NotRequired, TypedDict
+
+from annotator.browsing.showing import RowJson, open_up, rows_json, shown, standing_for
+from annotator.corpus.models import Sentence, Stage
+from annotator.labelling.context import context_of
+from annotator.labelling.models import Annotation, FilmView, Label, Queue, State, Suggestion
+from annotator.projects.models import Member
+from annotator.projects.versions import Translator
+from annotator.quality.models import PracticeSentence
+from annotator.web.api import EventJson
+from extraction.events import Json
+
+
+class EntryJson(TypedDict):
+    kind: Literal["filter", "annotate", "adjudicate", "audit", "label", "flag", "reopening"]
+    at: datetime | None  # null, like `person`, while a third person has yet to decide
+    person: str | None
+    note: str
+    tags: list[str]
+    events: NotRequired[list[EventJson]]
+    suggestion: NotRequired[list[EventJson]]  # what was on show
+    seconds: NotRequired[float]
+    flag: NotRequired[int]  # while it is open
+
+
+class HistoryJson(RowJson):
+    heading: str
+    before: list[str]
+    after: list[str]
+    split: str
+    round: int
+    original: int | None  # where a repeated text is labelled
+    sealed: bool  # something is hidden until you reveal it
+    label: list[EventJson] | None
+    suggestion: list[EventJson] | None
+    audit_reason: str
+    practice_note: str | None  # null: it is no practice sentence
+    skipped_by: list[str]
+    entries: list[EntryJson]
+
+
+def history(member: Member, sentence: Sentence) -> HistoryJson:
+    reader = _Reader(member, sentence)
+    label = Label.objects.filter(sentence=sentence).first()
+    entries = reader.entries(label)
+    # One's own answers and comments, and the filter's verdicts, give nobody's answer away.
+    secret = [e for e in entries if e["person"] != member.user.username and e["kind"] != "filter"]
+    sealed = bool(secret) and not open_up(member, [sentence.pk])
+    hidden = secret if sealed else []
+    label = None if sealed else label
+    suggestion = None
+    if FilmView.objects.filter(user=member.user_id, film=sentence.film_id).exists():
+        suggestion = Suggestion.objects.filter(sentence=sentence).first()
+    practice = PracticeSentence.objects.filter(sentence=sentence).first()
+    skips = sentence.assignments.filter(state=State.SKIPPED, round=sentence.round)
+    context = context_of(sentence)
+    return {
+        **rows_json([sentence.pk])[sentence.pk],
+        "heading": context.heading,
+        "before": context.before,
+        "after": context.after,
+        "split": sentence.split,
+        "round": sentence.round,
+        "original": _original(member, sentence),
+        "sealed": sealed,
+        "label": reader.events(label.events, label.schema_version) if label else None,
+        "suggestion": reader.events(suggestion.events, suggestion.schema_version)
+        if suggestion
+        else None,
+        "audit_reason": "".join(
+            sentence.audits.filter(changed=None).values_list("reason", flat=True)
+        ),
+        "practice_note": practice.note if practice and not sealed else None,
+        "skipped_by": sorted(set(skips.values_list("user__username", flat=True))),
+        "entries": [entry for entry in entries if entry not in hidden],
+    }
+
+
+def _original(member: Member, sentence: Sentence) -> int | None:
+    if sentence.stage != Stage.DUPLICATE:
+        return None
+    return standing_for(member.project, [sentence.text]).get(sentence.text)
+
+
+class _Reader:
+    def __init__(self, member: Member, sentence: Sentence) -> None:
+        self.sentence, self.translator = sentence, Translator(member.project)
+
+    def events(self, stored: list[Json], version: int) -> list[EventJson]:
+        return shown(self.translator.events(stored, version), self.sentence.text)
+
+    def entries(self, label: Label | None) -> list[EntryJson]:
+        """Oldest first."""
+        sentence = self.sentence
+        dated = [*self._labels(label), *self._comments()]
+        unnamed = []
+        annotations = Annotation.objects.filter(assignment__sentence=sentence)
+        for annotation in annotations.select_related("assignment__user").order_by("pk"):
+            assignment, entry = annotation.assignment, self._answer(annotation)
+            disputed = sentence.stage == Stage.ADJUDICATE and assignment.round == sentence.round
+            if not disputed or assignment.queue != Queue.ANNOTATE:
+                dated.append(entry)
+            elif annotation.pk == assignment.answer_id:
+                # The reader may be the third person, who must not know whose answer is whose.
+                unnamed.append(_entry("annotate", None, None, events=entry["events"]))
+        return sorted(dated, key=lambda entry: str(entry["at"])) + sorted(unnamed, key=str)
+
+    def _answer(self, annotation: Annotation) -> EntryJson:
+        assignment = annotation.assignment
+        counts = annotation.pk == assignment.answer_id
+        tags = {
+            annotation.get_verdict_display().lower(): annotation.verdict,
+            "came too late": annotation.late,
+            "corrected since": not counts and not annotation.late,
+            "overruled": counts and assignment.overruled,
+            "took the suggestion": annotation.as_suggested,
+        }
+        entry = _entry(assignment.queue, annotation.at, assignment.user.username, annotation.note)
+        entry["tags"] = [tag for tag, holds in tags.items() if holds]
+        entry["seconds"] = annotation.seconds
+        if assignment.queue != Queue.FILTER:
+            entry["events"] = self.events(annotation.events, annotation.schema_version)
+        if annotation.as_suggested is False:
+            entry["suggestion"] = self.events(assignment.suggestion, assignment.schema_version)
+        return entry
+
+    def _labels(self, label: Label | None) -> Iterator[EntryJson]:
+        for each in (*self.sentence.past_labels.all(), *([label] if label else [])):
+            tags = [each.source, *([] if each is label else ["replaced since"])]
+            events = self.events(each.events, each.schema_version)
+            yield _entry("label", each.at, None, tags=tags, events=events)
+
+    def _comments(self) -> Iterator[EntryJson]:
+        for flag in self.sentence.flags.select_related("user"):
+            state = {"tags": ["resolved"]} if flag.resolved_at else {"flag": flag.pk}
+            yield _entry("flag", flag.at, flag.user.username, flag.comment, **state)
+        for reopening in self.sentence.reopenings.select_related("user"):
+            name = reopening.user.username if reopening.user else None
+            tags = [f"round {reopening.round}"]
+            yield _entry("reopening", reopening.at, name, reopening.reason, tags=tags)
+
+
+def _entry(kind: str, at: datetime | None, person: str | None, note: str = "", **more: Any) -> Any:
+    return {"kind": kind, "at": at, "person": person, "note": note, "tags": [], **more}

@@ -1,0 +1,74 @@
+from typing import TypedDict
+
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.corpus.models import Stage
+from annotator.dashboard.balance import BalanceJson, balance
+from annotator.dashboard.holdups import HoldupJson, holdups
+from annotator.dashboard.progress import DaysJson, StepJson, funnel, labels_by_day, stage_counts
+from annotator.dashboard.trend import PeriodJson, periods
+from annotator.jobs.lifecycle import live_workers
+from annotator.jobs.models import Job, JobState
+from annotator.projects.access import ProjectView, active_members
+from annotator.quality.agreement import Agreement, agreement_of, live_pairs, sum_pairs
+from annotator.web.api import documented
+
+HEADLINE = ("trigger_cls", "argument_cls", "event")
+
+
+class WorkerJson(TypedDict):
+    name: str
+    queue: str
+    device: str
+    busy: bool
+
+
+class OverviewJson(TypedDict):
+    stages: dict[str, int]
+    funnel: list[StepJson]
+    people: int
+    holdups: list[HoldupJson]
+    workers: list[WorkerJson]
+
+
+class ChartsJson(TypedDict):
+    days: DaysJson
+    balance: BalanceJson
+    agreement: Agreement | None  # null: no shared sentences
+    periods: list[PeriodJson]
+
+
+class Overview(ProjectView):
+    @documented({200: OverviewJson})
+    def get(self, request: Request, slug: str) -> Response:
+        """The count at each stage, what is holding things up, and the workers."""
+        stages = stage_counts(self.project)
+        workers = list(live_workers().order_by("queue", "name"))
+        busy = set(Job.objects.filter(state=JobState.RUNNING).values_list("worker", flat=True))
+        overview: OverviewJson = {
+            "stages": {stage: stages[stage] for stage in Stage.values},
+            "funnel": funnel(stages),
+            "people": active_members().filter(project=self.project).count(),
+            "holdups": holdups(self.project, stages, workers),
+            "workers": [
+                {"name": w.name, "queue": w.queue, "device": w.device, "busy": w.name in busy}
+                for w in workers
+            ],
+        }
+        return Response(overview)
+
+
+class Charts(ProjectView):
+    @documented({200: ChartsJson})
+    def get(self, request: Request, slug: str) -> Response:
+        """Labels per day with a forecast, their balance, and agreement overall and over time."""
+        days = sum_pairs(live_pairs(self.project), ["day"], HEADLINE)
+        return Response(
+            {
+                "days": labels_by_day(self.project, stage_counts(self.project)),
+                "balance": balance(self.member),
+                "agreement": agreement_of(days),
+                "periods": periods(days),
+            }
+        )

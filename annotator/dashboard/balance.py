@@ -1,0 +1,37 @@
+"""What the accepted labels hold, by type, role and genre."""
+
+from collections import Counter
+from typing import TypedDict
+
+from django.db.models import Count
+
+from annotator.labelling.models import Label, Mention
+from annotator.projects.models import Member
+from annotator.quality.counted import sealed_again, shelved
+
+
+class BalanceJson(TypedDict):
+    types: list[tuple[str, int]]  # events, commonest first
+    roles: list[tuple[str, int]]  # arguments
+    genres: list[tuple[str, int]]  # labels; "" where a film has no genre
+    sealed: int  # labels left out of the types and roles
+
+
+def balance(member: Member) -> BalanceJson:
+    project, schema = member.project, member.project.schema
+    sealed = sealed_again(member)
+    mentions = Mention.objects.filter(project=project).exclude(sentence__in=shelved(project))
+    rows = mentions.exclude(sentence__in=sealed).values_list("role", "type").annotate(Count("pk"))
+    types, roles = (
+        Counter(dict.fromkeys(names, 0)) for names in (schema.event_types, schema.roles)
+    )
+    for role, name, count in rows.order_by():
+        (roles if role else types)[role or name] += count
+    labels = Label.objects.filter(project=project).exclude(sentence__in=shelved(project))
+    genres = labels.values_list("sentence__film__genre").annotate(Count("pk")).order_by()
+    return {
+        "types": types.most_common(),
+        "roles": roles.most_common(),
+        "genres": Counter(dict(genres)).most_common(),
+        "sealed": Label.objects.live(project).filter(sentence__in=sealed).count(),
+    }

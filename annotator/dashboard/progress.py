@@ -1,0 +1,86 @@
+"""How far the labelling has come: the funnel, labels per day, and a forecast."""
+
+from collections import Counter
+from datetime import date, timedelta
+from math import ceil
+from typing import TypedDict
+
+from django.db.models import Count, DateField
+from django.db.models.functions import Cast
+from django.utils import timezone
+
+from annotator.corpus.models import Sentence, Stage
+from annotator.labelling.models import Label, Source
+from annotator.projects.models import Project
+from annotator.quality.counted import shelved
+
+DAYS_SHOWN = 60
+PACE_DAYS = 7
+
+
+class StepJson(TypedDict):
+    name: str
+    sentences: int
+
+
+class ForecastJson(TypedDict):
+    per_day: float
+    over_days: int  # how many days `per_day` is the mean of
+    remaining: int
+    finish: date
+
+
+class DaysJson(TypedDict):
+    today: date
+    labels: list[tuple[date, int]]
+    forecast: ForecastJson | None  # null: nothing waits, or nothing was accepted lately
+
+
+def stage_counts(project: Project) -> Counter[str]:
+    rows = Sentence.objects.live(project).values_list("stage").annotate(Count("pk")).order_by()
+    return Counter(dict(rows))
+
+
+def funnel(stages: Counter[str]) -> list[StepJson]:
+    """Each step counts the sentences that have come at least that far."""
+    accepted = stages[Stage.ACCEPTED] + stages[Stage.AUDIT]
+    answered = accepted + stages[Stage.ADJUDICATE]
+    kept = answered + stages[Stage.ANNOTATE]
+    steps = {
+        "Sentences": stages.total(),
+        "Matched or sampled": stages.total() - stages[Stage.UNMATCHED] - stages[Stage.DUPLICATE],
+        "Past the filter": kept,
+        "Annotated": answered,
+        "Accepted": accepted,
+    }
+    return [{"name": name, "sentences": count} for name, count in steps.items()]
+
+
+def labels_by_day(project: Project, stages: Counter[str]) -> DaysJson:
+    """Imported labels are nobody's work, and are left out."""
+    today = timezone.localdate()
+    made = Label.objects.filter(project=project).exclude(source=Source.IMPORTED)
+    # A cast, because SQLite would call back into Python to truncate each date.
+    rows = made.exclude(sentence__in=shelved(project)).values_list(Cast("at", DateField()))
+    by_day: dict[date, int] = dict(rows.annotate(Count("pk")).order_by())
+    age = (today - min(by_day, default=today)).days
+    days = [today - timedelta(back) for back in range(min(age, DAYS_SHOWN - 1), -1, -1)]
+    labels = [(day, by_day.get(day, 0)) for day in days] if by_day else []
+    return {"today": today, "labels": labels, "forecast": _forecast(labels, stages, today)}
+
+
+def _forecast(
+    labels: list[tuple[date, int]], stages: Counter[str], today: date
+) -> ForecastJson | None:
+    # Today is not over, so it counts only when there is nothing else to go by.
+    recent = [count for _, count in labels[-PACE_DAYS - 1 : -1]]
+    recent = recent if any(recent) else [count for _, count in labels[-1:]]
+    discarded = stages[Stage.NO_EVENT] + stages[Stage.UNUSABLE]
+    unlabelled = stages[Stage.ANNOTATE] + stages[Stage.ADJUDICATE]
+    kept = unlabelled + stages[Stage.ACCEPTED] + stages[Stage.AUDIT]
+    remaining = unlabelled + round(stages[Stage.FILTER] * kept / (kept + discarded or 1))
+    if not remaining or not any(recent):
+        return None
+    per_day = sum(recent) / len(recent)
+    finish = today + timedelta(min(ceil(remaining / per_day), (date.max - today).days))
+    return {"per_day": per_day, "over_days": len(recent), "remaining": remaining, "finish": finish}

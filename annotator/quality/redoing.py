@@ -1,0 +1,55 @@
+"""Sending one person's work back for another round."""
+
+from collections.abc import Callable, Iterator
+
+from django.db.models import F, Q, QuerySet
+
+from annotator.accounts.models import User
+from annotator.corpus.models import Shelf
+from annotator.labelling.models import Assignment, Bar, Queue, Source
+from annotator.labelling.rounds import send_back
+from annotator.projects.access import active_members
+from annotator.projects.models import Project
+from annotator.quality.people import HASTY, answers_in
+
+SCOPES = {
+    "hasty": HASTY,
+    "unchecked": ~Q(sentence__label__source__in=(Source.ADJUDICATED, Source.AUDITED)),
+    "all": Q(),
+}
+
+
+def work_of(project: Project, user_id: int, scope: str) -> QuerySet[Assignment]:
+    """The person's annotations that still count."""
+    return answers_in(project).filter(
+        SCOPES[scope],
+        user=user_id,
+        queue=Queue.ANNOTATE,
+        round=F("sentence__round"),
+        sentence__shelf=Shelf.LIVE,
+    )
+
+
+def send_work_back(
+    project: Project,
+    work: QuerySet[Assignment],
+    person: User,
+    *,
+    by: User | None,
+    progress: Callable[[float, str], None],
+) -> int:
+    """The person is kept from the new round, if enough others are there to take it."""
+    ids = list(work.order_by("pk").values_list("sentence", flat=True))
+    others = active_members().filter(project=project).exclude(user=person).count()
+
+    def each_sentence() -> Iterator[int]:
+        for done, pk in enumerate(ids):
+            progress(done / len(ids), f"Sent back {done:,} of {len(ids):,}")
+            yield pk
+            # Only now, since opening a round lifts every bar of this kind.
+            if others >= project.annotations_per_sentence:
+                bar = Bar(sentence_id=pk, user=person, queue=Queue.ANNOTATE, saw_answers=False)
+                Bar.objects.bulk_create([bar], ignore_conflicts=True)
+
+    reason = f"The work of {person.username} was sent back."
+    return send_back(project, each_sentence(), by=by, reason=reason)

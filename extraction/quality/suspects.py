@@ -1,0 +1,60 @@
+"""How likely a label is to be wrong, going by a model that did not train on it."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from extraction.events import Argument, Event, Sentence
+from extraction.quality.feedback import overlap, quoted
+
+# A model overlooks things far more often than it confidently makes them up.
+UNSEEN_WEIGHT = 0.3
+
+
+class Suspicion(NamedTuple):
+    score: float  # from 0 to 1; it orders sentences, and is no probability
+    reason: str
+
+
+def suspicion(sentence: Sentence, readings: Iterable[Event]) -> Suspicion:
+    """The gravest point on which the label and the model's readings, with confidences, differ."""
+    read = {(event.type, event.trigger): event for event in readings}
+    return max(_doubts(sentence, read), default=Suspicion(0, ""))
+
+
+def _sure(item: Event | Argument | None) -> float:
+    return (item.confidence or 0) if item else 0
+
+
+def _doubts(sentence: Sentence, read: dict[tuple[str, object], Event]) -> Iterator[Suspicion]:
+    text = sentence.text
+    labelled = {(event.type, event.trigger): event for event in sentence.events}
+    for key, event in labelled.items():
+        name = f"{event.type} on {quoted(text, event.trigger)}"
+        yield Suspicion(UNSEEN_WEIGHT * (1 - _sure(read.get(key))), f"does not find {name}")
+        if key in read:
+            given = [a for e in sentence.events if (e.type, e.trigger) == key for a in e.arguments]
+            yield from _argument_doubts(given, read[key], text)
+    for key, event in read.items():
+        if key not in labelled:
+            rivals = [k for k, e in labelled.items() if overlap(e.trigger, event.trigger)]
+            standing = max((_sure(read.get(rival)) for rival in rivals), default=0)
+            name = f"{event.type} on {quoted(text, event.trigger)}"
+            yield Suspicion(_sure(event) * (1 - standing), f"finds {name}")
+
+
+def _argument_doubts(given: list[Argument], event: Event, text: str) -> Iterator[Suspicion]:
+    read = {argument: _sure(argument) for argument in event.arguments}
+
+    def name(argument: Argument) -> str:
+        return (
+            f"{quoted(text, argument.span)} as the {argument.role} of {quoted(text, event.trigger)}"
+        )
+
+    for argument in given:
+        unseen = 1 - read.get(argument, 0)
+        yield Suspicion(UNSEEN_WEIGHT * unseen, f"does not find {name(argument)}")
+    for argument, sure in read.items():
+        if argument not in given:
+            rivals = [a for a in given if a.role == argument.role or overlap(a.span, argument.span)]
+            standing = min((read.get(rival, 0) for rival in rivals), default=0)
+            yield Suspicion(sure * (1 - standing), f"finds {name(argument)}")

@@ -1,0 +1,154 @@
+import type { ComponentChildren } from "preact";
+import { Bars } from "../charts/Bars";
+import { ColumnChart } from "../charts/ColumnChart";
+import { LineChart } from "../charts/LineChart";
+import { type Agreement, HEADLINE } from "../quality/types";
+import { queryString } from "../shared/api";
+import { typeColour } from "../shared/colours";
+import { count, number, percent } from "../shared/format";
+import type { Project } from "../shared/types";
+
+type Counts = [name: string, count: number][];
+
+export interface Figures {
+  days: {
+    today: string;
+    labels: [day: string, count: number][];
+    forecast: { per_day: number; over_days: number; remaining: number; finish: string } | null;
+  };
+  balance: { types: Counts; roles: Counts; genres: Counts; sealed: number };
+  agreement: Agreement | null;
+  periods: { end: string; f1: Record<string, number> }[];
+}
+
+const DAY = 86_400_000;
+const DAYS_AHEAD = 14;
+const dayOf = (date: string) => Date.parse(date) / DAY;
+const SHORT = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", timeZone: "UTC" });
+const dayName = (day: number) => SHORT.format(day * DAY);
+
+export function Card(props: {
+  title: string;
+  link?: [string, string];
+  children: ComponentChildren;
+}) {
+  return (
+    <section class="card stack" aria-label={props.title}>
+      <div class="row">
+        <h2 class="grow">{props.title}</h2>
+        {props.link && <a href={props.link[1]}>{props.link[0]}</a>}
+      </div>
+      {props.children}
+    </section>
+  );
+}
+
+export function Days({ today, labels, forecast }: Figures["days"]) {
+  const points = labels.map(([day, made]): [number, number] => [dayOf(day), made]);
+  const series = [{ name: "Accepted", points, dashed: false }];
+  if (forecast) {
+    const { per_day: pace, remaining, finish } = forecast;
+    const length = Math.min(dayOf(finish) - dayOf(today), DAYS_AHEAD);
+    const ahead = Array.from({ length }, (_, day): [number, number] => [
+      dayOf(today) + day + 1,
+      Math.ceil(Math.min(pace, remaining - day * pace)),
+    ]);
+    series.push({ name: "Forecast", points: ahead, dashed: true });
+  }
+  return (
+    <Card title="Labels per day">
+      {labels.length ? (
+        <ColumnChart title="Labels per day" series={series} formatX={dayName} height={160} />
+      ) : (
+        <p class="muted">Nobody has finished a sentence yet.</p>
+      )}
+      {forecast && (
+        <p class="muted">
+          At {number(Number(forecast.per_day.toPrecision(2)))} a day, the pace of the last{" "}
+          {count(forecast.over_days, "day")}, about {count(forecast.remaining, "more label")} will
+          take until{" "}
+          {new Date(forecast.finish).toLocaleDateString("en", {
+            dateStyle: "long",
+            timeZone: "UTC",
+          })}
+          .
+        </p>
+      )}
+    </Card>
+  );
+}
+
+export function Agreed({ project, agreement, periods }: Figures & { project: Project }) {
+  return (
+    <Card title="Agreement" link={["In depth", `/p/${project.slug}/quality`]}>
+      {agreement ? (
+        <div class="dash-figures">
+          {HEADLINE.map(([key, name]) => (
+            <div key={key} class="stat">
+              <strong>{percent(agreement.measures[key]?.f1?.value)}</strong>
+              {name}
+            </div>
+          ))}
+        </div>
+      ) : (
+        <strong>No shared sentences</strong>
+      )}
+      {periods.length > 1 && (
+        <LineChart
+          title="Agreement over time"
+          series={HEADLINE.map(([key, name]) => ({
+            name,
+            points: periods.flatMap(({ end, f1: { [key]: f1 } }) =>
+              f1 === undefined ? [] : [[dayOf(end), f1] as [number, number]],
+            ),
+          }))}
+          formatX={dayName}
+          formatY={percent}
+          yMin={
+            Math.floor(Math.min(0.5, ...periods.flatMap(({ f1 }) => Object.values(f1))) * 2) / 2
+          }
+          yMax={1}
+          height={150}
+          wholeX
+        />
+      )}
+      <p class="muted">
+        {agreement
+          ? `F1 between two people's blind answers, on ${count(agreement.pairs, "sentence")}.`
+          : "It is measured once two people have annotated the same sentence."}
+      </p>
+    </Card>
+  );
+}
+
+export function Balance({ project, balance }: Figures & { project: Project }) {
+  const search = (query: Record<string, string>) =>
+    `/p/${project.slug}/sentences${queryString(query)}`;
+  const card = (title: string, counts: Counts, more: (name: string) => object, note?: string) => (
+    <Card title={title}>
+      <div class="dash-scroll">
+        <Bars
+          title={title}
+          bars={counts.map(([name, value]) => ({ name, value, ...more(name) }))}
+        />
+      </div>
+      {note && <p class="muted small">{note}</p>}
+    </Card>
+  );
+  const genres = balance.genres.slice(0, 12);
+  const rest = balance.genres.slice(12).reduce((sum, [, labels]) => sum + labels, 0);
+  return (
+    <div class="grid dash-thirds">
+      {card(
+        "Events by type",
+        balance.types,
+        (type) => ({ colour: typeColour(project, type), href: search({ type }) }),
+        balance.sealed ? `Without ${count(balance.sealed, "label")} sealed for a new round.` : "",
+      )}
+      {card("Arguments by role", balance.roles, (role) => ({ href: search({ role }) }))}
+      {card("Labels by genre", rest ? [...genres, ["Other genres", rest]] : genres, (genre) => ({
+        name: genre || "No genre",
+      }))}
+    </div>
+  );
+}

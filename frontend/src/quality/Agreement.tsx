@@ -1,0 +1,145 @@
+import { apiOf } from "../browse/parts";
+import { Range } from "../charts/Range";
+import { count, number, percent } from "../shared/format";
+import { useLoad } from "../shared/hooks";
+import { TypeBadge } from "../shared/Marked";
+import type { Project } from "../shared/types";
+import { Empty, Loaded } from "../shared/ui";
+import { Table } from "./Table";
+import { type Agreement, HEADLINE, type Measure } from "./types";
+
+interface Figures {
+  overall: Agreement | null;
+  assisted: (Agreement | null)[];
+  pairs: { people: string[]; agreement: Agreement }[];
+}
+
+interface Parts {
+  types: { name: string; triggers: Measure; arguments: Measure }[];
+  roles: { name: string; arguments: Measure }[];
+}
+
+const MEASURES = Object.entries({
+  trigger_id: "Trigger found",
+  trigger_cls: "Trigger and type",
+  argument_id: "Argument found",
+  argument_cls: "Argument and role",
+  argument_attached: "Argument, role and trigger",
+  event: "Whole event",
+});
+const SAW = ["Neither saw one", "One saw one", "Both saw one"];
+
+const cells = (measure?: Measure) => [
+  <Range key="f1" of={measure?.f1 ?? null} />,
+  measure && `${number(2 * measure.shared)} of ${number(measure.total)}`,
+];
+
+const alpha = ({ has_event: of }: Agreement) =>
+  of ? `${of.value.toFixed(2)} (${of.low.toFixed(2)} to ${of.high.toFixed(2)})` : "–";
+
+const GROUP = ["Sentences", ...HEADLINE.map(([, name]) => name), "Has an event, α"];
+
+const groupCells = (of: Agreement | null) =>
+  of
+    ? [
+        number(of.pairs),
+        ...HEADLINE.map(([key]) => <Range key={key} of={of.measures[key]?.f1 ?? null} />),
+        alpha(of),
+      ]
+    : ["no shared sentences", "", "", "", ""];
+
+function NothingShared({ project }: { project: Project }) {
+  return (
+    <Empty title="No shared sentences">
+      <p>
+        Agreement is measured once two people have annotated the same sentence.
+        {project.annotations_per_sentence === 1 && " This project asks for only one annotation."}
+      </p>
+      <a href={`/p/${project.slug}/people`}>Invite people</a>
+    </Empty>
+  );
+}
+
+export function Overall({ project }: { project: Project }) {
+  return (
+    <Loaded of={useLoad<Figures>(`${apiOf(project)}/quality/agreement`)}>
+      {({ overall, assisted, pairs }) =>
+        overall ? (
+          <>
+            <div class="card grid quality-stats">
+              <div class="stat">
+                <strong>{number(overall.pairs)}</strong>sentences answered twice
+              </div>
+              <div class="stat">
+                <strong>{percent(overall.same / overall.pairs)}</strong>got equal answers
+              </div>
+              <div class="stat">
+                <strong>{overall.has_event?.value.toFixed(2) ?? "–"}</strong>
+                Krippendorff's α on whether there is an event
+              </div>
+            </div>
+            <Table
+              title="Pairwise F1"
+              about="With 95% intervals. A mark is matched when the other person made it too."
+              head={["Measure", "F1", "Marks matched"]}
+              rows={MEASURES.map(([key, name]) => [name, ...cells(overall.measures[key])])}
+            />
+            <Table
+              title="By who saw a suggestion"
+              about="Two people who accept the same wrong suggestion agree, so trust “both” least."
+              head={["Pair", ...GROUP]}
+              rows={[
+                ...assisted.map((group, saw) => [SAW[saw], ...groupCells(group)]),
+                ["All", ...groupCells(overall)],
+              ]}
+            />
+            <Table
+              title={`By pair of people (${count(pairs.length, "pair")})`}
+              head={["Pair", ...GROUP]}
+              rows={pairs.map((pair) => [pair.people.join(" and "), ...groupCells(pair.agreement)])}
+            />
+          </>
+        ) : (
+          <NothingShared project={project} />
+        )
+      }
+    </Loaded>
+  );
+}
+
+export function ByPart({ project }: { project: Project }) {
+  const worstFirst = <T,>(rows: T[], measure: (row: T) => Measure) =>
+    rows.toSorted((a, b) => (measure(a).f1?.value ?? 1) - (measure(b).f1?.value ?? 1));
+  return (
+    <Loaded of={useLoad<Parts>(`${apiOf(project)}/quality/agreement/parts`)}>
+      {({ types, roles }) =>
+        types.length ? (
+          <>
+            <Table
+              title="By type"
+              about="Pairwise F1 with 95% intervals, weakest first: look at their guidelines."
+              head={["Type", "Triggers", "Triggers matched", "Arguments", "Arguments matched"]}
+              rows={worstFirst(types, (row) => row.triggers).map((row) => [
+                <TypeBadge key={row.name} project={project} type={row.name} />,
+                ...cells(row.triggers),
+                ...cells(row.arguments),
+              ])}
+            />
+            <Table
+              title="By role"
+              head={["Role", "F1", "Arguments matched"]}
+              rows={worstFirst(roles, (row) => row.arguments).map((row) => [
+                row.name,
+                ...cells(row.arguments),
+              ])}
+            />
+          </>
+        ) : (
+          <Empty title="No shared sentences with an event">
+            <p>Types and roles appear once two people have annotated such a sentence.</p>
+          </Empty>
+        )
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,133 @@
+import "./quality.css";
+import { useState } from "preact/hooks";
+import { Editor, useEditor } from "../editor/Editor";
+import { KeyButton, useFocusHome } from "../editor/keys";
+import { api } from "../shared/api";
+import { percent } from "../shared/format";
+import { useAction, useLoad } from "../shared/hooks";
+import { EventList, Marked } from "../shared/Marked";
+import type { PageProps, Project, SceneEvent } from "../shared/types";
+import { Empty, Loaded, Notice, PageHeader } from "../shared/ui";
+import type { Standing } from "./types";
+
+interface Exercise {
+  id: number;
+  text: string;
+  words: [number, number][];
+  film: string;
+  heading: string;
+  before: string[];
+  after: string[];
+}
+
+interface Feedback {
+  score: number;
+  right: SceneEvent[];
+  differences: string[];
+  note: string;
+  standing: Standing;
+  given: SceneEvent[];
+}
+
+export default function Practice({ project }: PageProps) {
+  const url = `/api/projects/${project.slug}/practice`;
+  const load = useLoad<{ sentence: Exercise | null; pass_mark: number; standing: Standing }>(url);
+  const [feedback, setFeedback] = useState<Feedback>();
+  const action = useAction();
+  if (!load.data) return <Loaded of={load}>{() => null}</Loaded>;
+  const { sentence, pass_mark: mark } = load.data;
+  const {
+    answered,
+    needed,
+    score,
+    must_practise: barred,
+  } = feedback?.standing ?? load.data.standing;
+
+  async function check(given: SceneEvent[]) {
+    const answer = await api.post<Feedback>(url, { sentence: sentence?.id, events: given });
+    setFeedback({ ...answer, given });
+  }
+
+  return (
+    <>
+      <PageHeader
+        title="Practice"
+        about={
+          barred
+            ? `Reach ${percent(mark)} over ${needed} sentences in a row to start labelling.`
+            : "Nothing here enters the dataset. You see the right answer after each try."
+        }
+      >
+        {answered > 0 && (
+          <span class="badge info">
+            {percent(score)} over the last {answered}
+          </span>
+        )}
+      </PageHeader>
+      {!barred && load.data.standing.must_practise && (
+        <Notice kind="ok">
+          You have passed. <a href={`/p/${project.slug}/work`}>Go to your work</a>
+        </Notice>
+      )}
+      <Notice kind="error">{action.error || load.error}</Notice>
+      {!sentence ? (
+        <Empty title="No practice sentences yet">
+          {project.role === "admin" ? (
+            <a href={`/p/${project.slug}/quality?tab=practice`}>Set up practice</a>
+          ) : (
+            <p>Ask an admin to pick some.</p>
+          )}
+        </Empty>
+      ) : feedback ? (
+        <Result
+          {...{ project, feedback, text: sentence.text }}
+          onNext={() => load.reload().then(() => setFeedback(undefined))}
+        />
+      ) : (
+        <Try
+          key={sentence.id}
+          {...{ project, sentence }}
+          onSubmit={(events) => action.busy || action.run(() => check(events))}
+        />
+      )}
+    </>
+  );
+}
+
+function Try(props: { project: Project; sentence: Exercise; onSubmit: (e: SceneEvent[]) => void }) {
+  const { project, sentence, onSubmit } = props;
+  const editor = useEditor({ project, text: sentence.text, words: sentence.words }, []);
+  return <Editor editor={editor} context={sentence} onSubmit={onSubmit} submitLabel="Check" />;
+}
+
+function Result(props: { project: Project; text: string; feedback: Feedback; onNext: () => void }) {
+  const { project, text, feedback } = props;
+  const answer = (title: string, events: SceneEvent[]) => (
+    <section class="card stack">
+      <h2>{title}</h2>
+      <p class="browse-large" dir="auto">
+        <Marked project={project} text={text} events={events} />
+      </p>
+      <EventList project={project} text={text} events={events} />
+    </section>
+  );
+  const wrong = feedback.differences.length > 0;
+  return (
+    <div class="stack quality-result" {...useFocusHome<HTMLDivElement>()}>
+      <Notice kind={wrong ? "warn" : "ok"}>
+        <strong>{wrong ? `Not quite: ${percent(feedback.score)}.` : "Right."}</strong>
+        {feedback.differences.map((difference) => (
+          <p key={difference}>{difference}</p>
+        ))}
+      </Notice>
+      {answer("The right answer", feedback.right)}
+      <Notice>{feedback.note}</Notice>
+      {wrong && answer("Your answer", feedback.given)}
+      <div>
+        <KeyButton class="primary" keys={["Enter"]} onPress={props.onNext}>
+          Next
+        </KeyButton>
+      </div>
+    </div>
+  );
+}
