@@ -119,7 +119,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["annotator.web.parsers.JSONParser"],
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "annotator.web.openapi.Schema",
     "EXCEPTION_HANDLER": "annotator.web.errors.answer_error",
     "URL_FORMAT_OVERRIDE": None,  # `format` names a dataset format here
     "TEST_REQUEST_DEFAULT_FORMAT": "json",

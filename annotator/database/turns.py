@@ -4,8 +4,9 @@ Here they queue in the kernel instead, across threads and processes, and wake at
 """
 
 import fcntl
-import os
 import time
+from contextlib import suppress
+from pathlib import Path
 
 BULK_SHARE = 0.2  # of the time, at most, that bulk work may write while people are at work
 QUIET_SECONDS = 5  # without a write from a web process, after which nobody is at work
@@ -19,8 +20,9 @@ class Turns:
 
     def __init__(self, database: str) -> None:
         # Two locks: one who ends a turn must pass the gate, where the next in line is standing.
-        self._gate = open(f"{database}-gate", "ab", buffering=0)  # noqa: SIM115, PTH123
-        self._turn = open(f"{database}-turn", "ab", buffering=0)  # noqa: SIM115, PTH123
+        self._gate = Path(f"{database}-gate").open("ab", buffering=0)  # noqa: SIM115
+        self._turn = Path(f"{database}-turn").open("ab", buffering=0)  # noqa: SIM115
+        self._people = Path(f"{database}-people")  # touched by each of their writes
         self._since: float | None = None
         self._rest_until = 0.0
 
@@ -40,8 +42,9 @@ class Turns:
         if since is None:
             return
         if self.serves_people:
-            os.utime(self._turn.fileno())
-        elif time.time() - os.fstat(self._turn.fileno()).st_mtime < QUIET_SECONDS:
+            with suppress(OSError):  # the write has been made, and must not look failed
+                self._people.touch()
+        elif self._people.exists() and time.time() - self._people.stat().st_mtime < QUIET_SECONDS:
             rest = (time.monotonic() - since) * (1 / BULK_SHARE - 1)
             self._rest_until = time.monotonic() + min(rest, MAX_REST_SECONDS)
 

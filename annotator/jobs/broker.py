@@ -30,6 +30,7 @@ def celery_app() -> "Celery":
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         broker_transport_options=REDIS_OPTIONS if settings.REDIS_URL else {},
+        worker_cancel_long_running_tasks_on_connection_loss=True,  # none is acknowledged late
         worker_prefetch_multiplier=1,
         worker_enable_remote_control=False,
         worker_hijack_root_logger=False,

@@ -7,6 +7,7 @@ import sys
 import time
 
 import django
+from django.utils.module_loading import autodiscover_modules
 
 from annotator.jobs.processes import (
     TIDY_SECONDS,
@@ -15,12 +16,12 @@ from annotator.jobs.processes import (
     when_told_to_stop,
 )
 
-NICENESS = 10
+# A quarter of a contested core: people go first, yet a job that holds the write lock still runs.
+NICENESS = 5
 
 
 def main(job_id: int, attempt: int) -> None:
     when_told_to_stop(_stop)
-    os.nice(NICENESS)
     django.setup()
     from django.db import connection
 
@@ -33,9 +34,11 @@ def main(job_id: int, attempt: int) -> None:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)  # once, so that tidying is left in peace
         raise Stopped
 
-    gc.freeze()  # what is loaded stays, so collections need not walk it
     job = Job.objects.get(pk=job_id)
     job.attempt = attempt
+    autodiscover_modules("jobs")
+    gc.freeze()  # what is loaded stays, so collections need not walk it
+    os.nice(NICENESS)
     try:
         signal.signal(signal.SIGTERM, interrupt)
         if Run(job).row().exists():

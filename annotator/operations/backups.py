@@ -56,7 +56,7 @@ def back_up(path: Path) -> Manifest:
             "created_at": timezone.now().isoformat(),
             "migrations": migrations,
             # A file is stored before its row, so those of the snapshot's rows are whole by now.
-            "files": sum(_add_file(archive, name) for name in _stored_names("")),
+            "files": sum(_add_file(archive, name) for name in stored_names("")),
             "tables": {
                 name: _add_table(archive, name, table)
                 for name, table in tables_at(migrations).items()
@@ -88,13 +88,13 @@ def _snapshot() -> Iterator[None]:
         database.transaction_mode = mode
 
 
-def _stored_names(folder: str) -> Iterator[str]:
+def stored_names(folder: str) -> Iterator[str]:
     with suppress(FileNotFoundError):
         folders, files = default_storage.listdir(folder)
         yield from (f"{folder}{name}" for name in sorted(files))
         for name in sorted(folders):
             if f"{folder}{name}" not in PASSING_FOLDERS:
-                yield from _stored_names(f"{folder}{name}/")
+                yield from stored_names(f"{folder}{name}/")
 
 
 def _add_file(archive: ZipFile, name: str) -> bool:

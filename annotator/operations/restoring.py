@@ -50,7 +50,7 @@ def restore(path: Path) -> Manifest:
 def _manifest(archive: ZipFile, name: str) -> Manifest:
     names = set(archive.namelist())
     if MANIFEST not in names:
-        raise InputError(f"{name} is not a backup: it has no {MANIFEST}.")
+        raise BadZipFile(f"it has no {MANIFEST}")
     with archive.open(MANIFEST) as file:
         manifest: Manifest = json.loads(file.read(MAX_MANIFEST_BYTES))
     if not isinstance(manifest, dict) or not isinstance(manifest.get("format"), int):

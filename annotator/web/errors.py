@@ -1,20 +1,26 @@
 """Every refusal leaves the API as {"detail": "a plain reason"}."""
 
+import logging
 from collections.abc import Iterator
 from typing import Any
 
 from django.core.exceptions import ObjectDoesNotExist, RequestDataTooBig
+from django.http import HttpResponse
 from rest_framework import exceptions
 from rest_framework.response import Response
 
+from annotator.database.failures import is_disk_full, is_outage
+from annotator.web.pages import server_error
 from extraction.errors import InputError
+
+logger = logging.getLogger(__name__)
 
 
 class ConflictError(InputError):
     """The request is well formed, but the state of things does not allow it."""
 
 
-def answer_error(error: Exception, context: dict[str, Any]) -> Response | None:
+def answer_error(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
     from rest_framework.views import exception_handler  # it reads the settings that name us
 
     if isinstance(error, InputError):
@@ -25,6 +31,9 @@ def answer_error(error: Exception, context: dict[str, Any]) -> Response | None:
         return _refusal("Not found.", 404)
     if isinstance(error, RequestDataTooBig):
         return _refusal("The request is too large.", 413)
+    if is_outage(error) or is_disk_full(error):  # every request fails alike: spare the traceback
+        logger.warning("%s: %s", type(error).__name__, error)
+        return server_error(context["request"])
     return exception_handler(error, context)
 
 

@@ -1,1 +1,1 @@
-"""An app of jobs that misbehave on request, for real workers to run."""
+"""An app of jobs that misbehave on request, with a migration that the product lacks."""
