@@ -10,6 +10,12 @@ from django.core.exceptions import ImproperlyConfigured
 from annotator.home import home_folder
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
+PRAGMAS = (
+    "journal_mode=WAL",
+    "synchronous=FULL",  # a commit is on the disk before it is acknowledged
+    "journal_size_limit=67108864",  # the log shrinks again after a long backup
+    "cache_size=-32000",  # KiB. The dashboard's joins take three times as long in the usual 2 MB
+)
 
 
 def text(name: str, default: str = "") -> str:
@@ -68,12 +74,10 @@ def database() -> dict[str, Any]:
         return {**parsed, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
     if parsed["ENGINE"].endswith(".sqlite3"):
         # Writers queue without lock errors only with all three of WAL, a timeout and IMMEDIATE.
-        # FULL puts each commit on the disk before it is acknowledged.
         options = {
             "timeout": 60,
             "transaction_mode": "IMMEDIATE",
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
-            "PRAGMA journal_size_limit=67108864",
+            "init_command": "; ".join(f"PRAGMA {pragma}" for pragma in PRAGMAS),
         }
         return {**parsed, "ENGINE": "annotator.database", "OPTIONS": options}
     raise ImproperlyConfigured(

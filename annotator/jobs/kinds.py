@@ -1,7 +1,8 @@
 """Each app declares its kinds of job in its own `jobs.py`."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -9,6 +10,7 @@ from django.db.models import QuerySet
 from django.utils.module_loading import autodiscover_modules
 
 from annotator.accounts.models import User
+from annotator.database.failures import is_outage
 from annotator.jobs.broker import send
 from annotator.jobs.models import Job, JobQueue, JobState
 from annotator.projects.models import Project
@@ -33,6 +35,18 @@ class Run:
     def row(self) -> QuerySet[Job]:
         """The job's row, for as long as this attempt owns it."""
         return Job.objects.filter(pk=self.job.pk, attempt=self.job.attempt, state=JobState.RUNNING)
+
+    @contextmanager
+    def at_the_end(self, tidy: Callable[[], object]) -> Iterator[None]:
+        """Call `tidy` after the block, unless the job will run again and need what it removes."""
+        try:
+            yield
+        except BaseException as error:
+            cancelled = Job.objects.filter(pk=self.job.pk, cancel_asked=True)
+            if not is_outage(error) and (not isinstance(error, Stopped) or cancelled.exists()):
+                tidy()
+            raise
+        tidy()
 
     def progress(self, fraction: float, message: str) -> None:
         """Cheap enough to call in a loop."""
