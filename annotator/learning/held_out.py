@@ -33,7 +33,14 @@ def hold_out_scenes(sentences: Sequence[Sentence], seen: Collection[str]) -> lis
 
     Those whose texts the live model has not `seen` go first, so that it can be scored on them too.
     """
-    return _hold_out(sentences, seen, _scene) or _hold_out(sentences, seen, lambda s: s.text)
+    scenes = _hold_out(sentences, seen, _scene)
+    if len(scenes) >= _wanted(sentences) and _events(scenes):
+        return scenes
+    return _hold_out(sentences, seen, lambda sentence: sentence.text)
+
+
+def _wanted(sentences: Sequence[Sentence]) -> float:
+    return min(SHARE * len(sentences), MOST)
 
 
 def _scene(sentence: Sentence) -> str:
@@ -50,7 +57,7 @@ def _hold_out(
     events = _events(sentences)
     held: list[Sentence] = []
     for name in sorted(groups, key=lambda n: (any(s.text in seen for s in groups[n]), _draw(n))):
-        enough = len(held) >= min(SHARE * len(sentences), MOST)
+        enough = len(held) >= _wanted(sentences)
         if enough and _events(held):
             break
         more = held + groups[name]
@@ -58,7 +65,7 @@ def _hold_out(
             continue
         if len(more) <= LARGEST_SHARE * len(sentences) and _events(more) <= events / 2:
             held = more
-    return held if _events(held) or key is not _scene else []
+    return held
 
 
 def _draw(name: str) -> int:

@@ -1,10 +1,10 @@
 """A project's choices about learning."""
 
-import os
 from typing import Any
 
 from django.db import transaction
 
+from annotator import environment
 from annotator.accounts.models import User
 from annotator.learning.models import Learner
 from annotator.projects.log import record
@@ -23,7 +23,7 @@ def lock_learner(project: Project) -> Learner:
 
 
 def encoders_on_offer() -> list[str]:
-    names = os.environ.get("SCENEMARK_ENCODERS", "").split(",")
+    names = environment.text("SCENEMARK_ENCODERS").split(",")
     return [name.strip() for name in names if name.strip()]
 
 
@@ -31,7 +31,7 @@ def encoder_for(learner: Learner) -> str | None:
     """Always a name from this process's own environment. None leaves it to the device."""
     if learner.encoder in encoders_on_offer():
         return learner.encoder
-    return os.environ.get("SCENEMARK_ENCODER") or None
+    return environment.text("SCENEMARK_ENCODER") or None
 
 
 @transaction.atomic

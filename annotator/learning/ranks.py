@@ -5,16 +5,15 @@ spread from before there was a model, and last whatever nothing has ranked.
 """
 
 import random
-import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from itertools import islice
-from typing import TypeVar
 
 from django.db import connection, transaction
 from django.db.models import Q
 
 from annotator.corpus.models import Lane, Origin, Sentence, Stage
 from annotator.corpus.placing import project_screen
+from annotator.importing.rows import chunks
 from annotator.projects.models import Project
 from extraction.selection.spreading import spread
 
@@ -23,33 +22,24 @@ WAITING = (Stage.ANNOTATE, Stage.FILTER)
 RANKABLE = Q(stage__in=WAITING, lane=Lane.CHOSEN, round=1)
 
 SPREAD_HEAD = 500
-BATCH = 100
-PAUSE_SECONDS = 0.01  # lets a waiting annotator have SQLite's one write lock
-
-T = TypeVar("T")
 
 
 def rank_of(worth: float) -> float:
     return APPRAISED + 1 / (1.001 + worth)
 
 
-def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    """As much as one transaction should write."""
-    for start in range(0, len(items), BATCH):
-        if start:
-            time.sleep(PAUSE_SECONDS)
-        yield items[start : start + BATCH]
+def update_each(statement: str, values: Iterable[tuple[int, float | str]]) -> None:
+    """Run an UPDATE that takes a value and then an id. `bulk_update` holds the lock far longer."""
+    for chunk in chunks(sorted(values)):
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.executemany(statement, [(value, pk) for pk, value in chunk])
 
 
 def set_ranks(ranks: Iterable[tuple[int, float]]) -> None:
     """A sentence that has left the chosen lane or been sent back meanwhile keeps its rank."""
-    statement = (
-        f'UPDATE {Sentence._meta.db_table} SET "rank" = %s '
-        f'WHERE id = %s AND lane = {Lane.CHOSEN.value} AND "round" = 1'
-    )
-    for batch in batches(sorted(ranks)):
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.executemany(statement, [(rank, pk) for pk, rank in batch])
+    still_chosen = f'lane = {Lane.CHOSEN.value} AND "round" = 1'
+    table = Sentence._meta.db_table
+    update_each(f'UPDATE {table} SET "rank" = %s WHERE id = %s AND {still_chosen}', ranks)
 
 
 def spread_queue(project: Project) -> None:

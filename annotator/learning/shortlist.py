@@ -1,14 +1,12 @@
 """The worthiest sentences from all chunks, which are weighed against one another."""
 
-from collections.abc import Sequence
-
 import numpy as np
-from django.db import connection, transaction
 
 from annotator.corpus.models import Sentence, Shelf
+from annotator.importing.rows import chunks
 from annotator.labelling.models import Suggestion
 from annotator.learning.models import Contender
-from annotator.learning.ranks import RANKABLE, SHORTLISTED, batches, rank_of, set_ranks
+from annotator.learning.ranks import RANKABLE, SHORTLISTED, rank_of, set_ranks, update_each
 from annotator.projects.models import Project
 from extraction.selection.ordering import SHORTLIST, diversify
 from extraction.selection.prospects import Coverage, Cue, Prospect
@@ -42,8 +40,11 @@ def order_head(project: Project, version: int, coverage: Coverage) -> None:
     ranks = {head[c.position].pk: SHORTLISTED + n / SHORTLIST for n, c in enumerate(choices)}
     dropped = [each for each in listed if each.pk not in ranks]
     set_ranks([*ranks.items(), *((each.pk, rank_of(each.worth)) for each in dropped)])
-    _set_reasons(sorted((head[c.position].pk, c.reason) for c in choices))
-    for batch in batches(dropped):
+    update_each(
+        f"UPDATE {Suggestion._meta.db_table} SET reason = %s WHERE sentence_id = %s",
+        ((head[choice.position].pk, choice.reason) for choice in choices),
+    )
+    for batch in chunks(dropped):
         # Another worker may have listed one of them anew, for the present model.
         same = Contender.objects.filter(worth__in=[each.worth for each in batch])
         same.filter(pk__in=[each.pk for each in batch]).delete()
@@ -53,10 +54,3 @@ def _prospect(row: Contender) -> Prospect:
     trigger_errors, argument_errors, effort, cues = row.facts
     vector = np.frombuffer(row.vector, "<f2").astype(np.float32)
     return Prospect(trigger_errors, argument_errors, effort, tuple(map(Cue._make, cues)), vector)
-
-
-def _set_reasons(reasons: Sequence[tuple[int, str]]) -> None:
-    statement = f"UPDATE {Suggestion._meta.db_table} SET reason = %s WHERE sentence_id = %s"
-    for batch in batches(reasons):
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.executemany(statement, [(reason, pk) for pk, reason in batch])

@@ -14,7 +14,7 @@ from annotator.learning import files
 from annotator.learning.held_out import held_out_texts
 from annotator.learning.material import learnt_from
 from annotator.learning.models import Contender, Learner, ModelVersion
-from annotator.learning.ranks import WAITING, batches, rank_of, set_ranks
+from annotator.learning.ranks import WAITING, rank_of, set_ranks
 from annotator.learning.shortlist import contender, least_worth
 from annotator.projects.models import Project
 from extraction.events import events_to_json
@@ -22,6 +22,7 @@ from extraction.prediction.model import Model
 from extraction.selection.ordering import appraise
 from extraction.selection.prospects import Coverage, prospect
 
+AT_ONCE = 50  # sentences in a transaction, which annotators may have to wait for
 SURE_ENOUGH = 0.6  # the confidence from which an event brings an unmatched sentence in
 
 
@@ -47,8 +48,8 @@ class Suggester:
     def suggest(self, ids: Sequence[int], learner: Learner) -> int:
         """Returns how many sentences were read."""
         readings = self._read(list(Sentence.objects.filter(pk__in=ids).order_by("pk")), learner)
-        for batch in batches(readings):
-            self._write(batch, learner)
+        for start in range(0, len(readings), AT_ONCE):
+            self._write(readings[start : start + AT_ONCE], learner)
         return len(readings)
 
     def _read(self, sentences: list[Sentence], learner: Learner) -> list[Reading]:

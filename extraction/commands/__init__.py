@@ -7,6 +7,7 @@ COMMANDS = {
     "screen": ("extraction.commands.screen", "Print each sentence with its template matches."),
     "train": ("extraction.commands.train", "Train a model on a dataset folder."),
     "predict": ("extraction.commands.predict", "Find events in scripts or sentences."),
+    "simulate": ("extraction.commands.simulate", "Compare the model's order with random order."),
     "score": ("extraction.commands.score", "Score predicted events against gold ones."),
 }
 

@@ -1,0 +1,109 @@
+"""Replay a labelled dataset as if it were being labelled, in the model's order and at random."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from extraction.errors import InputError
+from extraction.events import Json, Sentence
+from extraction.formats.native import Dataset
+from extraction.prediction.model import Model
+from extraction.scoring import score, scores_to_json
+from extraction.screening.screen import Screen, movie_templates
+from extraction.selection.breakdown import Pairs, macro_f1
+from extraction.selection.effort import editor_actions
+from extraction.selection.ordering import order
+from extraction.selection.prospects import Coverage, prospect
+from extraction.selection.spreading import spread
+from extraction.training.examples import hold_out
+from extraction.training.recipe import Recipe
+from extraction.training.train import train
+
+CONTROL_SHARE = 1 / 8  # of a project's labels from training films
+DEFAULT_SIZES = (250, 500, 1000, 2000)
+
+
+class Simulation:
+    """Dev chooses each model's epoch, as in a project, and `scored_on` gives the curves."""
+
+    def __init__(self, data: Dataset, recipe: Recipe, scored_on: str | None = None) -> None:
+        self.schema, self.recipe = data.schema, recipe
+        pool, self.dev = (data.train, data.dev) if data.dev else hold_out(data.train)
+        self.scored_on = scored_on or ("test" if data.test else "dev")
+        self.judged = data.test if self.scored_on == "test" else self.dev
+        if not self.judged:
+            raise InputError(f"The dataset has no {self.scored_on} sentences to score on.")
+        barred = {sentence.text for sentence in (*self.dev, *data.test)}
+        self.pool = [sentence for sentence in pool if sentence.text not in barred]
+        random.Random(recipe.seed).shuffle(self.pool)
+        self.screen = Screen([t for t in movie_templates() if t.type in self.schema.event_types])
+
+    def default_sizes(self) -> list[int]:
+        total = len(self.pool)
+        fitting = [size for size in DEFAULT_SIZES if size <= total]
+        return fitting if len(fitting) > 1 else sorted({max(total // n, 1) for n in (4, 2, 1)})
+
+    def curve(self, name: str, sizes: Sequence[int], say: Callable[[str], None]) -> Iterator[Json]:
+        """`name` is "active" or "random". In both, people correct the last model's suggestions."""
+        if max(sizes) > len(self.pool):
+            raise InputError(
+                f"The dataset has {len(self.pool):,} sentences to train on, not {max(sizes):,}."
+            )
+        labelled: list[Sentence] = []
+        waiting, model = self.pool, None
+        actions = unaided = 0
+        for size in sorted(set(sizes)):
+            say(f"Labelling up to {size:,} sentences in {name} order, and training")
+            count = size - len(labelled)
+            drawn = count if name == "random" else round(CONTROL_SHARE * count)
+            picked = list(range(drawn))
+            if drawn < count:
+                ranked = self._ranked(waiting[drawn:], labelled, model)
+                picked += (drawn + position for position in islice(ranked, count - drawn))
+            batch, taken = [waiting[position] for position in picked], set(picked)
+            waiting = [each for position, each in enumerate(waiting) if position not in taken]
+            labelled += batch
+            actions += self._actions(self._pairs(batch, model))
+            unaided += self._actions(self._pairs(batch, None))
+            with TemporaryDirectory() as folder:
+                train(self.schema, labelled, self.dev, Path(folder), self.recipe)
+                model = Model.load(folder)
+            point = {"order": name, "sentences": size, "actions": actions}
+            yield {**point, "actions_unaided": unaided, **self._judge(model)}
+
+    def _ranked(
+        self, waiting: list[Sentence], labelled: list[Sentence], model: Model | None
+    ) -> Iterator[int]:
+        matches = [self.screen.matches(sentence.text) for sentence in waiting]
+        if model is None:
+            types = ({match.type for match in own} for own in matches)
+            return spread(list(zip((s.document for s in waiting), types, strict=True)))
+        predictions = model.predict(sentence.text for sentence in waiting)
+        prospects = [
+            prospect(sentence.text, prediction, own, self.schema)
+            for sentence, prediction, own in zip(waiting, predictions, matches, strict=True)
+        ]
+        return (choice.position for choice in order(prospects, Coverage(self.schema, labelled)))
+
+    def _judge(self, model: Model) -> Json:
+        pairs = self._pairs(self.judged, model)
+        return {
+            "scored_on": self.scored_on,
+            "scores": scores_to_json(score(pairs)),
+            "macro_f1": {name: macro_f1(pairs, name) for name in ("trigger_cls", "argument_cls")},
+            "actions_per_sentence": {
+                "with_suggestions": self._actions(pairs) / len(pairs),
+                "from_nothing": self._actions(self._pairs(self.judged, None)) / len(pairs),
+            },
+        }
+
+    def _pairs(self, sentences: list[Sentence], model: Model | None) -> Pairs:
+        if model is None:
+            return [(sentence.events, ()) for sentence in sentences]
+        predictions = model.predict(sentence.text for sentence in sentences)
+        return [(s.events, p.events) for s, p in zip(sentences, predictions, strict=True)]
+
+    def _actions(self, pairs: Pairs) -> int:
+        return sum(editor_actions([*gold], [*shown], self.schema) for gold, shown in pairs)

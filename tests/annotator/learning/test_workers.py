@@ -1,0 +1,40 @@
+import psutil
+
+from annotator.jobs.models import Job
+from annotator.learning import files
+from tests.annotator.learning.studio import get, label, toys, wait
+from tests.browser.accessibility import assert_accessible
+from tests.services import until
+
+
+def test_the_models_page_with_a_worker_that_is_killed_in_training(
+    project, admin, install, workers, open_page
+):
+    from playwright.sync_api import expect
+
+    first = install()
+    stored = files.names_in(first.folder)
+    until(lambda: get(admin, "learning")["preannotation"] is None)
+    label(project, toys(100, "n"))
+    wait(project, toys(5, "w"))
+    page = open_page(admin, "/p/toys/models")
+    page.get_by_role("button", name="Quick update").click()
+    job = until(lambda: Job.objects.filter(kind="retrain", progress__gt=0).first())
+    [child] = psutil.Process(int(job.worker.rpartition(":")[2])).children()
+    child.kill()
+
+    card = page.get_by_role("region", name="Model", exact=True)
+    expect(card).to_contain_text("Version 2", timeout=120_000)
+    job.refresh_from_db()
+    assert job.losses == 1 and files.names_in(first.folder) == stored
+    f1 = get(admin, "models/2")["scores"]["trigger_cls"]["f1"]
+    expect(card.locator("[data-measure=trigger_cls] strong")).to_have_text(f"{100 * f1:.1f}")
+
+    other = 3 - get(admin, "learning")["live_version"]
+    page.get_by_role("button", name="Roll back" if other == 1 else "Make live").click()
+    expect(page.get_by_role("heading", name=f"Version {other} in detail")).to_be_visible()
+    page.get_by_label("Update the model automatically").check()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Saved.")).to_be_visible()
+    assert get(admin, "learning")["choices"]["retrain_every"] == 200
+    assert_accessible(page)

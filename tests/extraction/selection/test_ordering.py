@@ -1,0 +1,92 @@
+from collections import Counter
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from extraction.events import Event, Sentence, Span
+from extraction.selection import ordering
+from extraction.selection.ordering import order
+from extraction.selection.prospects import Coverage, Cue, Prospect
+from extraction.selection.replay import replay
+from extraction.selection.spreading import spread
+from tests.extraction.toy import SCHEMA
+
+FIGHTS = [Sentence("", "", "Mia hits and runs", (Event("Fight", Span(4, 8)),))] * 50
+COVERAGE = Coverage(SCHEMA, FIGHTS)
+
+
+def prospect(direction, triggers=0.0, arguments=0.0, effort=5.0, cues=()):
+    return Prospect(triggers, arguments, effort, tuple(cues), np.eye(40, dtype="f4")[direction])
+
+
+def first(*prospects):
+    best = order(prospects, COVERAGE)[0]
+    return best.position, best.reason
+
+
+def test_each_ground_decides_alone_and_is_given_as_the_reason():
+    plain = prospect(0, cues=[Cue("Fight", "hits", 1)])
+    assert first(plain, prospect(1, triggers=1)) == (1, "the model is unsure of its triggers")
+    assert first(plain, prospect(1, arguments=1)) == (1, "the model is unsure of its arguments")
+    rare, new = (
+        prospect(1, cues=[Cue("Travel", "runs", 1)]),
+        prospect(1, cues=[Cue("Fight", "Jabs", 1)]),
+    )
+    assert first(plain, rare) == (1, "it may hold the rare type Travel")
+    assert first(plain, new) == (1, "few labels have the word “Jabs”")
+
+
+def test_of_two_that_teach_as_much_the_quicker_goes_first():
+    assert first(prospect(0, triggers=1, effort=30), prospect(1, triggers=1, effort=5))[0] == 1
+
+
+def test_a_near_twin_waits_for_something_different():
+    prospects = [prospect(0, triggers=2), prospect(0, triggers=1.9), prospect(1, triggers=1)]
+    assert [choice.position for choice in order(prospects, COVERAGE)] == [0, 2, 1]
+
+
+def test_a_new_word_counts_once():
+    words = ["jabs", "JABS", "slugs"]
+    prospects = [prospect(n, cues=[Cue("Fight", w, 1 - n / 10)]) for n, w in enumerate(words)]
+    assert [choice.position for choice in order(prospects, COVERAGE)] == [0, 2, 1]
+
+
+def test_what_misses_the_shortlist_follows_it_by_worth(monkeypatch):
+    monkeypatch.setattr(ordering, "SHORTLIST", 2)
+    prospects = [prospect(n, triggers=n) for n in range(5)]
+    assert [choice.position for choice in order(prospects, COVERAGE)] == [4, 3, 2, 1, 0]
+
+
+CUES = st.builds(Cue, st.sampled_from(["Fight", "Travel", "Retired"]), st.text(), st.floats(0, 1))
+ERRORS = st.floats(0, 4)
+
+
+@given(st.lists(st.builds(prospect, st.integers(0, 3), ERRORS, ERRORS, cues=st.lists(CUES))))
+def test_every_prospect_gets_one_place_and_a_reason(prospects):
+    choices = order(prospects, COVERAGE)
+    assert sorted(choice.position for choice in choices) == list(range(len(prospects)))
+    assert all(choice.reason and choice.worth >= 0 for choice in choices)
+
+
+def test_spreading_takes_types_and_films_in_turn():
+    sentences = (
+        [("long", {"Travel"})] * 50 + [("short", {"Travel"})] * 5 + [("long", {"Fight"})] * 5
+    )
+    head = [sentences[position] for position in spread(sentences)][:10]
+    assert Counter(min(types) for _, types in head) == {"Travel": 5, "Fight": 5}
+    assert Counter(film for film, _ in head)["short"] == 4
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.sets(st.sampled_from("abc")))))
+def test_spreading_places_every_sentence_once(sentences):
+    assert sorted(spread(sentences)) == list(range(len(sentences)))
+
+
+def test_a_replay_has_all_that_is_new_or_corrected_and_does_not_grow_with_the_project():
+    before = [Sentence("", "", f"old {n}") for n in range(5000)]
+    corrected = Sentence("", "", "old 0", (Event("Fight", Span(0, 3)),))
+    today = [corrected, *before[1:], *(Sentence("", "", f"new {n}") for n in range(199))]
+    chosen = replay(today, before, seed=0)
+    assert {0, *range(5000, 5199)} < set(chosen)
+    assert len(set(chosen)) == 600
