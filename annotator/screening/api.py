@@ -1,4 +1,5 @@
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, TypedDict
 
 from django.http import HttpResponse
@@ -67,6 +68,11 @@ def _template_json(row: corpus.Template) -> TemplateJson:
     return {"id": row.pk, "type": row.type, "pattern": row.pattern}
 
 
+@lru_cache(maxsize=2)  # a search goes on over many requests, and a used Screen is twice as fast
+def _screen_for(pattern: str) -> Screen:
+    return Screen([Template("", pattern)])
+
+
 class Templates(ProjectView):
     @documented({200: Overview})
     def get(self, request: Request, slug: str) -> Response:
@@ -118,7 +124,7 @@ class TryPattern(ProjectView):
     def post(self, request: Request, slug: str) -> Response:
         """Match a pattern against a stretch of the training films' sentences. Nothing is stored."""
         form = checked(PatternForm, request)
-        screen = Screen([Template("", form["pattern"])])
+        screen = _screen_for(form["pattern"])
         return Response(search(training_sentences(self.project), screen, form["after"]))
 
 

@@ -66,6 +66,6 @@ def _type_named(project: Project, name: str) -> str:
     if name in types:
         return name
     for known in types:
-        if known.casefold() == name.casefold():
+        if known.casefold().split() == name.casefold().split():
             return known
     raise InputError(f"The schema has no event type {name!r}.")

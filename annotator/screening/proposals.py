@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TypedDict
 
 from annotator.corpus.models import Shelf, Split
@@ -10,13 +11,12 @@ from annotator.projects.models import Project
 from annotator.projects.versions import Translator
 from annotator.screening.figures import SETTLED
 from annotator.screening.scanning import Row, chunks, sentences_of
-from extraction.screening.pattern import pattern_for
+from extraction.errors import InputError
+from extraction.screening.pattern import parse, pattern_for
 from extraction.screening.screen import Screen, Template
-from extraction.words import word_spans
 
 CANDIDATES = 500
 PER_TYPE = 8
-LONGEST_TRIGGER = 8  # words
 LEAST_PRECISION = 0.1
 
 
@@ -64,6 +64,7 @@ def _missed_triggers(project: Project, screen: Screen) -> Iterator[Template]:
                 start, end = event.trigger
                 if any(match.start < end and start < match.end for match in matches):
                     continue
-                trigger = texts[pk][start:end]
-                if len(trigger) <= 100 and 0 < len(word_spans(trigger)) <= LONGEST_TRIGGER:
-                    yield Template(event.type, pattern_for(trigger))
+                pattern = pattern_for(texts[pk][start:end])
+                with suppress(InputError):  # too long for a pattern, or only signs
+                    parse(pattern)
+                    yield Template(event.type, pattern)

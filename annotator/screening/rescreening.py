@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from annotator.corpus.models import Origin, Sentence, Stage
+from annotator.corpus.models import Lane, Origin, Sentence, Stage
 from annotator.corpus.placing import lane_for, screening_outcome, stored_matches
 from annotator.labelling.models import Assignment, Label
 from annotator.projects.models import Project
@@ -29,19 +29,20 @@ def rescreen(project: Project, rows: Sequence[Row], found: Sequence[list[Match]]
             stage, origin = screening_outcome(project, row.digest, matched=bool(matches))
             if origin != row.origin:
                 moves[stage, origin, lane_for(row.split, origin, row.digest)].append(row.id)
-    if not (changed or moves):
-        return 0
-    moved = 0
-    with transaction.atomic():
-        _set_each("matches", changed)
-        for (stage, origin, lane), ids in moves.items():
-            free = list(_untouched(ids).select_for_update(no_key=True).values_list("pk", flat=True))
-            moved += Sentence.objects.filter(pk__in=free).update(
-                stage=stage, origin=origin, lane=lane
-            )
-            # A rank that a model gave must not follow a sentence into a lane in random order.
-            _set_each("rank", [(random.random(), pk) for pk in free])
-    return moved
+    # Each transaction locks its rows in the order of their ids, so none can deadlock.
+    if changed:
+        with transaction.atomic():
+            _set_each("matches", changed)
+    return sum(_move(ids, *place) for place, ids in moves.items())
+
+
+@transaction.atomic
+def _move(ids: list[int], stage: Stage, origin: Origin, lane: Lane) -> int:
+    locked = _untouched(ids).order_by("pk").select_for_update(no_key=True)
+    free = list(locked.values_list("pk", flat=True))
+    # A rank that a model gave must not follow a sentence into a lane in random order.
+    _set_each("rank", [(random.random(), pk) for pk in free])
+    return Sentence.objects.filter(pk__in=free).update(stage=stage, origin=origin, lane=lane)
 
 
 def _untouched(ids: list[int]) -> QuerySet[Sentence]:

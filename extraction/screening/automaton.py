@@ -5,10 +5,11 @@ held as an integer, so a step costs one lookup and one `&` however many patterns
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from extraction.errors import InputError
+from extraction.events import Span
 from extraction.screening.inflection import forms
 from extraction.screening.memo import Memo
 from extraction.screening.pattern import Choice, Phrase, Word, fold
@@ -40,6 +41,7 @@ class Automaton:
 
     def __init__(self) -> None:
         self._chunks = Memo(self._read_chunk)
+        self._spans = Memo(word_spans)
         self._words = Memo(self._passed)
         self._next = Memo(self._successors)
         self._follow: list[int] = []
@@ -64,12 +66,29 @@ class Automaton:
             passed += chunks[chunk]
         return passed
 
+    def locate(self, text: str, wanted: Iterable[int]) -> dict[int, tuple[int, int]]:
+        """The offsets of the words at these places of `read`."""
+        offsets, chunks = {}, iter(text.split())
+        spans: list[Span] = []
+        before = start = end = 0  # the words before the present chunk, and its offsets
+        for place in sorted(wanted):
+            while place >= before + len(spans):
+                before += len(spans)
+                chunk = next(chunks)
+                spans, start = self._spans[chunk], text.index(chunk, end)
+                end = start + len(chunk)
+            span = spans[place - before]
+            offsets[place] = (start + span[0], start + span[1])
+        return offsets
+
     def run(self, passed: Sequence[int], first: int, last: int) -> list[tuple[int, int, int]]:
         """Each match as its first word, its last word and the final tests that it passed."""
         found = []
         successors, count = self._next, len(passed)
         for start, tests in enumerate(passed):
-            state, end = tests & first, start
+            if not (state := tests & first):
+                continue
+            end = start
             while state:
                 if state & last:
                     found.append((start, end, state & last))
@@ -102,7 +121,7 @@ class Automaton:
         return bit
 
     def _read_chunk(self, chunk: str) -> list[int]:
-        return [self._words[chunk[start:end]] for start, end in word_spans(chunk)]
+        return [self._words[chunk[start:end]] for start, end in self._spans[chunk]]
 
     def _passed(self, word: str) -> int:
         folded = word.lower() if word.isascii() else fold(word)

@@ -13,7 +13,7 @@ def parse_templates(source: str) -> list[Template]:
     event_type = ""
     for number, line in enumerate(source.splitlines(), 1):
         if line.startswith("#"):
-            event_type = line.removeprefix("#").strip()
+            event_type = " ".join(line.removeprefix("#").split())
         elif not line.strip():
             continue
         elif not event_type:
@@ -23,6 +23,8 @@ def parse_templates(source: str) -> list[Template]:
             entries.append((start, Template(event_type, f"{above.pattern} {line.strip()}")))
         else:
             entries.append((number, Template(event_type, line.strip())))
+    if not entries:
+        raise InputError("The file holds no template.")
     for number, template in entries:
         try:
             parse(template.pattern)

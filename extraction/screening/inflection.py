@@ -66,5 +66,6 @@ class _Table:
     @staticmethod
     @cache
     def load() -> "_Table":
-        with gzip.open(str(distribution("lemminflect").locate_file(_TABLE)), "rt") as file:
+        path = str(distribution("lemminflect").locate_file(_TABLE))
+        with gzip.open(path, "rt", encoding="utf-8") as file:
             return _Table([*file.read().splitlines(), "be,verb," + ",".join(_BE)])

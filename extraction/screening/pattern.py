@@ -168,7 +168,9 @@ def _words(token: str) -> Phrase:
             f"{odd[0]} has no meaning in {token}. Use ... for a gap, [word] for an optional word, "
             "explo* for a word's start, and quotation marks for a sign itself."
         )
-    *head, last = _split(stem)
+    if not (words := _split(stem)):
+        raise InputError(f"The pattern holds the control character {stem[0]!r}.")
+    *head, last = words
     return (
         *(Word("inflected", word) for word in head),
         Word("inflected" if stem == token else "prefix", last),

@@ -10,7 +10,6 @@ from extraction.screening.automaton import Automaton
 from extraction.screening.files import parse_templates
 from extraction.screening.memo import Memo
 from extraction.screening.pattern import Template, parse
-from extraction.words import word_spans
 
 __all__ = ["Match", "Screen", "Template", "movie_templates"]
 
@@ -36,7 +35,6 @@ class Screen:
         self._exceptions = [self._automaton.add(pattern.exceptions) for pattern in patterns]
         self._first = sum(ends.first for ends in self._wanted)
         self._last = sum(ends.last for ends in self._wanted)
-        self._spans = Memo(word_spans)
         self._owners = Memo(self._templates_ending)
 
     def matches(self, text: str, *, exceptions: bool = True) -> list[Match]:
@@ -64,15 +62,7 @@ class Screen:
         return {word for start, end, _ in found for word in range(start, end + 1)}
 
     def _located(self, kept: list[tuple[int, int, int]], text: str) -> list[Match]:
-        words, offset = [], 0
-        needed = max([last for _, last, _ in kept])
-        for chunk in text.split():
-            offset = text.index(chunk, offset)
-            for start, end in self._spans[chunk]:
-                words.append((offset + start, offset + end))
-            if len(words) > needed:
-                break
-            offset += len(chunk)
+        words = self._automaton.locate(text, [place for own in kept for place in own[:2]])
         matches = []
         for first, last, index in kept:
             template = self.templates[index]

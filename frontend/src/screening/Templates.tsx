@@ -42,7 +42,7 @@ export default function Templates({ project }: PageProps) {
     <>
       <PageHeader
         title="Templates"
-        about="Word patterns that choose which sentences people see. A change never touches work begun or done."
+        about="Word patterns that choose sentences. Edits never touch work begun or done."
       >
         <a class="button" href={`${base}/file`} download>
           Download
@@ -121,7 +121,9 @@ function Totals({ report }: { report: Report | null }) {
         <strong>{report?.sentences ? percent(report.matched / report.sentences) : "–"}</strong>
         {report?.sentences
           ? `of ${count(report.sentences, "sentence")} match a template`
-          : "Upload a script to see what the templates match"}
+          : report
+            ? "Upload a script to see what the templates match"
+            : "Not counted yet"}
       </p>
       <p class="stat">
         <strong>{percent(recall?.estimate)}</strong>

@@ -24,7 +24,7 @@ export function TypeCard({ project, type, templates, recall, onEdit }: Props) {
           {recall?.estimate != null && (
             <>
               Recall about <strong>{percent(recall.estimate)}</strong> ({interval(recall)}), from{" "}
-              {number(recall.caught)} caught and {number(recall.missed)} missed in the sample
+              {number(recall.caught)} labelled hits and {number(recall.missed)} missed in the sample
             </>
           )}
         </span>
@@ -49,7 +49,7 @@ export function TypeCard({ project, type, templates, recall, onEdit }: Props) {
               <tr key={template.id}>
                 <td>
                   <button type="button" class="pattern" dir="auto" onClick={() => onEdit(template)}>
-                    {template.pattern}
+                    <Pattern source={template.pattern} />
                   </button>
                 </td>
                 {cells(template.figures).map((cell, index) => (
@@ -65,6 +65,19 @@ export function TypeCard({ project, type, templates, recall, onEdit }: Props) {
         <p class="muted">No template looks for this type yet.</p>
       )}
     </section>
+  );
+}
+
+/** Exceptions go on a quieter line of their own, and long lists may wrap at their slashes. */
+function Pattern({ source }: { source: string }) {
+  const at = source.search(/ (but not|except) |$/);
+  const wrappable = (text: string) =>
+    text.split(/(?<=\/)/).flatMap((piece, index) => [piece, <wbr key={index} />]);
+  return (
+    <>
+      {wrappable(source.slice(0, at))}
+      <span class="muted">{wrappable(source.slice(at))}</span>
+    </>
   );
 }
 

@@ -27,7 +27,7 @@ def test_rename_a_type_then_add_one_and_send_sentences_back(project, admin, open
     page.get_by_label("Words that signal it").fill("waltz")
     expect(dialog).to_contain_text("1 finished sentence")
     dialog.get_by_role("button", name="Send back").click()
-    expect(dialog).to_be_hidden()
+    dialog.wait_for(state="hidden")
     run_jobs()
     expect(page.get_by_text("Sent back 1 sentence.")).to_be_visible()
     project.refresh_from_db()

@@ -53,7 +53,7 @@ def test_only_this_projects_admins_reach_its_templates(project, admin, cy):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_templates_file_goes_in_and_out(project, admin, encoding):
-    source = "# dining\r\nsauté, “café”\r\n\r\n# Exchange of Fire\r\nshoot\r\n"
+    source = "# dining\r\nsauté, “café”\r\n\r\n# Exchange\xa0of Fire\r\nshoot\r\n"
     assert upload(admin, source.encode(encoding)).status_code == 201
     downloaded = admin.get(f"{admin.base}/templates/file").content.decode()
     assert downloaded == "# Exchange of Fire\nshoot\n\n# Dining\nsauté, “café”\n"

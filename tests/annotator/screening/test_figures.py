@@ -84,6 +84,7 @@ def test_proposals_come_from_missed_triggers_in_training_films(project, admin, c
     label(two, "sniped")
     accept(bird)
     label(caught, "shoots")
+    label(add_sentences(project, 'A stray " mark.')[0], '"')
     label(add_sentences(project, "Bo strafes.", film="held out", split="test")[0], "strafes")
     assert counted()["report"]["proposals"] == 1
     proposals = admin.post(f"{admin.base}/templates/proposals").json()

@@ -8,7 +8,7 @@ def test_write_a_template_from_a_proposal(project, admin, open_page, run_jobs):
     missed, *_ = add_sentences(project, *texts, screened=True)
     accept(missed, event(missed.text, "Exchange of Fire", "snipes"))
     page = open_page(admin, "/p/movies/templates")
-    expect(page.get_by_text("No worker is running")).to_be_visible()
+    page.get_by_text("No worker is running").wait_for()
     run_jobs()
     page.get_by_role("button", name="Show proposals").click()
     page.get_by_role("button", name="snipe 1 of 1").click()

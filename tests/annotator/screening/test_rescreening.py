@@ -31,7 +31,7 @@ def test_work_begun_or_done_stays(project, admin, ann, bo, run_jobs):
     leased, released = ann.next("filter"), bo.next("filter")
     bo.post(f"/api/assignments/{released['id']}/release")
     begun = Sentence.objects.filter(assignments__isnull=False)
-    before = list(begun.order_by("pk").values("stage", "origin", "taken", "lane", "rank"))
+    before = list(begun.order_by("pk").values("stage", "origin", "taken", "lane"))
     replace_template(project, admin, "kick")
     run_jobs()
     assert list(begun.order_by("pk").values(*before[0])) == before

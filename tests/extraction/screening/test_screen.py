@@ -87,6 +87,7 @@ def test_an_exception_binds_only_its_own_template():
         ("a " * 31, "at most 30 words"),
         ("a," * 1001, "limit is 2,000"),
         ("a\x00", "NUL"),
+        ("a \x1b", "control character"),
     ],
 )
 def test_a_bad_pattern_names_its_fault(pattern, cause):
@@ -94,7 +95,7 @@ def test_a_bad_pattern_names_its_fault(pattern, cause):
         parse(pattern)
 
 
-PIECES = [*"ab/,|()[]\"<>*_.' \n…打\x1c\u0301", "...", "but not", "or", "<someone>"]
+PIECES = [*"ab/,|()[]\"<>*_.' \n…打\x1b\x1c\u0301", "...", "but not", "or", "<someone>"]
 
 
 @settings(derandomize=True, max_examples=400, deadline=None)
@@ -160,6 +161,8 @@ def test_a_templates_file_groups_patterns_under_types():
         parse_templates("# Fight\nkick\n(punch\n")
     with pytest.raises(InputError, match="Line 1: name the event type"):
         parse_templates("kick\n")
+    with pytest.raises(InputError, match="no template"):
+        parse_templates("")
 
 
 EXAMPLES = {
