@@ -75,14 +75,22 @@ export function place(block: HTMLElement, pieces: Piece[], marks: Mark[]): Place
     const [first] = boxes;
     if (!first || !label) return { boxes, lane: 0, labelLeft: 0 };
     const width = ruler.measureText(label).width + 6;
-    const centred = (first.left + first.right - width) / 2;
-    const left = Math.max(-12, Math.min(centred, block.clientWidth + 12 - width));
-    const needs = [...boxes, { line: first.line, left, right: left + width }];
-    const touches = (a: Box) =>
-      needs.some((b) => a.line === b.line && a.left < b.right - 1 && b.left < a.right - 1);
-    let lane = lanes.findIndex((taken) => !taken.some(touches));
-    if (lane < 0) lane = lanes.push([]) - 1;
-    lanes[lane]?.push(...needs);
-    return { boxes, lane, labelLeft: left };
+    // A label wider than its words may lean to either side to stay clear of a neighbour.
+    const lefts = [(first.left + first.right - width) / 2, first.left - 3, first.right + 3 - width];
+    const labels = lefts.map((wish) => {
+      const left = Math.max(-12, Math.min(wish, block.clientWidth + 12 - width));
+      return { line: first.line, left, right: left + width };
+    });
+    for (let lane = 0; ; lane++) {
+      const taken = lanes[lane] ?? [];
+      const isFree = (box: Box) => !taken.some((other) => touches(box, other));
+      const spot = boxes.every(isFree) && labels.find(isFree);
+      if (!spot) continue;
+      lanes[lane] = [...taken, ...boxes, spot];
+      return { boxes, lane, labelLeft: spot.left };
+    }
   });
 }
+
+const touches = (a: Box, b: Box) =>
+  a.line === b.line && a.left < b.right - 1 && b.left < a.right - 1;
