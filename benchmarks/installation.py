@@ -71,8 +71,8 @@ class Installation:
         return Caller(self.url, slug, printed.split()[-1])
 
     @contextmanager
-    def serving(self) -> Iterator[None]:
-        command = [*self.command, "serve", "--port", "0"]
+    def serving(self, *options: str) -> Iterator[None]:
+        command = [*self.command, "serve", "--port", "0", *options]
         with subprocess.Popen(
             command, env=self.environment, stdout=subprocess.PIPE, text=True
         ) as server:

@@ -5,6 +5,8 @@ import os
 import shutil
 import tempfile
 
+for _name in [name for name in os.environ if name.startswith("SCENEMARK_")]:
+    del os.environ[_name]
 os.environ["SCENEMARK_HOME"] = tempfile.mkdtemp(prefix="scenemark-test-")
 os.environ["SCENEMARK_PARSER"] = "none"
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop in this thread

@@ -61,7 +61,7 @@ def accept_invitation(invitation: Invitation, user: User) -> None:
 
 def find_or_add_user(name: str) -> User:
     """A new person has no password until they follow a password link."""
-    if user := User.objects.filter(username__iexact=name).first():
+    if user := User.objects.named(name):
         return user
     try:
         User._meta.get_field("username").clean(name, None)

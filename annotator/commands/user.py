@@ -44,7 +44,7 @@ def reset(name: str) -> None:
     from annotator.accounts.models import User
     from annotator.accounts.passwords import password_link
 
-    user = User.objects.filter(username__iexact=name).first()
+    user = User.objects.named(name)
     if user is None:
         raise InputError(f"Nobody has the name {name!r}.")
     click.echo(password_link(user))

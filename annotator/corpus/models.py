@@ -111,6 +111,13 @@ class SentenceQuerySet(models.QuerySet["Sentence"]):
     def live(self, project: Project) -> "SentenceQuerySet":
         return self.filter(project=project, shelf=Shelf.LIVE)
 
+    def by_id(self, project: int) -> "SentenceQuerySet":
+        """A project's sentences on every shelf, in a form that the database walks by id.
+
+        Given a plain `project = ?`, SQLite takes the queue's index, however few ids are asked for.
+        """
+        return self.alias(owner=models.F("project") + 0).filter(owner=project)
+
 
 class Sentence(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, db_index=False)

@@ -32,6 +32,8 @@ def screening_outcome(project: Project, digest: int, *, matched: bool) -> tuple[
 def lane_for(split: str, origin: str, digest: int) -> Lane:
     if split != Split.TRAIN:
         return Lane.HELD_OUT
+    if origin == Origin.MODEL:
+        return Lane.CHOSEN
     # The sample measures the templates' recall, which a model's order would bias.
     if origin == Origin.SAMPLE or (digest >> 32) % 1000 < CONTROL_SHARE * 1000:
         return Lane.CONTROL

@@ -4,7 +4,7 @@ import django.dispatch
 
 from annotator.corpus.models import Script, Sentence, Shelf
 
-CHUNK = 1000
+CHUNK = 500
 
 # Sent with `project` once an import's scripts are live, for the apps that come after this one.
 sentences_arrived = django.dispatch.Signal()

@@ -148,8 +148,8 @@ def _repeat_of(
 
 def _retake(assignment: Assignment, sentence: Sentence, member: Member) -> bool:
     """After its lease has ended, an answer still counts if the slot could be offered again now."""
-    offered = Taker.of(member).may_take(assignment.queue, sentence.taken)
-    if sentence.taken > 1 or not offered.filter(pk=sentence.pk, round=assignment.round).exists():
+    offered = Taker.of(member).may_take(assignment.queue, sentence.taken, among=[sentence.pk])
+    if sentence.taken > 1 or not offered.filter(round=assignment.round).exists():
         return False
     assignment.slot = next((1 - other.slot for other in holders(sentence)), 0)
     return True

@@ -128,7 +128,13 @@ def _why(sentence: Sentence, suggestion: Suggestion | None) -> str:
         return "held-out film, in random order"
     if sentence.lane == Lane.CONTROL:
         return "random control"
-    return (suggestion and suggestion.reason) or "no model had ranked it"
+    if suggestion and suggestion.reason:
+        return (
+            "no template matched; " if sentence.origin == Origin.MODEL else ""
+        ) + suggestion.reason
+    if sentence.rank >= 0:
+        return "no model had ranked it"
+    return "spread over types and films" if sentence.rank >= -1 else "the model's order"
 
 
 @Prepared

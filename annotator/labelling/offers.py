@@ -1,6 +1,6 @@
 """Which sentence a person is offered next. Each look-up is a short walk along one index."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -44,11 +44,16 @@ class Taker:
             bool(seen) and len(seen) == len(_held_out(project.pk)),
         )
 
-    def may_take(self, queue: str, taken: int) -> QuerySet[Sentence]:
+    def may_take(
+        self, queue: str, taken: int, among: Collection[int] | None = None
+    ) -> QuerySet[Sentence]:
         """The sentences of a queue, with `taken` slots filled, that the rules let them have."""
-        sentences = Sentence.objects.filter(
+        if among is None:
+            sentences = Sentence.objects.filter(project=self.project)
+        else:
+            sentences = Sentence.objects.by_id(self.project).filter(pk__in=among)
+        sentences = sentences.filter(
             ~Exists(Bar.objects.filter(sentence=OuterRef("pk"), user=self.user, queue=queue)),
-            project=self.project,
             shelf=Shelf.LIVE,
             stage=queue,
             taken=taken,

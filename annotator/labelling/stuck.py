@@ -19,8 +19,7 @@ def stuck_sentences(project: Project) -> list[int]:
         takers: Counter[int] = Counter()
         for member in members:
             if suspects:
-                offered = Taker.of(member).may_take(queue, taken)
-                takers.update(_ids(offered.filter(pk__in=suspects)))
+                takers.update(_ids(Taker.of(member).may_take(queue, taken, among=suspects)))
                 suspects = {pk for pk in suspects if takers[pk] < people}
         return suspects
 
@@ -39,10 +38,9 @@ def stuck_sentences(project: Project) -> list[int]:
 
 def _barred(project: Project, queue: Queue) -> set[int]:
     """Untaken sentences of the queue that someone has skipped or seen."""
-    columns = ("sentence__project", "sentence__shelf", "sentence__stage", "sentence__taken")
-    rows = Bar.objects.filter(queue=queue).values_list("sentence", *columns)
-    # Sifted here: given the conditions, SQLite walks every waiting sentence instead of the bars.
-    return {pk for pk, *place in rows if place == [project.pk, Shelf.LIVE, queue, 0]}
+    barred = Bar.objects.filter(queue=queue).values("sentence")
+    waiting = Sentence.objects.by_id(project.pk).filter(shelf=Shelf.LIVE, stage=queue, taken=0)
+    return _ids(waiting.filter(pk__in=barred))
 
 
 def _ids(sentences: QuerySet[Sentence]) -> set[int]:
