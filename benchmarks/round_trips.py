@@ -1,4 +1,4 @@
-"""Send datasets in, out through each two-way format, and in again.
+"""Send datasets in, out through brat and DuEE, and in again.
 
 python benchmarks/round_trips.py DATASET...
 
@@ -17,7 +17,7 @@ from extraction.events import SPLITS, Json
 from extraction.formats.native import read_dataset
 from extraction.scoring import score_sentences
 
-SCHEMA_FILES = {"brat": "annotation.conf", "duee": "event_schema.json", "textee": "schema.json"}
+SCHEMA_FILES = {"brat": "annotation.conf", "duee": "event_schema.json"}
 
 
 def scenemark(*arguments: object) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from django.db import transaction
 
-from annotator.corpus.models import Film, Origin, Script, Sentence, Split, Stage
+from annotator.corpus.models import Film, Lane, Origin, Script, Sentence, Split, Stage
 from annotator.corpus.placing import place
 from annotator.datasets.matching import UNTOUCHED, Effect, Step
 from annotator.datasets.outcome import row_split
@@ -60,7 +60,7 @@ class Store:
         for stage in (Stage.DUPLICATE, Stage.ACCEPTED):
             Sentence.objects.filter(pk__in=moves[stage]).update(stage=stage)
         called = Sentence.objects.filter(pk__in=moves[Stage.ANNOTATE])
-        called.update(stage=Stage.ANNOTATE, origin=Origin.MODEL)
+        called.update(stage=Stage.ANNOTATE, origin=Origin.MODEL, lane=Lane.CHOSEN)
 
     def _adopt(self, sentence: Sentence, step: Step) -> None:
         """An accepted row brings its own split and extra keys along."""
