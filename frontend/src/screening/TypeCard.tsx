@@ -76,7 +76,7 @@ function Pattern({ source }: { source: string }) {
   return (
     <>
       {wrappable(source.slice(0, at))}
-      <span class="muted">{wrappable(source.slice(at))}</span>
+      {at < source.length && <span class="muted">{wrappable(source.slice(at))}</span>}
     </>
   );
 }
