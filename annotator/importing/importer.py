@@ -12,6 +12,7 @@ from annotator.accounts.models import User
 from annotator.corpus.models import Film, Script, Shelf
 from annotator.corpus.placing import project_screen
 from annotator.corpus.shelving import sentences_arrived, shelve
+from annotator.database.failures import is_outage
 from annotator.importing import storing
 from annotator.importing.batches import SENTENCE_SUFFIXES, Entry, entries_in, title_key
 from annotator.importing.films import Details, describe_film, move_film, new_film, split_counts
@@ -91,6 +92,8 @@ class Importer:
         except (InputError, OSError) as error:
             message = str(error)
         except Exception as error:  # the rest of the batch goes on, whatever one file does
+            if is_outage(error):
+                raise
             logger.exception("Importing %s failed.", entry.name)
             message = f"It could not be imported ({type(error).__name__})."
         tidy(self.project)

@@ -7,8 +7,8 @@ from annotator.importing.corrections import follow_dialogue_setting
 from annotator.importing.films import Details
 from annotator.importing.importer import Importer
 from annotator.importing.models import Report
-from annotator.jobs.kinds import Run, Stopped, job_kind
-from annotator.jobs.models import Job, JobQueue
+from annotator.jobs.kinds import Run, job_kind
+from annotator.jobs.models import JobQueue
 from extraction.events import Json
 
 
@@ -26,17 +26,9 @@ def import_upload(run: Run) -> Json:
         skip_screening=run.arguments["skip_screening"],
         progress=run.progress,
     )
-    resumes = False
-    try:
-        done = set(reports.values_list("position", flat=True))
-        with uploads.fetched(upload) as paths:
-            importer.run(paths, tell, done)
-    except Stopped:
-        resumes = Job.objects.filter(pk=run.job.pk, cancel_asked=False).exists()
-        raise
-    finally:
-        if not resumes:
-            default_storage.delete(upload)
+    done = set(reports.values_list("position", flat=True))
+    with run.at_the_end(lambda: default_storage.delete(upload)), uploads.fetched(upload) as paths:
+        importer.run(paths, tell, done)
     return dict(Counter(reports.values_list("outcome", flat=True)))
 
 

@@ -13,6 +13,7 @@ _SET_IN = 4  # columns by which a cue stands to the right of its speech
 _MARKED = re.compile(r"\b(?:V\.? ?O|O\.? ?[SC]|CONT(?:['’]?D|INUED|INUING)?)\b\.?\)", re.I)
 _TITLED = re.compile(r"^(?:MRS?|MS|DR|[A-Z]{1,4}T|COL|GEN|REV)\.|#? ?\d$", re.I)
 _ADDRESSES = re.compile(r"\?|\b(?:I|[Yy]our?|[Mm][ey])\b")
+_STRAY = "•·€¢.'\" "  # what scanning leaves before a name, and the quote of an alias
 _SPEECH_WIDTH = 45
 _INLINE = re.compile(r"([^:：。！？“\"]{1,50}?) ?(?::(?!\d) ?|：)(\S.*)")
 
@@ -129,10 +130,10 @@ def split_inline_cues(lines: list[Line]) -> list[Line]:
 
 
 def _name(text: str) -> str | None:
-    opening = text.partition("(")[0].split()
-    if len(opening) > 7 or sum(map(str.islower, opening)) > 1:
+    words = (text.partition("(")[0] + text.partition(")")[2].rpartition(")")[2]).split()
+    if len(words) > 7 or sum(map(str.islower, words)) > 1:
         return None
-    if text[0].islower() or not (name := speaker(text.lstrip("•·. "))):
+    if text[0].islower() or not (name := speaker(text.lstrip(_STRAY))):
         return None
     titled = all(word[0].isupper() or word[0] in "#&123456789" for word in name.split())
     return name if is_capitals(name) or (titled and not name.endswith(".")) else None

@@ -31,7 +31,7 @@ _REVISION = re.compile(
     rf"(?i:\b(?:rev|revised|revisions?|draft)\b).{{0,25}}{_DATE}|{_DATE}\)? \d+[A-Z]?\.$"
 )
 _RULE = re.compile(r"[\W_]+")
-_DIGIT_OR_RULE = re.compile(r"[\d=_~*]|--|\. \.")
+_DIGIT_OR_RULE = re.compile(r"[\d=_~*]|--|\. \.|\.{5}")
 _DIGITS = re.compile(r"\d+[A-Z]?\.?")
 _CREDIT = re.compile(
     r"(?:an? )?(?:original )?(?:written|story|adapt\w+|screenplay|transcribed|revis\w+) by\b"

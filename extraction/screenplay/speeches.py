@@ -38,6 +38,8 @@ class Voices:
         self.action_indent = median(line.indent for line in action) if action else 0
         speech_indent = median(line.indent for line in openings) if openings else 0
         self.same_margin = speech_indent - self.action_indent < _MARGINS_DIFFER
+        set_in = sum(cue.indent > speech[0].indent for cue, speech in speeches if speech)
+        self._cues_set_in = 2 * set_in > len(speeches)
         self._samples = openings, action
 
     @cached_property
@@ -68,9 +70,14 @@ class Voices:
                     found += ["^does"] * bool(_THIRD_PERSON.match(subject[2]))
         return found
 
-    def is_plainly_action(self, lines: list[Line]) -> bool:
-        too_wide = len(lines[0].text) > self.width + 8
-        return too_wide and sum(map(self.action_odds, lines[:2])) > 12
+    def is_plainly_action(self, cue: Line, speech: list[Line]) -> bool:
+        """Whether a name is the subject of a shot, and no cue."""
+        if "(" in cue.text or speech[0].text.startswith("("):
+            return False
+        if self._cues_set_in and cue.indent < speech[0].indent + _MARGINS_DIFFER:
+            return self.action_odds(speech[0]) > 4
+        too_wide = len(speech[0].text) > self.width + 8
+        return too_wide and sum(map(self.action_odds, speech[:2])) > 12
 
 
 def mark_speeches(story: list[Line]) -> None:
@@ -87,8 +94,8 @@ def mark_speeches(story: list[Line]) -> None:
         end = len(speech)
         if speech and speech[0].inline:
             end = 1 if unwrapped or _is_whole(speech[0]) else end
-        elif speech and "(" not in cue.text and voices.is_plainly_action(speech):
-            cue.kind, end = None, 0  # a name as the subject of a shot
+        elif speech and voices.is_plainly_action(cue, speech):
+            cue.kind, end = None, 0
         elif voices.same_margin or _shares_margin(speech, voices):
             end = _end_of_speech(speech, voices, 1.0 if run_together else 6.0, unwrapped)
         _mark(speech[:end])

@@ -67,6 +67,18 @@ def test_cues_that_a_scraper_left_at_the_margin(read, page):
     assert [kind for kind, _ in read(text)[-4:]] == ["cue", "dialogue"] * 2
 
 
+def test_an_alias_in_quotes_is_a_cue(read, page):
+    assert read(page + '\n                    "REX"\n          Wait.\n')[-2:] == [
+        ("cue", '"REX"'),
+        ("dialogue", "Wait."),
+    ]
+
+
+def test_a_name_at_the_margin_over_action_is_no_cue(read, page):
+    kinds = [kind for kind, _ in read(page * 2 + "\nMIA\nShe turns and looks into his boat.\n")]
+    assert kinds[-2:] == ["action", "action"]
+
+
 def test_a_number_that_ends_a_sentence_is_kept(read):
     assert read("Mia runs down the corridor and stops at room\n237.\n") == [
         ("action", "Mia runs down the corridor and stops at room 237.")
