@@ -106,24 +106,36 @@ export function Sentence({ editor, marks }: { editor: Editing; marks: Mark[] }) 
   );
 }
 
+const NOWHERE: Placed[] = [];
+
 /** Measure before each paint in which the marks or the width have changed. */
 function usePlaces(
   block: { current: HTMLElement | null },
   layOut: (host: HTMLElement) => Placed[],
   marks: Mark[],
 ): Placed[] {
-  const [placed, setPlaced] = useState<Placed[]>([]);
-  const [width, setWidth] = useState(0);
-  useLayoutEffect(() => {
-    // Measured on the next frame, as new lanes change the height that is being observed.
-    const observer = new ResizeObserver(([entry]) =>
-      requestAnimationFrame(() => setWidth(entry?.contentRect.width ?? 0)),
-    );
-    observer.observe(block.current as HTMLElement);
-    return () => observer.disconnect();
-  }, []);
+  const [placed, setPlaced] = useState(NOWHERE);
   const shape = JSON.stringify(marks.map(({ span, label }) => [span.start, span.end, label]));
-  useLayoutEffect(() => setPlaced(layOut(block.current as HTMLElement)), [shape, width]);
+  useLayoutEffect(() => {
+    if (!marks.length) return setPlaced(NOWHERE);
+    const host = block.current as HTMLElement;
+    let [width, frame] = [0, 0];
+    function update() {
+      if (host.clientWidth === width) return;
+      width = host.clientWidth;
+      setPlaced(layOut(host));
+    }
+    update();
+    // On the next frame, as new lanes change the height that is being observed.
+    const observer = new ResizeObserver(() => {
+      frame = requestAnimationFrame(update);
+    });
+    observer.observe(host);
+    return () => {
+      observer.disconnect();
+      cancelAnimationFrame(frame);
+    };
+  }, [shape]);
   return placed;
 }
 
