@@ -40,6 +40,7 @@ class Voices:
         self.same_margin = speech_indent - self.action_indent < _MARGINS_DIFFER
         set_in = sum(cue.indent > speech[0].indent for cue, speech in speeches if speech)
         self._cues_set_in = 2 * set_in > len(speeches)
+        self._speeches_by = Counter(cue.text for cue, _ in speeches)
         self._samples = openings, action
 
     @cached_property
@@ -74,10 +75,15 @@ class Voices:
         """Whether a name is the subject of a shot, and no cue."""
         if "(" in cue.text or speech[0].text.startswith("("):
             return False
-        if self._cues_set_in and cue.indent < speech[0].indent + _MARGINS_DIFFER:
-            return self.action_odds(speech[0]) > 4
-        too_wide = len(speech[0].text) > self.width + 8
-        return too_wide and sum(map(self.action_odds, speech[:2])) > 12
+        first = speech[0]
+        uncentred = self._cues_set_in and cue.indent < first.indent + _MARGINS_DIFFER
+        too_wide = len(first.text) > self.width + 8
+        if not (uncentred or too_wide or (self.same_margin and self._cues_set_in)):
+            return False
+        # Scrapers centre every short line in capitals, so there only the words can tell.
+        once = self._speeches_by[cue.text] == 1
+        odds = self.action_odds(first) + 3 * (once and first.text[0].islower())
+        return odds > (4 if uncentred or once else 8)
 
 
 def mark_speeches(story: list[Line]) -> None:
