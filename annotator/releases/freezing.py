@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import uuid
 from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
@@ -62,7 +63,8 @@ def freeze(
             for chunk in file.chunks():
                 digest.update(chunk)
             release.sha256, release.size = digest.hexdigest(), file.size
-            release.file = default_storage.save(f"releases/{project.pk}/{name}.zip", file)
+            # Some storages overwrite, so even two that race for one name never share a file.
+            release.file = default_storage.save(f"releases/{uuid.uuid4().hex}.zip", file)
     try:
         with transaction.atomic():
             release.save()

@@ -68,7 +68,7 @@ def count_sections(tally: Tally, schema: Schema) -> list[Section]:
     else:
         how = "The splits are by film: no film is in two."
     return [
-        Section("Size", how, [["", *SPLITS], *sizes]),
+        Section("Size", how, [["Count", *SPLITS], *sizes]),
         Section("Events", table=[["Type", *SPLITS], *types]),
         Section("Arguments", table=[["Role", "Concept", *SPLITS], *roles]),
     ]

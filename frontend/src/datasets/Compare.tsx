@@ -26,7 +26,7 @@ export function Compare({ base, project, releases }: Props) {
 
   return (
     <form class="stack" onSubmit={submit} onChange={() => setJob(undefined)}>
-      <div class="row datasets-fields">
+      <div class="row end datasets-fields">
         {(["before", "after"] as const).map((side) => (
           <label key={side} class="grow">
             {side === "before" ? "From" : "To"}

@@ -36,7 +36,7 @@ export function Export({ base, url, formats }: Props) {
 
   return (
     <form class="stack" onSubmit={submit}>
-      <div class="row datasets-fields">
+      <div class="row end datasets-fields">
         <label class="grow">
           Format
           <select value={format} onChange={(event) => setFormat(event.currentTarget.value)}>

@@ -41,7 +41,7 @@ export function Import({ base, project, formats, onImported }: Props) {
       <h2 id="datasets-import">Import labels</h2>
       {/* A preview is of the form as it was sent, so a change withdraws it. */}
       <form class="stack" onSubmit={submit} onChange={() => previewing && setJob(undefined)}>
-        <div class="row datasets-fields">
+        <div class="row end datasets-fields">
           <label class="grow">
             Labelled files, or a zip of their folder
             <input type="file" name="files" multiple required />

@@ -114,7 +114,7 @@ function Row(props: {
         </td>
       ))}
       <td>
-        <div class="row end">
+        <div class="row datasets-actions">
           {release.text && (
             <button type="button" class="quiet small" onClick={() => onOpen("convert")}>
               Other formats
@@ -153,7 +153,7 @@ function Freeze({ base, onFrozen }: { base: string; onFrozen: () => void }) {
 
   return (
     <form class="stack tight" onSubmit={submit}>
-      <div class="row datasets-fields">
+      <div class="row end datasets-fields">
         <label>
           Name
           <input name="name" placeholder="v1.0" maxLength={50} required />
