@@ -76,7 +76,7 @@ class ChoosePassword(views.PasswordResetConfirmView):
 def change_password(request: HttpRequest) -> HttpResponse:
     form = ChangePasswordForm(request, data=request.POST or None)
     if not form.owner.has_usable_password():
-        return problem(request, 403, NO_PASSWORD)
+        return _done(request, NO_PASSWORD)
     if form.is_valid():
         update_session_auth_hash(request, form.save())
         return _done(request, "Your password is changed, and your other sessions have ended.")

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,7 +10,11 @@ import click
 import django
 from django.core import checks
 from django.core.exceptions import ImproperlyConfigured
-from django.db import OperationalError
+from django.db import OperationalError, connection
+
+from annotator.database.failures import is_outage
+
+PATIENCE_SECONDS = 60
 
 
 def open_database() -> None:
@@ -34,7 +39,8 @@ def started() -> Iterator[None]:
         raise click.ClickException(f"The database cannot be used: {error}") from error
 
 
-def check_settings() -> None:
+def prepare_to_serve() -> None:
+    """For what runs unattended: check the settings, and wait for a database that is starting."""
     with started():
         from annotator.operations.checks import TAG
 
@@ -43,3 +49,15 @@ def check_settings() -> None:
         raise click.ClickException("\n".join(errors))
     for message in found:
         click.echo(f"Warning: {message.msg}", err=True)
+    deadline, told = time.monotonic() + PATIENCE_SECONDS, False
+    while True:
+        try:
+            return open_database()
+        except click.ClickException as error:
+            if not is_outage(error.__cause__ or error) or time.monotonic() > deadline:
+                raise
+            if not told:
+                click.echo(f"{error.message}\nTrying for {PATIENCE_SECONDS} seconds.", err=True)
+            told = True
+            connection.close()
+            time.sleep(1)

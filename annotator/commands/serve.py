@@ -7,7 +7,7 @@ from functools import partial
 import click
 
 from annotator import environment
-from annotator.commands.database import check_settings, open_database
+from annotator.commands.database import prepare_to_serve
 from annotator.commands.worker import QUEUES, until_stopped
 from annotator.environment import LOOPBACK
 from annotator.home import home_folder
@@ -33,8 +33,7 @@ def command(host: str, port: int, demo: bool, processes: int | None, no_workers:
         _enter_demo(host)
     listener = _listen(host, port)
     _describe(host, listener.getsockname()[1])
-    check_settings()
-    open_database()
+    prepare_to_serve()
     from django.conf import settings
     from django.db import connection
 

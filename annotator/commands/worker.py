@@ -1,11 +1,12 @@
 import signal
+import socket
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 import click
 
-from annotator.commands.database import check_settings, open_database
+from annotator.commands.database import prepare_to_serve, started
 from annotator.jobs.supervisor import workers
 
 QUEUES = ("light", "model")
@@ -30,10 +31,21 @@ def until_stopped() -> Iterator[None]:
     help="Imports and exports are light; training and suggesting are model. By default, both. "
     "Name a queue twice for two workers.",
 )
-def command(queues: tuple[str, ...]) -> None:
+@click.option("--check", is_flag=True, help="Only ask whether a worker on this host is alive.")
+def command(queues: tuple[str, ...], check: bool) -> None:
     """Run workers alone."""
-    check_settings()
-    open_database()
+    if check:
+        return _check(queues)
+    prepare_to_serve()
     with until_stopped(), workers(queues):
         click.echo(f"Working on: {', '.join(queues)}. Ctrl-C stops.", err=True)
         threading.Event().wait()
+
+
+def _check(queues: tuple[str, ...]) -> None:
+    with started():
+        from annotator.jobs.lifecycle import live_workers
+
+        here = live_workers().filter(queue__in=queues, name__contains=f"@{socket.gethostname()}:")
+        if not here.exists():
+            raise click.ClickException("No worker on this host has been heard from lately.")

@@ -94,8 +94,8 @@ class Annotator(Caller):
                     self.answer(assignment)
 
     def answer(self, assignment):
-        text = assignment["sentence"]["text"]
-        trigger = {"start": text.index("shoots"), "end": text.index("shoots") + 6, "text": "shoots"}
+        word = assignment["sentence"]["text"].split()[0]
+        trigger = {"start": 0, "end": len(word), "text": word}
         event = {"type": "Exchange of Fire", "trigger": trigger, "arguments": []}
         events = [] if self.chance(DISAGREE) else [event]
         body = {"events": events, "key": f"{self.random.getrandbits(64):x}"}

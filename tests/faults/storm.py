@@ -6,11 +6,12 @@ It sets Django up on an installation of its own, so it needs a process of its ow
 import json
 import os
 import random
+import signal
 import sys
 import threading
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from datetime import timedelta
 from tempfile import TemporaryDirectory
@@ -91,6 +92,8 @@ class Storm:
             def reach(share):
                 goal, tally = self.submits * share, self.ledger.tally
                 until(lambda: tally["submits"] >= goal or any(w.done() for w in working), 3600)
+                for person in filter(Future.done, working):
+                    person.result()
 
             try:
                 for step, name in enumerate(plan, 1):
@@ -144,6 +147,7 @@ class Storm:
 @click.option("--hurry", is_flag=True, help="Do not wait out a dead worker's 30 seconds.")
 def main(people, submits, rounds, seed, embedded, hurry):
     """Prints what happened as JSON, and fails if any promise was broken."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
     began, victims = time.monotonic(), {}
     with ExitStack() as stack:
         for name in [name for name in os.environ if name.startswith("SCENEMARK_")]:

@@ -3,8 +3,10 @@
 import json
 import signal
 
+from click.testing import CliRunner
 from prometheus_client.parser import text_string_to_metric_families
 
+from annotator.commands import main
 from tests.faults.site import Server
 from tests.services import is_running, until
 
@@ -39,12 +41,14 @@ def test_two_web_processes_behind_a_proxy_and_ctrl_c(shared_database, tmp_path):
         assert counts == {"/signin": 1, "/join/<slug:secret>": 20}
         assert [s.value for s in samples if s.name == "scenemark_workers"] == [1, 1]
 
+        assert CliRunner().invoke(main, ["worker", "--check"]).exit_code == 0
         family = [process.pid for process in server.family()]
         assert len(family) == 4
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait(60) == 0
         assert not any(map(is_running, family))
 
+    assert "No worker" in CliRunner().invoke(main, ["worker", "--check"]).output
     printed = (tmp_path / "log").read_text()
     assert "Traceback" not in printed and "a-secret" not in printed
     first = next(json.loads(line) for line in printed.splitlines() if '"/signin"' in line)

@@ -1,0 +1,181 @@
+"""Every route, and the least that a caller must be. A new route needs a row here.
+
+`~` is the project's API path, and `{names}` are the things that `test_access.World` makes.
+A row may give a body, so that an allowed call gets past its form.
+"""
+
+ANYONE, SIGNED_IN, ANY_ADMIN, ANNOTATOR, ADMIN, OWNER = range(6)
+
+ROUTES = {
+    ANYONE: """
+        GET /healthz
+        GET /readyz
+        GET /api/openapi.json
+        GET /signin
+        POST /signout
+        GET /password/forgotten
+        GET {password_link}
+        GET {join_link}
+        GET {setup_link}
+    """,
+    SIGNED_IN: """
+        GET /
+        GET /account
+        GET /p/movies
+        GET /password
+        GET /email
+        GET /api/me
+        GET POST /api/tokens
+    """,
+    ANY_ADMIN: """
+        POST /api/projects
+        POST /api/schemas/draw
+    """,
+    OWNER: """
+        DELETE /api/tokens/{token}
+        GET /api/assignments/{assignment}
+        POST /api/assignments/{assignment}/submit
+        PUT /api/assignments/{assignment}/draft
+        POST /api/assignments/{assignment}/skip
+        POST /api/assignments/{assignment}/release
+        POST /api/assignments/{assignment}/flag
+    """,
+    ANNOTATOR: """
+        GET ~
+        GET ~/queues
+        POST ~/queues/filter/next
+        POST ~/queues/annotate/next
+        POST ~/queues/adjudicate/next
+        POST ~/queues/audit/next
+        POST ~/queues/annotate/hold
+        GET ~/answers
+        GET ~/overruled
+        GET POST ~/practice
+    """,
+    ADMIN: """
+        PATCH DELETE ~
+        GET ~/people
+        PATCH DELETE ~/people/{person}
+        POST ~/invitations
+        DELETE ~/invitations/{invitation}
+        GET ~/log
+        GET ~/jobs
+        GET /api/jobs/{export}
+        POST /api/jobs/{export}/cancel
+
+        POST ~/imports
+        GET ~/imports/{upload}
+        GET ~/scripts
+        GET ~/scripts/films
+        PATCH ~/scripts/films/{film}
+        GET PATCH DELETE ~/scripts/{script}
+        GET ~/scripts/{script}/paragraphs
+        PATCH ~/scripts/{script}/paragraphs/{paragraph}
+
+        GET POST ~/templates
+        PUT DELETE ~/templates/{template}
+        POST ~/templates/preview
+        POST ~/templates/screen
+        POST ~/templates/proposals
+        GET POST ~/templates/file
+
+        POST ~/retrain
+        POST ~/preannotate
+        GET PATCH ~/learning
+        GET ~/models
+        GET ~/models/{model}
+        POST ~/models/{model}/live
+        GET ~/models/{model}/labels
+        GET DELETE ~/models/{model}/weights
+
+        GET ~/quality/agreement
+        GET ~/quality/agreement/parts
+        GET ~/quality/audits
+        POST ~/quality/suspects
+        GET ~/quality/people
+        GET POST ~/quality/people/{person}/send-back
+        GET PATCH ~/practice/setup
+        POST ~/practice/sentences
+        DELETE ~/practice/sentences/{accepted}
+        PUT ~/practice/people/{person}
+
+        GET ~/datasets
+        POST ~/label-imports
+        POST ~/label-imports/{preview}/confirm
+        POST ~/exports
+        GET ~/downloads/{export}
+        GET POST ~/releases
+        GET ~/releases/{release}/download
+        GET ~/releases/{release}/card
+        POST ~/releases/{release}/exports
+        POST ~/release-comparisons
+
+        GET POST ~/schema/changes
+        POST ~/schema/preview
+        PATCH ~/schema/looks
+        POST ~/schema/second-look
+        POST ~/schema/second-look/preview
+
+        GET ~/sentences
+        GET ~/sentences?q=ZEB
+        GET ~/sentences?type=Exchange+of+Fire
+        GET ~/sentences?role=Victim
+        GET ~/sentences?no_event=true
+        GET ~/sentences?person={person}
+        GET ~/sentences/choices
+        GET ~/sentences/stuck
+        POST ~/sentences/send-back
+        POST ~/sentences/set-aside
+        POST ~/sentences/offer-again
+        GET ~/sentences/{waiting}
+        POST ~/sentences/{waiting}/reveal
+        GET ~/flags
+        POST ~/flags/{flag}/resolve
+        GET ~/films
+        GET ~/films/{film}
+        POST ~/films/{film}/suggestions
+        POST ~/films/{film}/aliases
+        POST ~/films/{film}/aliases/remove
+        POST ~/sheets
+        GET ~/sheets/{sheet}
+        GET ~/dashboard
+        GET ~/dashboard/charts
+    """,
+}
+
+# These do not exist until a setting turns them on, and have tests of their own.
+OFF_BY_DEFAULT = ["/metrics", "/oidc", "/oidc/back"]
+
+
+def bodies(things):
+    """What to send, by the end of a row's path."""
+    waiting = {"sentences": [things["waiting"]]}
+    fire = {"type": "Exchange of Fire", "pattern": "shoot"}
+    rename = {"action": "rename_role", "name": "Victim", "to": "Target"}
+    return {
+        "/submit": {"events": []},
+        "/draft": {"events": []},
+        "/flag": {"comment": "Unclear."},
+        "/hold": {"count": 3},
+        "~/practice": {"sentence": things["accepted"], "events": []},
+        "~/people/{person}": {"role": "adjudicator"},
+        "~/invitations": {"role": "admin"},
+        "/paragraphs/{paragraph}": {"kind": "dialogue"},
+        "~/scripts/{script}": {"archived": True},
+        "~/templates/{template}": fire,
+        "~/templates/preview": fire,
+        "~/schema/second-look": fire,
+        "~/schema/second-look/preview": fire,
+        "~/schema/changes": rename,
+        "~/schema/preview": rename,
+        "/{person}/send-back": {"scope": "all"},
+        "~/practice/sentences": {"sentences": [things["accepted"]]},
+        "~/practice/people/{person}": {"passed": True},
+        "~/sentences/send-back": waiting,
+        "~/sentences/set-aside": waiting,
+        "~/sentences/offer-again": waiting,
+        "/aliases": {"name": "PETE", "character": "PETER"},
+        "/aliases/remove": {"name": "PETE"},
+        "~/sheets": {"film": things["film"]},
+        "~/release-comparisons": {"before": things["release"], "after": things["release"]},
+    }
