@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from annotator.corpus.models import Sentence
 from annotator.labelling.models import Annotation, Audit, Label
 from extraction.events import events_from_json
-from tests.browser.accessibility import assert_accessible
+from tests.browser.accessibility import assert_accessible, serious_findings
 from tests.browser.bundle import bundle_bytes
 from tests.browser.desk import events, open_desk
 from tests.support import EXAMPLE, SHOOTS, accept, add_sentences, event
@@ -69,6 +69,7 @@ def test_the_adjudicator_decides_each_difference_with_one_key(open_page, project
     page = open_page(bo, "/p/movies/answers?show=overruled")
     expect(page.locator("article")).to_contain_text("Nobody pursues her.")
     expect(page.locator("article .type-badge").nth(1)).to_have_text("Chase")
+    assert not serious_findings(page)
 
 
 def test_the_adjudicator_may_take_one_answer_whole_and_rewrite_it(open_page, project, ann, bo, cy):
@@ -124,6 +125,7 @@ def test_guidelines_are_edited_in_place_and_stay_text(open_page, project, admin)
     )
     expect(page.locator(".prose a")).to_have_text(["good"])
     expect(page.locator(".prose ol ul li")).to_have_text(["Even soft ones."])
+    assert_accessible(page)
 
     desk = open_desk(open_page, admin)
     desk.mark("shoots", "Fight")

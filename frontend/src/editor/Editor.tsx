@@ -50,19 +50,15 @@ export function Editor(props: EditorProps) {
   return (
     <section class="editor" aria-label="Editor" {...useFocusHome<HTMLElement>()}>
       <div class="card ed-card">
-        <div class="ed-context">
-          <p class="ed-scene">
-            <bdi>{context.heading}</bdi> <bdi>{context.film}</bdi>
-          </p>
-          <p dir="auto">{context.before?.join(" ")}</p>
-        </div>
+        <p class="ed-scene">
+          <bdi>{context.heading}</bdi> <bdi>{context.film}</bdi>
+        </p>
+        <Neighbours side="before" lines={context.before} />
         <Sentence
           editor={editor}
           marks={[...marksOf(editor, suggestion), ...(question?.marks ?? [])]}
         />
-        <p class="ed-context" dir="auto">
-          {context.after?.join(" ")}
-        </p>
+        <Neighbours side="after" lines={context.after} />
         <Tools editor={editor} />
       </div>
       <Prompt editor={editor} idle={question?.prompt ?? idlePrompt(events, props.suggestion)} />
@@ -132,6 +128,15 @@ export function Editor(props: EditorProps) {
       </div>
     </section>
   );
+}
+
+/** The two lines nearest the sentence. The rest shows on hover. */
+function Neighbours({ side, lines = [] }: { side: "before" | "after"; lines?: string[] }) {
+  return lines.length ? (
+    <p class={`ed-context ${side}`} dir="auto" title={lines.join("\n")}>
+      {lines.join(" / ")}
+    </p>
+  ) : null;
 }
 
 function Steps() {

@@ -75,8 +75,8 @@ function OneTask({ page, assignment, onDone, actions }: Props) {
           adjudication.lead ??
           (queue === "audit" && (
             <p class="notice">
-              This is the accepted label{assignment.reason && ` (${assignment.reason})`}. Submit it
-              as it is, or correct it first.
+              This is the accepted label. Submit it as it is, or correct it first.{" "}
+              {assignment.reason && <span class="muted">Why it is here: {assignment.reason}</span>}
             </p>
           ))
         }
