@@ -14,7 +14,6 @@ from annotator.labelling import rounds
 from annotator.labelling.blindness import reveal
 from annotator.projects.access import ProjectView
 from annotator.projects.log import record
-from annotator.screening.scanning import sentences_of
 from annotator.web.api import checked, documented
 
 MOST_AT_ONCE = 200
@@ -81,7 +80,7 @@ class SentencesView(ProjectView):
 
     def own(self, ids: list[int]) -> list[int]:
         """Checked first, so that a bad id changes nothing."""
-        live = sentences_of(self.project).filter(shelf=Shelf.LIVE, pk__in=ids)
+        live = Sentence.objects.by_id(self.project.pk).filter(shelf=Shelf.LIVE, pk__in=ids)
         if strangers := set(ids) - set(live.values_list("pk", flat=True)):
             raise NotFound(f"The project has no sentence {min(strangers)}.")
         return sorted(set(ids))

@@ -41,7 +41,7 @@ class Cast:
         for name in spoken.keys() - PRONOUNS:
             self.speeches[aliases.get(name, name)] += spoken[name]
         self._names = {_words(name): aliases.get(name, name) for name in (*self.speeches, *aliases)}
-        self._typed = {_words(name) for name in aliases.keys() - spoken.keys()}
+        self._typed = set(map(_words, aliases))  # these count in small letters too
         self._longest = max(map(len, self._names), default=0)
         self._parts: dict[str, set[str]] = defaultdict(set)
         for words, character in self._names.items():
@@ -79,7 +79,7 @@ def add_alias(film: Film, name: str, character: str, *, by: User) -> None:
     aliases = film.aliases.select_for_update()
     name, character = normal(name), normal(character)
     if pronouns := PRONOUNS & {name, character}:
-        raise InputError(f"“{pronouns.pop().title()}” is a pronoun, and pronouns stay unresolved.")
+        raise InputError(f"“{min(pronouns).title()}” is a pronoun, and pronouns stay unresolved.")
     if max(len(name), len(character)) > 100:
         raise InputError("A name has at most 100 characters.")
     meant = dict(aliases.values_list("name", "character")).get(character, character)

@@ -47,10 +47,12 @@ def history(member: Member, sentence: Sentence) -> HistoryJson:
     reader = _Reader(member, sentence)
     label = Label.objects.filter(sentence=sentence).first()
     entries = reader.entries(label)
-    # One's own answers and comments, and the filter's verdicts, give nobody's answer away.
-    secret = [e for e in entries if e["person"] != member.user.username and e["kind"] != "filter"]
-    sealed = bool(secret) and not open_up(member, [sentence.pk])
-    hidden = secret if sealed else []
+    own = [e for e in entries if e["person"] == member.user.username]
+    verdicts = [e for e in entries if e["kind"] == "filter" and not e["note"]]
+    others = any(entry not in own and entry not in verdicts for entry in entries)
+    sealed = others and not open_up(member, [sentence.pk])
+    if sealed:  # even an earlier answer of one's own would tell whether it was overruled
+        entries = [e for e in entries if e in verdicts or (e in own and "events" not in e)]
     label = None if sealed else label
     suggestion = None
     if FilmView.objects.filter(user=member.user_id, film=sentence.film_id).exists():
@@ -76,7 +78,7 @@ def history(member: Member, sentence: Sentence) -> HistoryJson:
         ),
         "practice_note": practice.note if practice and not sealed else None,
         "skipped_by": sorted(set(skips.values_list("user__username", flat=True))),
-        "entries": [entry for entry in entries if entry not in hidden],
+        "entries": entries,
     }
 
 

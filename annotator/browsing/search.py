@@ -13,7 +13,6 @@ from annotator.labelling.models import Label, Mention
 from annotator.projects.models import Member
 from annotator.projects.versions import Translator
 from annotator.quality.people import answers_in
-from annotator.screening.scanning import sentences_of
 from annotator.web.api import EventJson
 
 PAGE = 50
@@ -74,7 +73,7 @@ def matching(member: Member, search: Search) -> QuerySet[Sentence]:
     stage = Q(stage=search.stage) if search.stage else Q()
     if not conditions:  # the queue's index alone answers this
         return Sentence.objects.live(project).filter(stage)
-    return sentences_of(project).filter(*conditions, stage, shelf=Shelf.LIVE)
+    return Sentence.objects.by_id(project.pk).filter(*conditions, stage, shelf=Shelf.LIVE)
 
 
 def results(member: Member, search: Search, page: int) -> ResultsJson:

@@ -12,7 +12,6 @@ from annotator.labelling.blindness import reveal, sealed
 from annotator.labelling.models import Bar, Label, Queue
 from annotator.projects.models import Member, Project
 from annotator.projects.versions import Translator
-from annotator.screening.scanning import sentences_of
 from annotator.web.api import EventJson
 from extraction.events import Event, events_to_json
 
@@ -59,7 +58,9 @@ def stored_labels(
 
 def standing_for(project: Project, texts: Collection[str]) -> dict[str, int]:
     """For each repeated text, the sentence in which it is labelled."""
-    rows = sentences_of(project).filter(shelf=Shelf.LIVE).exclude(stage=Stage.DUPLICATE)
+    rows = (
+        Sentence.objects.by_id(project.pk).filter(shelf=Shelf.LIVE).exclude(stage=Stage.DUPLICATE)
+    )
     return {
         text: pk
         for chunk in chunks(set(map(text_digest, texts)))

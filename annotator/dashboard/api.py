@@ -27,13 +27,13 @@ class WorkerJson(TypedDict):
 class OverviewJson(TypedDict):
     stages: dict[str, int]
     funnel: list[StepJson]
+    days: DaysJson
     people: int
     holdups: list[HoldupJson]
     workers: list[WorkerJson]
 
 
 class ChartsJson(TypedDict):
-    days: DaysJson
     balance: BalanceJson
     agreement: Agreement | None  # null: no shared sentences
     periods: list[PeriodJson]
@@ -42,13 +42,14 @@ class ChartsJson(TypedDict):
 class Overview(ProjectView):
     @documented({200: OverviewJson})
     def get(self, request: Request, slug: str) -> Response:
-        """The count at each stage, what is holding things up, and the workers."""
+        """The count at each stage, labels per day, what holds things up, and the workers."""
         stages = stage_counts(self.project)
         workers = list(live_workers().order_by("queue", "name"))
         busy = set(Job.objects.filter(state=JobState.RUNNING).values_list("worker", flat=True))
         overview: OverviewJson = {
             "stages": {stage: stages[stage] for stage in Stage.values},
             "funnel": funnel(stages),
+            "days": labels_by_day(self.project, stages),
             "people": active_members().filter(project=self.project).count(),
             "holdups": holdups(self.project, stages, workers),
             "workers": [
@@ -62,11 +63,10 @@ class Overview(ProjectView):
 class Charts(ProjectView):
     @documented({200: ChartsJson})
     def get(self, request: Request, slug: str) -> Response:
-        """Labels per day with a forecast, their balance, and agreement overall and over time."""
+        """The balance of the labels, and agreement overall and over time."""
         days = sum_pairs(live_pairs(self.project), ["day"], HEADLINE)
         return Response(
             {
-                "days": labels_by_day(self.project, stage_counts(self.project)),
                 "balance": balance(self.member),
                 "agreement": agreement_of(days),
                 "periods": periods(days),

@@ -77,7 +77,7 @@ def _people(project: Project, stages: Counter[str]) -> Iterator[HoldupJson]:
 def _sentences(project: Project, stages: Counter[str]) -> Iterator[HoldupJson]:
     if stuck := len(stuck_sentences(project)):
         text = f"Too few people are left to finish {counted(stuck, 'sentence')}."
-        yield _holdup("warn", text, "Look", "attention")
+        yield _holdup("warn", text, "Look", "attention?tab=stuck")
     if flags := open_flags(project).count():
         yield _holdup("warn", f"{_wait(flags, 'flag')} for an admin.", "Look", "attention")
     if disputed := stages[Stage.ADJUDICATE]:

@@ -1,18 +1,20 @@
 """Each person's volume, pace and agreement, and who needs a closer look."""
 
 from collections import Counter, defaultdict
-from statistics import median_low
+from statistics import median
 from typing import TypedDict
 
-from django.db.models import Count, F, Q, QuerySet
-from django.db.models.functions import Length, Round
+from django.db.models import Count, Q, QuerySet
+from django.db.models.functions import Length
 
+from annotator.importing.rows import chunks
 from annotator.labelling.models import Assignment, Queue, State
 from annotator.projects.models import Member, Project
 from annotator.quality.agreement import Sums, agreement_of, live_pairs, sum_pairs
 from extraction.quality.intervals import Estimate, share_of
 
 LETTERS_A_SECOND = 50  # about 550 words a minute, twice the usual pace of reading
+RECENT = 200
 FEWEST_SIGNS = 8  # hasty or overruled answers; fewer may be chance
 HASTY_SHARE = 0.1
 OVERRULED_TIMES = 1.5
@@ -26,11 +28,12 @@ class PersonJson(TypedDict):
     role: str
     active: bool
     answers: dict[str, int]  # by queue
-    seconds: float | None  # the median for an annotation
     agreement: Estimate | None  # F1 on whole events, against whoever had the other slot
     compared: int  # annotations that have met a second one
     overruled: int
-    hasty: int  # annotations sent faster than the sentence can be read
+    recent: int  # their latest annotations, which the next two figures are of
+    seconds: float | None  # the median
+    hasty: int  # sent faster than the sentence can be read
     warnings: list[str]
 
 
@@ -41,20 +44,12 @@ def answers_in(project: Project) -> QuerySet[Assignment]:
 def people_figures(project: Project) -> list[PersonJson]:
     """Everyone who is a member or has answered. Nothing here tells what an answer was."""
     volume: dict[int, Counter[str]] = defaultdict(Counter)
-    times: dict[int, Counter[float]] = defaultdict(Counter)
     overruled: Counter[int] = Counter()
-    hasty: Counter[int] = Counter()
-    rows = answers_in(project).values_list("user", "queue", Round(F("answer__seconds") * 10))
-    for user, queue, tenths, count, lost, quick in rows.annotate(
-        count=Count("pk"),
-        lost=Count("pk", filter=Q(overruled=True)),
-        quick=Count("pk", filter=HASTY),
-    ).order_by():
+    rows = answers_in(project).values_list("user", "queue", "overruled").annotate(Count("pk"))
+    for user, queue, lost, count in rows.order_by():
         volume[user][queue] += count
-        if queue == Queue.ANNOTATE:
-            times[user][tenths / 10] += count
-            overruled[user] += lost
-            hasty[user] += quick
+        overruled[user] += count * lost
+    recent = _recent(project, [user for user in volume if volume[user][Queue.ANNOTATE]])
     pairs: dict[int, list[Sums]] = defaultdict(list)
     for sums in sum_pairs(live_pairs(project), ["first_user", "second_user"], ["event"]):
         pairs[sums["first_user"]].append(sums)
@@ -69,11 +64,12 @@ def people_figures(project: Project) -> list[PersonJson]:
             "role": member.role,
             "active": member.archived_at is None,
             "answers": {queue: volume[user][queue] for queue in Queue.values},
-            "seconds": median_low(times[user].elements()) if times[user] else None,
+            "seconds": median(seconds for seconds, _ in recent[user]) if recent[user] else None,
             "agreement": agreement["measures"]["event"]["f1"] if agreement else None,
             "compared": agreement["pairs"] if agreement else 0,
             "overruled": overruled[user],
-            "hasty": hasty[user],
+            "recent": len(recent[user]),
+            "hasty": sum(hasty for _, hasty in recent[user]),
             "warnings": [],
         }
 
@@ -83,6 +79,18 @@ def people_figures(project: Project) -> list[PersonJson]:
         found = (_overruled(each, [other for other in people if other is not each]), _hasty(each))
         each["warnings"] = [warning for warning in found if warning]
     return people
+
+
+def _recent(project: Project, users: list[int]) -> dict[int, list[tuple[float, bool]]]:
+    """For each person's latest annotations, the seconds taken and whether that was too few."""
+    newest = answers_in(project).filter(queue=Queue.ANNOTATE).order_by("-submitted_at").values("pk")
+    found = defaultdict(list)
+    for some in chunks(users):
+        wanted = Q(*(Q(pk__in=newest.filter(user=user)[:RECENT]) for user in some), _connector=Q.OR)
+        rows = Assignment.objects.filter(wanted).annotate(hasty=HASTY)
+        for user, seconds, hasty in rows.values_list("user", "answer__seconds", "hasty"):
+            found[user].append((seconds, hasty))
+    return found
 
 
 def _overruled(person: PersonJson, others: list[PersonJson]) -> str | None:
@@ -103,7 +111,7 @@ def _overruled_share(people: list[PersonJson]) -> Estimate | None:
 
 
 def _hasty(person: PersonJson) -> str | None:
-    hasty, answers = person["hasty"], person["answers"][Queue.ANNOTATE]
+    hasty, answers = person["hasty"], person["recent"]
     if hasty < max(FEWEST_SIGNS, HASTY_SHARE * answers):
         return None
-    return f"sent {hasty:,} of {answers:,} answers faster than the sentence can be read"
+    return f"sent {hasty} of their last {answers} answers faster than the sentence can be read"

@@ -9,25 +9,18 @@ from annotator.datasets.accepted import Accepted
 from annotator.jobs.kinds import Run
 from annotator.labelling.models import Audit, Label
 from annotator.labelling.rounds import queue_audit
-from annotator.learning.held_out import held_out_texts
 from annotator.learning.learners import encoder_for, learner_of
+from annotator.learning.material import trainable
 from annotator.projects.log import record
 from annotator.projects.models import Project
 from extraction.errors import InputError
-from extraction.events import Json, Sentence
+from extraction.events import Json
 from extraction.quality.suspects import Suspicion, suspicion
 from extraction.training.recipe import Recipe
 
 FEWEST_LABELS = 50
 MOST_QUEUED = 2000
 LEAST_SCORE = 0.25
-
-
-def training_labels(project: Project) -> dict[int, Sentence]:
-    """Never dev or test: no model trains on their text or corrects their labels."""
-    labels = {pk: s for chunk in Accepted(project).chunks(Split.TRAIN) for pk, s in chunk.items()}
-    barred = held_out_texts(project, (sentence.text for sentence in labels.values()))
-    return {pk: sentence for pk, sentence in labels.items() if sentence.text not in barred}
 
 
 def check_enough(labels: int) -> None:
@@ -42,7 +35,7 @@ def find_suspects(run: Run) -> Json:
     from extraction.quality.folds import unseen_readings
 
     project, began = run.project, timezone.now()
-    labels = training_labels(project)
+    labels = trainable(Accepted(project))  # never dev or test, nor text that they share
     check_enough(len(labels))
     ids, sentences = list(labels), list(labels.values())
     recipe = Recipe(encoder=encoder_for(learner_of(project)))

@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
 import { api } from "../shared/api";
-import { ago, count } from "../shared/format";
+import { ago, count, number } from "../shared/format";
 import { useAction, useLoad } from "../shared/hooks";
+import { useQuery } from "../shared/router";
 import type { PageProps } from "../shared/types";
 import { Empty, Loaded, Notice, PageHeader, Pager } from "../shared/ui";
 import { change, Picker, Reveal, SendBack, SetAside } from "./actions";
@@ -33,6 +34,12 @@ export default function Attention({ project }: PageProps) {
   const [outcome, setOutcome] = useState("");
   const action = useAction();
   const reload = () => Promise.all([flags.reload(), stuck.reload()]);
+  const tab = useQuery()[0].tab === "stuck" ? "stuck" : "flags";
+  const tabLink = (key: string, name: string, list?: Paged) => (
+    <a href={`?tab=${key}`} aria-current={key === tab ? "page" : undefined}>
+      {name} {list && <span class={list.total ? "badge warn" : "badge"}>{number(list.total)}</span>}
+    </a>
+  );
 
   function actions(sentences: number[], clear: () => void) {
     const onDone = (said: string) => [setOutcome(said), clear(), reload()];
@@ -82,58 +89,62 @@ export default function Attention({ project }: PageProps) {
   return (
     <>
       <PageHeader title="Attention" about="Sentences that need an admin." />
+      <nav class="tabs" aria-label="Lists">
+        {tabLink("flags", "Flags", flags.data)}
+        {tabLink("stuck", "Stuck", stuck.data)}
+      </nav>
       <Notice kind="ok">{outcome}</Notice>
       <Notice kind="error">{action.error}</Notice>
-      <Loaded of={flags}>
-        {(list) =>
-          list.total ? (
-            <section class="card flush">
-              <h2 class="browse-bar">{count(list.total, "open flag")}</h2>
-              <ul class="browse-list">{list.flags.map(flagView)}</ul>
-            </section>
-          ) : (
-            <Empty title="No open flags">
-              <p>A sentence that someone flags while labelling comes here with their comment.</p>
-            </Empty>
-          )
-        }
-      </Loaded>
-      {flagPager}
-      <Loaded of={stuck}>
-        {(list) =>
-          list.total ? (
-            <>
-              <div>
-                <h2>Stuck sentences</h2>
+      {tab === "flags" && (
+        <Loaded of={flags}>
+          {(list) =>
+            list.total ? (
+              <>
+                <ul class="card flush browse-list">{list.flags.map(flagView)}</ul>
+                {flagPager}
+              </>
+            ) : (
+              <Empty title="No open flags">
+                <p>A sentence that someone flags while labelling comes here with their comment.</p>
+              </Empty>
+            )
+          }
+        </Loaded>
+      )}
+      {tab === "stuck" && (
+        <Loaded of={stuck}>
+          {(list) =>
+            list.total ? (
+              <>
                 <p class="muted">
                   Too few people are left to finish these. Select some to act on them, or{" "}
                   <a href={`/p/${project.slug}/people`}>invite someone</a>.
                 </p>
-              </div>
-              <Picker
-                rows={list.sentences}
-                summary={count(list.total, "sentence")}
-                actions={actions}
-                cell={(row) => (
-                  <>
-                    <SentenceLink project={project} row={row} />
-                    <div class="small">
-                      {row.skipped_by.length
-                        ? `Skipped by ${row.skipped_by.join(", ")}.`
-                        : "Those who could take it have answered it, or seen too much of it."}
-                    </div>
-                  </>
-                )}
-              />
-            </>
-          ) : (
-            <Empty title="Nothing is stuck">
-              <p>A sentence comes here when too few people are left to finish it.</p>
-            </Empty>
-          )
-        }
-      </Loaded>
-      {stuckPager}
+                <Picker
+                  rows={list.sentences}
+                  summary={count(list.total, "sentence")}
+                  actions={actions}
+                  cell={(row) => (
+                    <>
+                      <SentenceLink project={project} row={row} />
+                      <div class="small">
+                        {row.skipped_by.length
+                          ? `Skipped by ${row.skipped_by.join(", ")}.`
+                          : "Those who could take it have answered it, or seen too much of it."}
+                      </div>
+                    </>
+                  )}
+                />
+                {stuckPager}
+              </>
+            ) : (
+              <Empty title="Nothing is stuck">
+                <p>A sentence comes here when too few people are left to finish it.</p>
+              </Empty>
+            )
+          }
+        </Loaded>
+      )}
     </>
   );
 }

@@ -134,7 +134,12 @@ export function Frame(props: Props) {
         <figcaption>
           {series.map((each, index) => (
             <span key={each.name}>
-              <svg aria-hidden="true" width="22" height="10" style={{ color: colourOf(each, index) }}>
+              <svg
+                aria-hidden="true"
+                width="22"
+                height="10"
+                style={{ color: colourOf(each, index) }}
+              >
                 {props.swatch(each, index)}
               </svg>
               {each.name}

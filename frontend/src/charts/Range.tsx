@@ -20,7 +20,7 @@ export function Range({ of }: { of: Estimate | null }) {
         <circle cx={at(of.value)} cy="5" r="3" />
       </svg>
       <span class="muted small">
-        {(of.low * 100).toFixed(0)}–{percent(of.high)}
+        {Math.floor(of.low * 100)}–{Math.ceil(of.high * 100)}%
       </span>
     </span>
   );

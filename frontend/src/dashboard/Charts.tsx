@@ -10,12 +10,13 @@ import type { Project } from "../shared/types";
 
 type Counts = [name: string, count: number][];
 
+export interface Daily {
+  today: string;
+  labels: [day: string, count: number][];
+  forecast: { per_day: number; over_days: number; remaining: number; finish: string } | null;
+}
+
 export interface Figures {
-  days: {
-    today: string;
-    labels: [day: string, count: number][];
-    forecast: { per_day: number; over_days: number; remaining: number; finish: string } | null;
-  };
   balance: { types: Counts; roles: Counts; genres: Counts; sealed: number };
   agreement: Agreement | null;
   periods: { end: string; f1: Record<string, number> }[];
@@ -43,7 +44,7 @@ export function Card(props: {
   );
 }
 
-export function Days({ today, labels, forecast }: Figures["days"]) {
+export function Days({ today, labels, forecast }: Daily) {
   const points = labels.map(([day, made]): [number, number] => [dayOf(day), made]);
   const series = [{ name: "Accepted", points, dashed: false }];
   if (forecast) {
@@ -122,6 +123,7 @@ export function Agreed({ project, agreement, periods }: Figures & { project: Pro
 }
 
 export function Balance({ project, balance }: Figures & { project: Project }) {
+  if (!balance.genres.length) return null;
   const search = (query: Record<string, string>) =>
     `/p/${project.slug}/sentences${queryString(query)}`;
   const card = (title: string, counts: Counts, more: (name: string) => object, note?: string) => (

@@ -5,11 +5,11 @@ import { LearningCharts } from "../learning/LearningCharts";
 import { RetrainCard } from "../learning/RetrainCard";
 import { PeopleTable } from "../quality/People";
 import type { Person } from "../quality/types";
-import { number, percent } from "../shared/format";
+import { count, number, percent } from "../shared/format";
 import { useLoad } from "../shared/hooks";
 import type { PageProps, Project } from "../shared/types";
-import { Loaded, PageHeader } from "../shared/ui";
-import { Agreed, Balance, Card, Days, type Figures } from "./Charts";
+import { Notice, PageHeader } from "../shared/ui";
+import { Agreed, Balance, Card, type Daily, Days, type Figures } from "./Charts";
 
 interface Holdup {
   level: string;
@@ -21,12 +21,19 @@ interface Holdup {
 interface Overview {
   stages: Record<string, number>;
   funnel: { name: string; sentences: number }[];
+  days: Daily;
   people: number;
   holdups: Holdup[];
   workers: { name: string; queue: string; device: string; busy: boolean }[];
 }
 
 const FLOW = ["filter", "annotate", "adjudicate", "audit", "accepted"];
+const ASIDE = {
+  unmatched: "No template matched",
+  duplicate: "Repeated text, labelled once",
+  no_event: "The filter found no event",
+  unusable: "Unusable, or set aside",
+};
 const LEVELS: Record<string, string> = { bad: "Blocked", warn: "Check", info: "Next" };
 
 export default function Dashboard({ project }: PageProps) {
@@ -35,7 +42,7 @@ export default function Dashboard({ project }: PageProps) {
   const figures = useLoad<Figures>(`${base}/dashboard/charts`, 60_000);
   const people = useLoad<Person[]>(`${base}/quality/people`, 60_000);
   const now = overview.data;
-  const total = now?.funnel[0]?.sentences ?? 0;
+  const empty = now?.funnel[0]?.sentences === 0;
   const warnings = (people.data ?? []).flatMap(({ name, warnings }) =>
     warnings.map((warning) => ({
       level: "warn",
@@ -44,71 +51,76 @@ export default function Dashboard({ project }: PageProps) {
       page: "quality?tab=people",
     })),
   );
-  // Everything comes at once, so that nothing jumps.
-  const ready = [figures, people].every((load) => load.data || load.error);
-  const search = (stage: string) => `/p/${project.slug}/sentences?stage=${stage}`;
+  const error = overview.error || figures.error || people.error;
+  // The cards load side by side, and show together so that nothing jumps.
+  const ready = error || (now && figures.data && people.data);
 
   return (
     <>
       <PageHeader title="Dashboard" about={project.name} />
-      <Loaded of={{ ...overview, data: ready ? now : undefined }}>
-        {({ stages, funnel, holdups, workers, people: members }) => (
+      <Notice kind="error">{error}</Notice>
+      {!ready && <p class="loading">Loading…</p>}
+      <div class={ready ? "stack" : "dash-waiting"}>
+        {now &&
+          (empty ? (
+            <Start project={project} members={now.people} />
+          ) : (
+            <Stages project={project} {...now} />
+          ))}
+        {now && <Holdups project={project} holdups={[...now.holdups, ...warnings]} />}
+        {!empty && (
           <>
-            {total ? (
-              <nav class="dash-stages" aria-label="Stages">
-                {FLOW.map((stage) => (
-                  <a key={stage} class="card stat" href={search(stage)}>
-                    <strong>{number(stages[stage] ?? 0)}</strong>
-                    {STAGES[stage]?.[0]}
-                  </a>
-                ))}
-              </nav>
-            ) : (
-              <Start project={project} members={members} />
-            )}
-            <Holdups project={project} holdups={[...holdups, ...warnings]} />
-            {total > 0 && (
-              <Loaded of={figures}>
-                {(shown) => (
-                  <>
-                    <div class="grid">
-                      <RetrainCard project={project} />
-                      <Agreed project={project} {...shown} />
-                      <Card title="Funnel">
-                        <Bars
-                          title="Funnel"
-                          bars={funnel.map(({ name, sentences: value }) => ({
-                            name,
-                            value,
-                            note: percent(value / total),
-                          }))}
-                        />
-                        <p class="dash-aside small">
-                          {Object.entries(STAGES)
-                            .filter(([stage]) => !FLOW.includes(stage))
-                            .map(([stage, [name]]) => (
-                              <a key={stage} href={search(stage)}>
-                                {name}: {number(stages[stage] ?? 0)}
-                              </a>
-                            ))}
-                        </p>
-                      </Card>
-                      <Days {...shown.days} />
-                      <LearningCharts project={project} />
-                    </div>
-                    {shown.balance.genres.length > 0 && <Balance project={project} {...shown} />}
-                    <Loaded of={people}>
-                      {(rows) => <PeopleTable project={project} people={rows} />}
-                    </Loaded>
-                  </>
-                )}
-              </Loaded>
-            )}
-            {workers.length > 0 && <Workers workers={workers} />}
+            <div class="grid">
+              <RetrainCard project={project} />
+              {figures.data && <Agreed project={project} {...figures.data} />}
+              {now && <Funnel project={project} {...now} />}
+              {now && <Days {...now.days} />}
+              <LearningCharts project={project} />
+            </div>
+            {figures.data && <Balance project={project} {...figures.data} />}
+            {people.data && <PeopleTable project={project} people={people.data} />}
           </>
         )}
-      </Loaded>
+        {now && <Workers {...now} />}
+      </div>
     </>
+  );
+}
+
+const search = (project: Project, stage: string) => `/p/${project.slug}/sentences?stage=${stage}`;
+
+function Stages({ project, stages }: Overview & { project: Project }) {
+  return (
+    <nav class="dash-stages" aria-label="Stages">
+      {FLOW.map((stage) => (
+        <a key={stage} class="card stat" href={search(project, stage)}>
+          <strong>{number(stages[stage] ?? 0)}</strong>
+          {STAGES[stage]?.[0]}
+        </a>
+      ))}
+    </nav>
+  );
+}
+
+function Funnel({ project, stages, funnel }: Overview & { project: Project }) {
+  const total = funnel[0]?.sentences ?? 1;
+  const bars = funnel.map(({ name, sentences: value }) => ({
+    name,
+    value,
+    note: percent(value / total),
+  }));
+  return (
+    <Card title="Funnel">
+      <Bars title="Funnel" bars={bars} />
+      <ul class="dash-list">
+        {Object.entries(ASIDE).map(([stage, why]) => (
+          <li key={stage}>
+            <span class="grow muted">{why}</span>
+            <a href={search(project, stage)}>{count(stages[stage] ?? 0, "sentence")}</a>
+          </li>
+        ))}
+      </ul>
+    </Card>
   );
 }
 
@@ -132,7 +144,8 @@ function Holdups({ project, holdups }: { project: Project; holdups: Holdup[] }) 
   );
 }
 
-function Workers({ workers }: Pick<Overview, "workers">) {
+function Workers({ workers }: Overview) {
+  if (!workers.length) return null;
   return (
     <Card title="Workers">
       <ul class="dash-list">

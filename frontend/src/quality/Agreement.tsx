@@ -1,12 +1,13 @@
-import { apiOf } from "../browse/parts";
-import { Range } from "../charts/Range";
-import { count, number, percent } from "../shared/format";
+import { useState } from "preact/hooks";
+import { apiOf, Choice } from "../browse/parts";
+import { type Estimate, Range } from "../charts/Range";
+import { number, percent } from "../shared/format";
 import { useLoad } from "../shared/hooks";
 import { TypeBadge } from "../shared/Marked";
 import type { Project } from "../shared/types";
 import { Empty, Loaded } from "../shared/ui";
 import { Table } from "./Table";
-import { type Agreement, HEADLINE, type Measure } from "./types";
+import type { Agreement, Measure } from "./types";
 
 interface Figures {
   overall: Agreement | null;
@@ -27,26 +28,47 @@ const MEASURES = Object.entries({
   argument_attached: "Argument, role and trigger",
   event: "Whole event",
 });
-const SAW = ["Neither saw one", "One saw one", "Both saw one"];
+const SAW = ["Neither", "One", "Both"];
 
 const cells = (measure?: Measure) => [
   <Range key="f1" of={measure?.f1 ?? null} />,
   measure && `${number(2 * measure.shared)} of ${number(measure.total)}`,
 ];
 
-const alpha = ({ has_event: of }: Agreement) =>
-  of ? `${of.value.toFixed(2)} (${of.low.toFixed(2)} to ${of.high.toFixed(2)})` : "–";
+const span = ({ low, high }: Estimate) => `${low.toFixed(2)} to ${high.toFixed(2)}`;
+const alpha = ({ has_event: of }: Agreement) => (of ? `${of.value.toFixed(2)} (${span(of)})` : "–");
 
-const GROUP = ["Sentences", ...HEADLINE.map(([, name]) => name), "Has an event, α"];
-
-const groupCells = (of: Agreement | null) =>
-  of
-    ? [
-        number(of.pairs),
-        ...HEADLINE.map(([key]) => <Range key={key} of={of.measures[key]?.f1 ?? null} />),
-        alpha(of),
-      ]
-    : ["no shared sentences", "", "", "", ""];
+function Groups({ assisted, pairs }: Figures) {
+  const [measure, setMeasure] = useState("event");
+  const head = ["Sentences", "F1", "Marks matched", "Has an event, α"];
+  const row = (of: Agreement | null) =>
+    of
+      ? [number(of.pairs), ...cells(of.measures[measure]), alpha(of)]
+      : ["no shared sentences", "", "", ""];
+  return (
+    <>
+      <div class="row">
+        <Choice
+          label="Compare groups by"
+          value={measure}
+          options={MEASURES}
+          onChange={setMeasure}
+        />
+      </div>
+      <Table
+        title="By who saw a suggestion"
+        about="Two people who accept the same wrong suggestion agree, so trust “Both” least."
+        head={["Who saw one", ...head]}
+        rows={assisted.map((group, saw) => [SAW[saw], ...row(group)])}
+      />
+      <Table
+        title="By pair of people"
+        head={["Pair", ...head]}
+        rows={pairs.map((pair) => [pair.people.join(" and "), ...row(pair.agreement)])}
+      />
+    </>
+  );
+}
 
 function NothingShared({ project }: { project: Project }) {
   return (
@@ -76,6 +98,7 @@ export function Overall({ project }: { project: Project }) {
               <div class="stat">
                 <strong>{overall.has_event?.value.toFixed(2) ?? "–"}</strong>
                 Krippendorff's α on whether there is an event
+                {overall.has_event && <small>95% interval {span(overall.has_event)}</small>}
               </div>
             </div>
             <Table
@@ -84,20 +107,7 @@ export function Overall({ project }: { project: Project }) {
               head={["Measure", "F1", "Marks matched"]}
               rows={MEASURES.map(([key, name]) => [name, ...cells(overall.measures[key])])}
             />
-            <Table
-              title="By who saw a suggestion"
-              about="Two people who accept the same wrong suggestion agree, so trust “both” least."
-              head={["Pair", ...GROUP]}
-              rows={[
-                ...assisted.map((group, saw) => [SAW[saw], ...groupCells(group)]),
-                ["All", ...groupCells(overall)],
-              ]}
-            />
-            <Table
-              title={`By pair of people (${count(pairs.length, "pair")})`}
-              head={["Pair", ...GROUP]}
-              rows={pairs.map((pair) => [pair.people.join(" and "), ...groupCells(pair.agreement)])}
-            />
+            <Groups {...{ overall, assisted, pairs }} />
           </>
         ) : (
           <NothingShared project={project} />

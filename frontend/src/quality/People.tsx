@@ -25,7 +25,7 @@ export function PeopleTable(props: { project: Project; people: Person[]; inDepth
   return (
     <Table
       title="People"
-      about="Pace is the median time for an annotation. Agreement is F1 on whole events, against whoever had the other slot."
+      about="Pace is the median time of their last 200 annotations. Agreement is F1 on whole events, against whoever had the other slot."
       head={[
         ...["Name", "Annotated", "Pace", "Agreement"],
         ...(inDepth
@@ -46,7 +46,7 @@ export function PeopleTable(props: { project: Project; people: Person[]; inDepth
           ...(inDepth
             ? [
                 share(person.overruled, person.compared),
-                share(person.hasty, annotate),
+                share(person.hasty, person.recent),
                 annotate > 0 && <SendWork key={person.id} project={project} person={person} />,
               ]
             : [filter, adjudicate, audit].map(number)),

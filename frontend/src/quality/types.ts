@@ -23,6 +23,7 @@ export interface Person {
   agreement: Estimate | null;
   compared: number;
   overruled: number;
+  recent: number;
   hasty: number;
   warnings: string[];
 }

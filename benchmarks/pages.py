@@ -1,0 +1,153 @@
+"""Time every page in Chromium, on a project of 100,000 sentences with 20,000 annotations.
+
+python -m benchmarks.pages DATASET [--home FOLDER] [--runs N] [--only REGEX] [--screenshots FOLDER]
+
+Each opening is a full load from `scenemark serve`. It is timed from the start of the navigation to
+the first frame after the last request has been answered and the page has stopped changing.
+`--home` keeps the project for the next run.
+"""
+
+import argparse
+import json
+import os
+import re
+import shutil
+import sys
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import Page, sync_playwright
+
+from annotator.commands.database import open_database
+from benchmarks.installation import Installation
+from extraction.events import Json
+
+TARGET_MS = 300
+ROUTES = Path(__file__).parents[1] / "frontend/src/shell/routes.ts"
+VARIANTS = (
+    "attention?tab=stuck",
+    *(f"quality?tab={tab}" for tab in ("types", "audits", "people", "practice")),
+    *(
+        "sentences?q=gun",
+        "sentences?stage=accepted",
+        "sentences?no_event=true",
+        "sentences?page=1000",
+    ),
+)
+
+# Runs before the page's own scripts, and sets `opened` to the moment that it was complete.
+WATCH = """
+{
+  const plainFetch = fetch;
+  let pending = 0, latest = 0;
+  const pause = (ms) => new Promise((wake) => setTimeout(wake, ms));
+  const changed = async () => {
+    const turn = ++latest;
+    await new Promise(requestAnimationFrame);
+    await pause(0);
+    const drawn = performance.now();
+    await pause(150);
+    const whole = document.querySelector("h1, h2") && !document.querySelector(".loading");
+    if (turn === latest && !pending && whole) window.opened ??= drawn;
+  };
+  window.fetch = async (...given) => {
+    pending += 1;
+    try {
+      const response = await plainFetch(...given);
+      await response.clone().arrayBuffer();
+      return response;
+    } finally {
+      pending -= 1;
+      changed();
+    }
+  };
+  new MutationObserver(changed).observe(document, { childList: true, subtree: true });
+}
+"""
+
+
+def prepare(dataset: Path) -> tuple[list[str], dict[str, str]]:
+    """Every address to open, and the cookie of an admin."""
+    open_database()
+    from django.conf import settings
+    from django.test import Client
+
+    from annotator.labelling.blindness import note_suggestions_seen
+    from annotator.labelling.models import Label, Source
+    from annotator.projects.models import Project
+    from benchmarks.large_project import SLUG, build
+
+    project = Project.objects.filter(slug=SLUG).first() or build(dataset)
+    admin, film = project.members.get(user__username="admin"), project.films.earliest("pk")
+    note_suggestions_seen(admin, [film.pk])  # the reader at its fullest
+    ids = {
+        "films": film.pk,
+        "scripts": film.scripts.get().pk,
+        "sentences": Label.objects.filter(source=Source.ADJUDICATED).latest("pk").pk,
+    }
+    # Read from the app's own table, so that a new page cannot be left out.
+    routes = re.findall(r'^  "?([\w/:-]*)"?: (?:open|admin)\(', ROUTES.read_text(), re.MULTILINE)
+    paths = [
+        route if route.startswith("/") else f"/p/{SLUG}/{route}".rstrip("/")
+        for route in (re.sub(r"(\w+)/:id", lambda m: f"{m[1]}/{ids[m[1]]}", r) for r in routes)
+    ]
+    client = Client()
+    client.force_login(admin.user)
+    cookie = client.cookies[settings.SESSION_COOKIE_NAME]
+    paths += [*(f"/p/{SLUG}/{variant}" for variant in VARIANTS), "/password"]
+    return paths, {"name": cookie.key, "value": cookie.value}
+
+
+def open_once(page: Page, path: str) -> float:
+    page.goto("about:blank")
+    page.goto(path)
+    return float(page.wait_for_function("() => window.opened", polling=100).json_value())
+
+
+def measure(url: str, paths: list[str], cookie: dict[str, str], given: argparse.Namespace) -> Json:
+    times, errors = {}, []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        context = browser.new_context(base_url=url, viewport={"width": 1280, "height": 800})
+        context.add_cookies([{**cookie, "url": url}])
+        context.add_init_script(WATCH)
+        page = context.new_page()
+        page.on("console", lambda m: m.type == "error" and errors.append(f"{page.url}: {m.text}"))
+        page.on("pageerror", lambda error: errors.append(f"{page.url}: {error}"))
+        open_once(page, "/account")  # the server's first request loads its code
+        for path in paths:
+            first, *later = (open_once(page, path) for _ in range(1 + given.runs))
+            times[path] = {"first_ms": round(first), "median_ms": round(median(later))}
+            print(path, times[path], file=sys.stderr)
+            if given.screenshots:
+                name = re.sub(r"\W+", "-", path).strip("-") or "home"
+                page.screenshot(path=given.screenshots / f"{name}.png", full_page=True)
+    slowest = max(times, key=lambda path: times[path]["median_ms"])
+    return {
+        "pages": times,
+        "slowest": {slowest: times[slowest]["median_ms"]},
+        "over_target": [path for path in times if times[path]["median_ms"] > TARGET_MS],
+        "errors": errors,
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("dataset", type=Path)
+    parser.add_argument("--home", type=Path)
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--only", default="")
+    parser.add_argument("--screenshots", type=Path)
+    given = parser.parse_args()
+    with TemporaryDirectory() as scratch:
+        served = Installation(given.home or Path(scratch))
+        os.environ.update(served.environment)
+        paths, cookie = prepare(given.dataset)
+        with served.serving():
+            chosen = [path for path in paths if re.search(given.only, path)]
+            print(json.dumps(measure(served.url, chosen, cookie, given), indent=2))
+
+
+if __name__ == "__main__":
+    main()

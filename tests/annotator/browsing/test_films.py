@@ -1,0 +1,142 @@
+import csv
+import io
+
+import pytest
+from openpyxl import load_workbook
+
+from annotator.browsing.characters import Cast
+from annotator.labelling.models import FilmView
+from tests.annotator.scenes import SCRIPT, add_film
+from tests.support import SHOOTS, accept, add_sentences, event
+
+FIRE = SHOOTS["type"]
+
+
+@pytest.fixture
+def film(project):
+    return add_film(project)
+
+
+def read(admin, film, **query):
+    return admin.get(f"{admin.base}/films/{film.pk}", query).json()
+
+
+def with_events(reader):
+    return [p["text"] for line in reader["lines"] for p in line["pieces"] if p["events"]]
+
+
+def sheet(admin, run_jobs, **body):
+    job = admin.post(f"{admin.base}/sheets", body).json()
+    assert [done.error for done in run_jobs()] == [""]
+    return b"".join(admin.get(f"{admin.base}/sheets/{job['id']}").streaming_content)
+
+
+def csv_rows(content):
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
+
+
+@pytest.mark.parametrize(
+    ("argument", "named"),
+    [
+        ("Mia", ["MIA"]),
+        ("Mia and Will", ["MIA", "WILL"]),
+        ("Old Mia", ["OLD MIA"]),
+        ("Ames", ["CAPTAIN AMES"]),
+        ("the kid", ["WILL"]),
+        ("Rene\u0301e", ["RENÉE"]),
+        ("李雷", ["李雷"]),
+        ("Mia's gun", []),
+        ("a will", []),
+        ("Miami", []),
+        ("She", []),
+    ],
+)
+def test_who_an_argument_names(argument, named):
+    cues = ["MIA (V.O.)", "OLD MIA", "WILL (CONT'D)", "CAPTAIN AMES", "RENÉE", "SHE", "李雷"]
+    assert list(Cast(cues, {"KID": "WILL"}).named_in(argument)) == named
+
+
+def test_the_reader_gives_the_script_whole_with_events_in_place(admin, film):
+    reader = read(admin, film)
+    lines = ["".join(piece["text"] for piece in line["pieces"]) for line in reader["lines"]]
+    assert lines == [text for _, kind, text in SCRIPT if kind != "heading"]
+    assert [(scene["heading"], scene["accepted"]) for scene in reader["scenes"]] == [
+        ("INT. BARN - NIGHT", {"Fight": 2}),
+        ("EXT. ROAD - DAY", {FIRE: 1, "Fight": 1}),  # the repeat shows its original's label
+    ]
+    assert admin.get(f"{admin.base}/films", {"q": "west"}).json()["films"][0]["accepted"] == 3
+
+
+def test_suggestions_show_only_once_chosen(admin, film):
+    reader = read(admin, film)
+    assert reader["suggestions_hidden"] and "Rex dies." not in with_events(reader)
+    admin.post(f"{admin.base}/films/{film.pk}/suggestions")
+    reader = read(admin, film)
+    assert reader["scenes"][1]["suggested"] == {"Death": 1}
+    assert reader["lines"][-1]["pieces"][0]["events"][0]["confidence"] == 0.75
+
+
+def test_the_timeline_filters_by_type_and_character(admin, film):
+    assert with_events(read(admin, film, type=FIRE)) == ["The stranger shoots Mia."]
+    reader = read(admin, film, character="REX")
+    assert with_events(reader) == ["Mia hits Rex."] * 2
+    assert [scene["accepted"] for scene in reader["scenes"]] == [{"Fight": 1}] * 2
+    assert with_events(read(admin, film, character="REX", type=FIRE)) == []
+
+
+def test_aliases_merge_characters_and_can_be_undone(admin, film):
+    url = f"{admin.base}/films/{film.pk}/aliases"
+
+    def cast():
+        return {c["name"]: (c["events"], c["speeches"]) for c in read(admin, film)["characters"]}
+
+    before = cast()
+    assert before == {"MIA": (3, 1), "REX": (2, 1), "STRANGER": (0, 1)}
+    admin.post(url, {"name": "stranger", "character": "Rex"})
+    assert cast() == {"MIA": (3, 1), "REX": (3, 2)}
+    admin.post(url, {"name": "Rex", "character": "stranger"})
+    assert cast() == {"MIA": (3, 1), "STRANGER": (3, 2)}
+    admin.post(f"{url}/remove", {"name": "REX"})
+    assert cast().keys() == before.keys()
+    assert "pronoun" in admin.post(url, {"name": "she", "character": "Mia"}).json()["detail"]
+
+
+def test_a_file_of_sentences_is_read_in_stretches(project, admin):
+    sentences = add_sentences(project, *(f"Line {n}." for n in range(130)))
+    film = sentences[0].film
+    reader = read(admin, film)
+    assert (reader["pages"], reader["scenes"][-1]["heading"]) == (2, "Sentences 121 to 130")
+    for query in ({"scene": 6}, {"sentence": sentences[125].pk}, {"page": 9}):
+        assert read(admin, film, **query)["page"] == 2
+
+
+def test_the_sheet_has_a_row_for_each_event(admin, film, run_jobs):
+    rows = csv_rows(sheet(admin, run_jobs, film=film.pk, format="csv"))
+    assert [row["status"] for row in rows] == ["accepted"] * 4
+    assert not FilmView.objects.exists()
+    rows = csv_rows(sheet(admin, run_jobs, format="csv", suggestions=True))
+    assert rows[-1] == {
+        "film": "The Barn",
+        "genre": "Western",
+        "scene": "2",
+        "heading": "EXT. ROAD - DAY",
+        "position": "6",
+        "percent": "100.0",
+        "text": "Rex dies.",
+        "event": "Death",
+        "trigger": "dies",
+        "arguments": "Victim: Rex",
+        "characters": "REX",
+        "confidence": "0.75",
+        "status": "suggested",
+    }
+    assert FilmView.objects.filter(user=admin.user, film=film).exists()
+
+
+def test_text_stays_text_in_a_sheet(project, admin, run_jobs):
+    [sentence] = add_sentences(project, "- Run!", film="=1+1")
+    accept(sentence, event(sentence.text, "Fight", "Run"))
+    [row] = csv_rows(sheet(admin, run_jobs, format="csv"))
+    assert (row["film"], row["text"]) == ("'=1+1", "'- Run!")
+    cell = load_workbook(io.BytesIO(sheet(admin, run_jobs))).active["A2"]
+    assert (cell.value, cell.data_type) == ("=1+1", "s")

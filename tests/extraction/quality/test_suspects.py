@@ -1,0 +1,43 @@
+from dataclasses import replace
+
+from extraction.events import Argument, Event, Sentence, Span
+from extraction.quality.folds import fold_numbers
+from extraction.quality.suspects import suspicion
+
+TEXT = "Mia hits Rex."
+MIA, HITS, REX = Span(0, 3), Span(4, 8), Span(9, 12)
+RIGHT = Event("Fight", HITS, (Argument("Attacker", MIA), Argument("Victim", REX)))
+READ = Event("Fight", HITS, tuple(replace(a, confidence=0.9) for a in RIGHT.arguments), 0.95)
+
+
+def doubt(label, *readings):
+    return suspicion(Sentence("1", "film", TEXT, label), readings)
+
+
+def test_each_kind_of_error_outranks_a_right_label_and_a_blank_model():
+    wrong = {
+        "finds Fight on “hits”": [
+            (),
+            (Event("Chase", HITS),),
+            (replace(RIGHT, trigger=Span(4, 12)),),
+        ],
+        "finds “Rex” as the Victim of “hits”": [
+            (replace(RIGHT, arguments=(RIGHT.arguments[0], Argument("Weapon", REX))),)
+        ],
+    }
+    for reason, labels in wrong.items():
+        for label in labels:
+            assert doubt(label, READ).reason == reason
+            assert doubt(label, READ).score > doubt((RIGHT,)).score > doubt((RIGHT,), READ).score
+
+
+def test_a_label_that_the_model_nearly_chose_is_less_suspect():
+    label, close = (Event("Chase", HITS),), Event("Chase", HITS, (), 0.6)
+    assert doubt(label, READ, close).score < doubt(label, READ).score
+
+
+def test_identical_text_shares_a_fold():
+    sentences = [Sentence(str(n), "film", f"Text {n % 12}.") for n in range(24)]
+    numbers = fold_numbers(sentences, 3, seed=0)
+    assert numbers[:12] == numbers[12:]
+    assert sorted(numbers[:12]) == [0] * 4 + [1] * 4 + [2] * 4
