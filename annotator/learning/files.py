@@ -110,7 +110,8 @@ class CheckpointMirror:
         self.stamp, self.due = self._stamp(), 0.0
 
     def update(self) -> None:
-        if (started := time.monotonic()) < self.due or self._stamp() == self.stamp:
+        # The trainer removes its checkpoint at the end, while the job may yet need the copy.
+        if (started := time.monotonic()) < self.due or self._stamp() in (self.stamp, []):
             return
         newest = max(self.copies, default=0) + 1
         store(self.local, f"{self.folder}/{newest}")

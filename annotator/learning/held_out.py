@@ -18,14 +18,8 @@ MOST = 300
 def held_out_texts(project: Project, texts: Iterable[str]) -> set[str]:
     """Those that occur in a dev or test film: labelled or not, as a duplicate, or archived."""
     by_digest = {text_digest(text): text for text in texts}
-    found = set()
-    for chunk in chunks(by_digest):
-        # With the project in the query, SQLite would walk all its sentences by the queue's index.
-        rows = Row.objects.filter(digest__in=chunk).exclude(split=Split.TRAIN)
-        for digest, owner in rows.values_list("digest", "project"):
-            if owner == project.pk:
-                found.add(by_digest[digest])
-    return found
+    rows = Row.objects.by_id(project.pk).exclude(split=Split.TRAIN).values_list("digest", flat=True)
+    return {by_digest[d] for chunk in chunks(by_digest) for d in rows.filter(digest__in=chunk)}
 
 
 def hold_out_scenes(sentences: Sequence[Sentence], seen: Collection[str]) -> list[Sentence]:

@@ -1,7 +1,7 @@
 """Start retraining and pre-annotation. Their code loads only in the worker that runs them."""
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from annotator.accounts.models import User
 from annotator.corpus.models import Split
@@ -77,5 +77,14 @@ def start_preannotation(project: Project, *, by: User | None) -> Job | None:
 
 
 def queue_preannotation(project: Project, by: User | None) -> Job:
-    waiting = project.jobs.filter(kind=preannotate.name, state=JobState.QUEUED).first()
-    return waiting or preannotate.start(project, by=by)
+    waiting = project.jobs.filter(kind=preannotate.name, state=JobState.QUEUED).last()
+    if waiting and not ended_beside(waiting).filter(state=JobState.CANCELLED).exists():
+        return waiting
+    return preannotate.start(project, by=by)
+
+
+def ended_beside(job: Job) -> QuerySet[Job]:
+    """The project's jobs of the same kind that ended since this one was started."""
+    return Job.objects.filter(
+        project=job.project_id, kind=job.kind, finished_at__gte=job.created_at
+    )

@@ -30,7 +30,6 @@ EARLIER = "earlier.jsonl"  # what the models before learnt from, but has since c
 @dataclass
 class About:
     schema_version: int
-    encoder: str | None
     hours: float
     labels: int = 0
     held_out_scenes: bool = False
@@ -65,7 +64,7 @@ def freeze(
     start_from: ModelVersion | None,
 ) -> None:
     """`learnt` is what the live model learnt from, and `start_from` asks for a quick retrain."""
-    about = About(project.schema_version, encoder, hours_worked(project))
+    about = About(project.schema_version, hours_worked(project))
     train, dev = _split(project, {sentence.text for sentence in learnt}, about)
     about.labels = len(train)
     train += _negatives(project, train, dev, about)

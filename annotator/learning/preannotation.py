@@ -14,7 +14,7 @@ from annotator.jobs.kinds import Run
 from annotator.jobs.lifecycle import live_workers
 from annotator.jobs.models import UNFINISHED, Job, JobQueue, JobState
 from annotator.learning import files
-from annotator.learning.jobs import preannotate, queue_preannotation
+from annotator.learning.jobs import ended_beside, preannotate, queue_preannotation
 from annotator.learning.learners import learner_of, lock_learner
 from annotator.learning.models import Chunk, Learner
 from annotator.learning.planning import claim, plan
@@ -38,7 +38,7 @@ class Shift:
     def __init__(self, run: Run, local: Path) -> None:
         self.run, self.project, self.local = run, run.project, local
         self.team = self.project.jobs.filter(kind=preannotate.name)
-        self.ended = self.team.filter(finished_at__gte=run.job.created_at)
+        self.ended = ended_beside(run.job)
         self.chunks = Chunk.objects.filter(project=self.project)
         self.suggester: Suggester | None = None
         self.started = self.ordered = time.monotonic()

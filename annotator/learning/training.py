@@ -9,7 +9,7 @@ from django.core.files.storage import default_storage
 from safetensors import SafetensorError
 
 from annotator.datasets.accepted import Accepted
-from annotator.jobs.kinds import Run, Stopped
+from annotator.jobs.kinds import Run
 from annotator.learning import files, material, scores
 from annotator.learning.learners import encoder_for, learner_of
 from annotator.learning.material import About
@@ -29,22 +29,16 @@ TRAINED = 0.94  # the share of the job that is done by then
 
 def retrain(run: Run) -> Json:
     model = ModelVersion.objects.filter(job=run.job).first()  # if its worker died just after
-    resumable = False
-    try:
-        if model is None:
+    with run.at_the_end(lambda: tidy_storage(run.project, ended=run.job)):
+        try:
             with files.scratch(run) as local:
-                model = Retrain(run, local).make_model()
-    except Stopped:
-        resumable = not run.project.jobs.filter(pk=run.job.pk, cancel_asked=True).exists()
-        raise
-    except (OSError, SafetensorError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise InputError(
-            f"The worker could not read or write its files: {cause}. The live model is unchanged."
-        ) from error
-    finally:
-        if not resumable:
-            tidy_storage(run.project, ended=run.job)
+                model = model or Retrain(run, local).make_model()
+        except (OSError, SafetensorError) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise InputError(
+                f"The worker could not read or write its files: {cause}. "
+                "The live model is unchanged."
+            ) from error
     report = model.report
     live = learner_of(run.project).live == model
     return {"version": model.version, "live": live, **{k: report[k] for k in ("scores", "notes")}}

@@ -102,7 +102,7 @@ function Use({ by_version, assisted, unassisted, same_sentences }: History["sugg
       <h2>Suggestions</h2>
       {assisted.answers ? (
         <>
-          <div class="grid learn-scores">
+          <div class="grid learn-use">
             <div class="stat">
               <strong>{percent(unchanged / assisted.answers)}</strong>accepted unchanged
             </div>

@@ -115,7 +115,7 @@ function Latest({ model, live }: { model: Model; live: number | null }) {
           {contest &&
             contest.own < contest.theirs &&
             `It scored ${points(contest.own)} where version ${contest.version} scored ${points(contest.theirs)} on the same ${count(contest.sentences, "sentence")} (the mean of the two classification F1s). `}
-          Version {live} is live. The Models page can change that.
+          Version {live} is live.
         </Notice>
       )}
       <Notes model={model} />

@@ -13,6 +13,7 @@ from annotator.jobs.models import Job, Worker
 from annotator.labelling.models import Assignment, Suggestion
 from annotator.labelling.rounds import send_back
 from annotator.learning import planning
+from annotator.learning.jobs import preannotate
 from annotator.learning.models import Chunk
 from annotator.learning.suggesting import Suggester
 from annotator.schemas.changing import change_schema
@@ -226,6 +227,15 @@ def test_a_cancel_stops_the_whole_team_until_it_is_resumed(
     run_jobs()
     assert Suggestion.objects.count() == 50
     assert get(admin, "learning")["preannotation"] is None
+
+
+def test_sentences_that_arrive_after_a_cancel_are_read(project, install, run_jobs):
+    install()
+    cancel(preannotate.start(project, by=None), by=None)  # the other job of its team still waits
+    wait(project, toys(5, "w"))
+    sentences_arrived.send(None, project=project)
+    run_jobs()
+    assert Suggestion.objects.count() == 5
 
 
 def test_a_model_that_goes_live_midway_takes_over(project, install, run_jobs, after_each_chunk):

@@ -20,7 +20,8 @@ def test_the_models_page_with_a_worker_that_is_killed_in_training(
     page = open_page(admin, "/p/toys/models")
     page.get_by_role("button", name="Quick update").click()
     job = until(lambda: Job.objects.filter(kind="retrain", progress__gt=0).first())
-    [child] = psutil.Process(int(job.worker.rpartition(":")[2])).children()
+    own = psutil.Process().children(recursive=True)
+    [child] = [each for each in own if "annotator.jobs.child" in " ".join(each.cmdline())]
     child.kill()
 
     card = page.get_by_role("region", name="Model", exact=True)
