@@ -9,6 +9,7 @@ does. For a model of parsed trees, give SCENEMARK_HOME an empty folder, or the c
 
 import argparse
 import json
+import random
 import resource
 import time
 from collections import deque
@@ -20,18 +21,19 @@ import torch
 
 from extraction.formats.native import read_dataset
 from extraction.networks.batch import collate, in_batches
+from extraction.networks.build import build_network
 from extraction.networks.device import mixed_precision
 from extraction.networks.windows import add_trees
 from extraction.prediction.candidates import BATCH_PIECES
 from extraction.prediction.model import Model
 from extraction.training.examples import add_labels, fit_to_labels
-from extraction.training.loop import choose_batches
+from extraction.training.loop import shuffled_batches
 from extraction.training.plan import make_plan
 from extraction.training.recipe import Recipe
 from extraction.training.steps import Stepper
 
 SCENE = 10  # sentences
-STEPS = 12
+STEPS = 10
 
 
 def timed(work, *arguments):
@@ -89,13 +91,10 @@ def training(model, sentences):
     network = model.network
     windows = network.encoder.cut([sentence.text for sentence in sentences])
     add_labels(windows, sentences, model.schema)
-    wide = fit_to_labels(network.blueprint, windows)
-    assert wide.argument_width <= network.blueprint.argument_width, "not this model's dataset"
+    blueprint = fit_to_labels(network.blueprint, windows)
+    network = build_network(network.encoder, blueprint).to(network.device)
     plan = make_plan(Recipe(network.blueprint.model), network, len(windows), warm=False)
     stepper = Stepper(network, plan)
-    lengths = torch.tensor([len(window.pieces) for window in windows])
-    torch.manual_seed(0)
-    rows = choose_batches(torch.zeros(len(windows)), lengths, len(windows), plan.batch_size)
 
     def baseline(batch):
         network.encoder.train().requires_grad_(False)
@@ -104,8 +103,7 @@ def training(model, sentences):
         bare(network, batch).square().mean().backward()
 
     times = []
-    for row in rows[: STEPS + 1]:
-        group = [windows[index] for index in row[row >= 0].tolist()]
+    for group in shuffled_batches(windows, plan.batch_size, random.Random(0))[: STEPS + 1]:
         add_trees(group, model.parser)
         ours = timed(stepper, group, 0.0)
         network.zero_grad()

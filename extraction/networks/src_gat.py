@@ -17,6 +17,7 @@ from extraction.networks.trees import ancestry, shortest_paths
 from extraction.networks.trigger_reader import TriggerReader
 from extraction.networks.windows import SHAPES
 
+TRIGGER_WEIGHT = 2.0  # most errors start at the trigger
 CONCEPT_WEIGHT = 0.2
 TREE_WEIGHT = 0.1
 
@@ -87,7 +88,7 @@ class SrcGat(Network[State]):
         by_window = by_trigger.new_zeros(len(batch.mask), *by_trigger.shape[1:])
         by_window = by_window.index_add(0, rows, by_trigger).clamp(max=1)
         losses = (
-            span_losses(reading.triggers, batch.triggers)
+            TRIGGER_WEIGHT * span_losses(reading.triggers, batch.triggers)
             + CONCEPT_WEIGHT * reading.state.nodes.concept_losses(batch.mask, by_window)
             + TREE_WEIGHT * reading.state.tree_losses
         )

@@ -18,8 +18,6 @@ OVERHEAD = 0.01  # of the run's time, at most
 class Run:
     weights: dict[str, Tensor]  # those that learn
     optimiser: torch.optim.Optimizer
-    losses: Tensor  # each window's, when it was last seen
-    chosen: Tensor = field(default_factory=lambda: torch.empty(0))  # this epoch's batches
     step: int = 0
     best_epoch: int = 0
     best_merit: float = -1.0
@@ -39,7 +37,6 @@ class Checkpoint:
         parts = {
             "now": run.weights,
             "best": run.best_weights,
-            "order": {"losses": run.losses, "chosen": run.chosen},
             **run.optimiser.state_dict()["state"],
         }
         tensors = {f"{part}/{k}": v.detach() for part, own in parts.items() for k, v in own.items()}
@@ -63,8 +60,7 @@ class Checkpoint:
             part, _, name = key.partition("/")
             parts.setdefault(part, {})[name] = tensor.clone()
         overwrite(run.weights, parts.pop("now"))
-        run.best_weights, order = parts.pop("best"), parts.pop("order")
-        run.losses, run.chosen = order["losses"], order["chosen"]
+        run.best_weights = parts.pop("best")
         state = {int(index): own for index, own in parts.items()}
         run.optimiser.load_state_dict({**run.optimiser.state_dict(), "state": state})
         run.step, run.best_epoch, run.best_merit = json.loads(about["place"])

@@ -24,8 +24,6 @@ class Plan:
     batch_size: int
     rate: float
     encoder_rate: float = 0.0
-    frozen_layers: int = 0
-    revisited: float = 1.0  # the share of the windows in each epoch after the first
     hidden_share: float = 0.0  # of the word pieces, which are masked at random
     printed: bool = False  # AdaGrad at a steady rate on a frozen encoder, as in the paper
 
@@ -38,13 +36,17 @@ class Plan:
 def make_plan(recipe: Recipe, network: Network[Any], sentences: int, *, warm: bool) -> Plan:
     if recipe.model == "src-gat-paper":
         return Plan(recipe.epochs or 20, batch_size=25, rate=0.005, printed=True)  # Table 1
-    epochs = min(30, max(3, round(120 / sentences ** (1 / 3))))
+    # 20 epochs for 50 sentences, 6 for 500 and 4 for 5,000. A GPU has time for twice as many.
+    epochs = round(min(30, max(1000 / sentences, 3 + 70 / sentences**0.5)))
+    if network.device.type == "cuda":
+        epochs *= 2
     if warm:
         epochs = max(2, round(epochs / 3))
     return Plan(
         recipe.epochs or epochs,
-        batch_size=8 if sentences < 1000 else 16,
+        batch_size=8 if sentences < 1000 else 16 if sentences < 4000 else 32,
         rate=1e-3,
+        # Wider encoders need smaller steps: 5e-5 for BERT-base.
         encoder_rate=2e-4 * min(1.0, 384 / network.encoder.width) ** 2,
         hidden_share=0.08,
     )
@@ -55,7 +57,7 @@ def make_optimiser(network: Network[Any], plan: Plan) -> torch.optim.Optimizer:
     network.encoder.requires_grad_(False)
     if plan.printed:
         return torch.optim.Adagrad([p for p in network.parameters() if p.requires_grad], plan.rate)
-    for layer in network.encoder.layers()[plan.frozen_layers :]:
+    for layer in network.encoder.layers():
         layer.requires_grad_(True)
     pretrained: list[torch.Tensor] = []
     new: list[torch.Tensor] = []

@@ -57,7 +57,7 @@ def prepare(
     progress(0.4, "Reading the sentences")
     windows, dev_windows = (encoder.cut([s.text for s in part]) for part in (train, dev))
     add_labels(windows, train, schema)
-    folder = str(recipe.parser_folder.resolve()) if parser and recipe.parser_folder else None
+    folder = recipe.parser_folder if graph == "parsed" else None
     blueprint = Blueprint(
         schema,
         recipe.model,
@@ -66,7 +66,7 @@ def prepare(
         recipe.concepts,
         language or "en",
         parser.name if parser else None,
-        folder,
+        str(folder.resolve()) if folder else None,
     )
     blueprint = fit_to_labels(blueprint, windows)
     if not any(window.events for window in windows):

@@ -1,5 +1,6 @@
 """One update of a network's weights."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -7,6 +8,7 @@ import torch
 
 from extraction.networks.batch import Batch, collate, in_batches
 from extraction.networks.device import mixed_precision
+from extraction.networks.dropout import quicken_dropout
 from extraction.networks.network import Network
 from extraction.networks.windows import Window
 from extraction.training.plan import Plan, make_optimiser
@@ -20,17 +22,19 @@ class Stepper:
 
     def __init__(self, network: Network[Any], plan: Plan) -> None:
         self.network, self.plan = network, plan
+        quicken_dropout(network)
         self.optimiser = make_optimiser(network, plan)
         self.rates = [group["lr"] for group in self.optimiser.param_groups]
         self.weights = {name: w for name, w in network.named_parameters() if w.requires_grad}
         self.pieces = PART_PIECES[network.device.type]
         self.ran_out = False
 
-    def __call__(self, windows: list[Window], pace: float) -> list[float]:
-        """Returns each window's loss."""
+    def __call__(
+        self, windows: list[Window], pace: float, tick: Callable[[], None] = lambda: None
+    ) -> None:
         self.network.train()
         self.network.encoder.train(not self.plan.printed)
-        while (losses := self._backward(windows)) is None:
+        while not self._backward(windows, tick):
             self.ran_out = True
             self.pieces = min(self.pieces, len(windows) * max(len(w.pieces) for w in windows)) // 2
         if not self.plan.printed:
@@ -38,13 +42,12 @@ class Stepper:
         for group, rate in zip(self.optimiser.param_groups, self.rates, strict=True):
             group["lr"] = rate * pace
         self.optimiser.step()
-        return [losses[window] for window in windows]
 
-    def _backward(self, windows: list[Window]) -> dict[Window, float] | None:
+    def _backward(self, windows: list[Window], tick: Callable[[], None]) -> bool:
         network = self.network
-        found: dict[Window, float] = {}
         self.optimiser.zero_grad()
         for part in in_batches(windows, self.pieces):
+            tick()
             try:
                 batch = self._hide_pieces(collate(part, network.blueprint, network.device))
                 with mixed_precision(network.device):
@@ -53,9 +56,8 @@ class Stepper:
             except torch.OutOfMemoryError:
                 if len(part) == 1:
                     raise
-                return None
-            found |= dict(zip(part, losses.tolist(), strict=True))
-        return found
+                return False
+        return True
 
     def _hide_pieces(self, batch: Batch) -> Batch:
         """Mask some words, so that roles are learned from the sentence and not from names."""

@@ -7,8 +7,6 @@ from collections.abc import Callable, Sequence
 from hashlib import sha256
 from pathlib import Path
 
-import torch
-
 from extraction.errors import InputError
 from extraction.events import Sentence
 from extraction.prediction.decoding import Decoder
@@ -46,13 +44,13 @@ def train(
     """
     started = time.monotonic()
     sentences, dev, notes = _choose_sentences(schema, train_sentences, dev_sentences, recipe)
-    check_writable(out)
     ready = prepare(schema, sentences, dev, recipe, _between(progress, 0, 0.04))
+    check_writable(out)
     network, blueprint = ready.network, ready.network.blueprint
     notes += ready.notes
     plan = make_plan(recipe, network, len(sentences), warm=ready.warm)
     stepper = Stepper(network, plan)
-    run = Run(dict(stepper.weights), stepper.optimiser, torch.zeros(len(ready.train)))
+    run = Run(dict(stepper.weights), stepper.optimiser)
     checkpoint = None
     if checkpoints:
         examples = [
