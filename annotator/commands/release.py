@@ -5,12 +5,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from annotator.commands.database import open_database
-from annotator.commands.export import FORMAT, show_written
+from annotator.commands.export import FORMAT, open_project, show_written
 from extraction.formats.writing import staged
 
 if TYPE_CHECKING:
-    from annotator.projects.models import Project
     from annotator.releases.models import Release
 
 
@@ -26,7 +24,7 @@ def command() -> None:
 @click.option("--no-text", is_flag=True, help="Offsets and hashes only; see `scenemark refill`.")
 def create(slug: str, name: str, with_answers: bool, no_text: bool) -> None:
     """Freeze the accepted labels of the project SLUG as the release NAME."""
-    project = _project(slug)
+    project = open_project(slug)
     from annotator.releases.freezing import freeze
 
     _show(freeze(project, name, by=None, text=not no_text, answers=with_answers))
@@ -36,7 +34,7 @@ def create(slug: str, name: str, with_answers: bool, no_text: bool) -> None:
 @click.argument("slug")
 def list_(slug: str) -> None:
     """Print a JSON line for each release."""
-    for release in _project(slug).releases.order_by("pk"):
+    for release in open_project(slug).releases.order_by("pk"):
         _show(release)
 
 
@@ -49,7 +47,7 @@ def download(slug: str, name: str, out: Path, format: str | None) -> None:
     """Write the release NAME."""
     if format and out.suffix == ".zip":
         raise click.UsageError("With --format, --out must be a folder.")
-    project = _project(slug)
+    project = open_project(slug)
     from annotator.datasets.files import open_stored
     from annotator.releases.reading import export_release, release_folder, release_named
 
@@ -75,18 +73,11 @@ def download(slug: str, name: str, out: Path, format: str | None) -> None:
 @click.argument("after")
 def compare(slug: str, before: str, after: str) -> None:
     """Print what changed from the release BEFORE to the release AFTER."""
-    project = _project(slug)
+    project = open_project(slug)
     from annotator.releases.reading import compare_releases, release_named
 
     comparison = compare_releases(release_named(project, before), release_named(project, after))
     click.echo(json.dumps(comparison, ensure_ascii=False, indent=2))
-
-
-def _project(slug: str) -> "Project":
-    open_database()
-    from annotator.projects.access import project_named
-
-    return project_named(slug)
 
 
 def _show(release: "Release") -> None:

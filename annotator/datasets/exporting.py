@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from django.db import connection
+
 from annotator.datasets.accepted import Accepted, Progress, silently
 from annotator.projects.models import Project
 from extraction.formats.writing import WRITERS, Written, write_dataset
@@ -10,5 +12,7 @@ from extraction.formats.writing import WRITERS, Written, write_dataset
 def export_labels(
     project: Project, format: str, folder: Path, progress: Progress = silently
 ) -> Written:
+    if connection.vendor == "sqlite":  # each page is read once, so a large cache would only grow
+        connection.cursor().execute("PRAGMA cache_size = -2000")
     accepted = Accepted(project, by_film=WRITERS[format].by_film, progress=progress)
     return write_dataset(folder, format, accepted.sentences, project.schema)
