@@ -1,5 +1,6 @@
 """Who an argument names, going by the script's cues and an admin's aliases."""
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -20,6 +21,7 @@ PRONOUNS = frozenset(
     "ALL BOTH EVERYONE EVERYBODY SOMEONE SOMEBODY 我 你 他 她 它 我们 你们 他们 她们".split()
 )
 _POSSESSIVE = (("'", "S"), ("’", "S"), ("的",))
+_TOGETHER = re.compile(r" ?[&/] ?| AND ")  # one cue for several people
 
 Words = tuple[str, ...]
 
@@ -36,7 +38,10 @@ def _words(text: str) -> Words:
 class Cast:
     def __init__(self, cues: Iterable[str], aliases: Mapping[str, str]) -> None:
         self.aliases = aliases
-        spoken = Counter(normal(name) for cue in cues if (name := speaker(cue)))
+        spoken: Counter[str] = Counter()
+        for cue, times in Counter(cues).items():
+            names = _TOGETHER.split(normal(speaker(cue) or ""))
+            spoken.update(dict.fromkeys(filter(None, names), times))
         self.speeches: Counter[str] = Counter(dict.fromkeys(aliases.values(), 0))
         for name in spoken.keys() - PRONOUNS:
             self.speeches[aliases.get(name, name)] += spoken[name]

@@ -24,6 +24,7 @@ class EntryJson(TypedDict):
     events: NotRequired[list[EventJson]]
     suggestion: NotRequired[list[EventJson]]  # what was on show
     seconds: NotRequired[float]
+    reason: NotRequired[str]  # why the sentence was offered
     flag: NotRequired[int]  # while it is open
 
 
@@ -123,7 +124,7 @@ class _Reader:
         }
         entry = _entry(assignment.queue, annotation.at, assignment.user.username, annotation.note)
         entry["tags"] = [tag for tag, holds in tags.items() if holds]
-        entry["seconds"] = annotation.seconds
+        entry["seconds"], entry["reason"] = annotation.seconds, assignment.reason
         if assignment.queue != Queue.FILTER:
             entry["events"] = self.events(annotation.events, annotation.schema_version)
         if annotation.as_suggested is False:

@@ -7,14 +7,11 @@ from annotator.corpus.models import Stage
 from annotator.dashboard.balance import BalanceJson, balance
 from annotator.dashboard.holdups import HoldupJson, holdups
 from annotator.dashboard.progress import DaysJson, StepJson, funnel, labels_by_day, stage_counts
-from annotator.dashboard.trend import PeriodJson, periods
+from annotator.dashboard.trend import PeriodJson, agreement_by_day, period, periods
 from annotator.jobs.lifecycle import live_workers
 from annotator.jobs.models import Job, JobState
 from annotator.projects.access import ProjectView, active_members
-from annotator.quality.agreement import Agreement, agreement_of, live_pairs, sum_pairs
 from annotator.web.api import documented
-
-HEADLINE = ("trigger_cls", "argument_cls", "event")
 
 
 class WorkerJson(TypedDict):
@@ -35,7 +32,7 @@ class OverviewJson(TypedDict):
 
 class ChartsJson(TypedDict):
     balance: BalanceJson
-    agreement: Agreement | None  # null: no shared sentences
+    agreement: PeriodJson | None  # null: no shared sentences
     periods: list[PeriodJson]
 
 
@@ -64,11 +61,11 @@ class Charts(ProjectView):
     @documented({200: ChartsJson})
     def get(self, request: Request, slug: str) -> Response:
         """The balance of the labels, and agreement overall and over time."""
-        days = sum_pairs(live_pairs(self.project), ["day"], HEADLINE)
+        days = agreement_by_day(self.project)
         return Response(
             {
                 "balance": balance(self.member),
-                "agreement": agreement_of(days),
+                "agreement": period(days) if days else None,
                 "periods": periods(days),
             }
         )

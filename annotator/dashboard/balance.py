@@ -28,7 +28,7 @@ def balance(member: Member) -> BalanceJson:
     for role, name, count in rows.order_by():
         (roles if role else types)[role or name] += count
     labels = Label.objects.filter(project=project).exclude(sentence__in=shelved(project))
-    genres = labels.values_list("sentence__film__genre").annotate(Count("pk")).order_by()
+    genres = labels.values_list("sentence__film__genre").annotate(n=Count("*")).order_by()
     return {
         "types": types.most_common(),
         "roles": roles.most_common(),

@@ -37,7 +37,7 @@ class DaysJson(TypedDict):
 
 
 def stage_counts(project: Project) -> Counter[str]:
-    rows = Sentence.objects.live(project).values_list("stage").annotate(Count("pk")).order_by()
+    rows = Sentence.objects.live(project).values_list("stage").annotate(n=Count("*")).order_by()
     return Counter(dict(rows))
 
 

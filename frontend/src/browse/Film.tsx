@@ -152,7 +152,7 @@ export default function Film({ project, id }: PageProps) {
         <Characters
           url={`${url}/aliases`}
           characters={film.characters}
-          onChange={load.reload}
+          onChange={async () => (query.character ? go({ character: null }) : load.reload())}
           onClose={() => setCasting(false)}
         />
       )}

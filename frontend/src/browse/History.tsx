@@ -27,6 +27,7 @@ interface Entry {
   events?: SceneEvent[];
   suggestion?: SceneEvent[];
   seconds?: number;
+  reason?: string;
   flag?: number;
 }
 
@@ -77,6 +78,7 @@ export default function History({ project, id }: PageProps) {
           ))}
         </div>
         {entry.events && <EventList project={project} text={text} events={entry.events} />}
+        {entry.reason && <p class="muted small">Why it was offered: {entry.reason}</p>}
         {entry.note && <blockquote dir="auto">{entry.note}</blockquote>}
         {entry.suggestion && (
           <details class="small">

@@ -2,7 +2,6 @@ import type { ComponentChildren } from "preact";
 import { Bars } from "../charts/Bars";
 import { ColumnChart } from "../charts/ColumnChart";
 import { LineChart } from "../charts/LineChart";
-import { type Agreement, HEADLINE } from "../quality/types";
 import { queryString } from "../shared/api";
 import { typeColour } from "../shared/colours";
 import { count, number, percent } from "../shared/format";
@@ -16,12 +15,23 @@ export interface Daily {
   forecast: { per_day: number; over_days: number; remaining: number; finish: string } | null;
 }
 
-export interface Figures {
-  balance: { types: Counts; roles: Counts; genres: Counts; sealed: number };
-  agreement: Agreement | null;
-  periods: { end: string; f1: Record<string, number> }[];
+interface Period {
+  end: string;
+  pairs: number;
+  f1: Record<string, number>;
 }
 
+export interface Figures {
+  balance: { types: Counts; roles: Counts; genres: Counts; sealed: number };
+  agreement: Period | null;
+  periods: Period[];
+}
+
+const HEADLINE = [
+  ["trigger_cls", "Triggers"],
+  ["argument_cls", "Arguments"],
+  ["event", "Whole events"],
+] as const;
 const DAY = 86_400_000;
 const DAYS_AHEAD = 14;
 const dayOf = (date: string) => Date.parse(date) / DAY;
@@ -86,7 +96,7 @@ export function Agreed({ project, agreement, periods }: Figures & { project: Pro
         <div class="dash-figures">
           {HEADLINE.map(([key, name]) => (
             <div key={key} class="stat">
-              <strong>{percent(agreement.measures[key]?.f1?.value)}</strong>
+              <strong>{percent(agreement.f1[key])}</strong>
               {name}
             </div>
           ))}

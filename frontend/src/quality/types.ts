@@ -34,10 +34,3 @@ export interface Standing {
   score: number | null;
   must_practise: boolean;
 }
-
-/** The measures that stand for agreement where there is room for only three. */
-export const HEADLINE = [
-  ["trigger_cls", "Triggers"],
-  ["argument_cls", "Arguments"],
-  ["event", "Whole events"],
-] as const;

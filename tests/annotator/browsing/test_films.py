@@ -41,6 +41,7 @@ def csv_rows(content):
         ("Mia", ["MIA"]),
         ("Mia and Will", ["MIA", "WILL"]),
         ("Old Mia", ["OLD MIA"]),
+        ("Zoe", ["ZOE"]),
         ("Ames", ["CAPTAIN AMES"]),
         ("the kid", ["WILL"]),
         ("Rene\u0301e", ["RENÉE"]),
@@ -53,6 +54,7 @@ def csv_rows(content):
 )
 def test_who_an_argument_names(argument, named):
     cues = ["MIA (V.O.)", "OLD MIA", "WILL (CONT'D)", "CAPTAIN AMES", "RENÉE", "SHE", "李雷"]
+    cues.append("MIA & ZOE")
     assert list(Cast(cues, {"KID": "WILL"}).named_in(argument)) == named
 
 

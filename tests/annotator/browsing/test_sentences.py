@@ -75,6 +75,7 @@ def test_history_tells_the_whole_story(project, admin, ann, bo, cy):
     assert act(admin, "send-back", sentence, reason="Look again.").json() == {"changed": 1}
     story = admin.get(url).json()
     assert (story["stage"], story["round"], story["label"]) == ("annotate", 2, [SHOOTS])
+    assert story["entries"][0]["reason"] == sentence.assignments.earliest("pk").reason != ""
     assert [(e["kind"], e["person"], e["tags"], e["note"]) for e in story["entries"]] == [
         ("annotate", "ann", ["corrected since"], ""),
         ("annotate", "ann", [], ""),
