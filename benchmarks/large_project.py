@@ -28,7 +28,7 @@ from annotator.administration.people import find_or_add_user, set_role
 from annotator.administration.projects import create_project
 from annotator.corpus.models import Film, Script, Sentence, Shelf, Stage
 from annotator.corpus.placing import project_screen
-from annotator.importing.rows import chunks
+from annotator.database.rows import chunks
 from annotator.importing.storing import store_script
 from annotator.labelling import models as work
 from annotator.labelling import rounds

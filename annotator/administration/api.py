@@ -16,8 +16,11 @@ from annotator.projects.access import ProjectView, active_members, require
 from annotator.projects.models import Project, Role
 from annotator.web.api import View, checked, documented
 from annotator.web.parsers import JSONParser
+from extraction.errors import InputError
 from extraction.formats.schemas import load_schema
 from extraction.schema import Schema
+
+MAX_SCHEMA_FILE_MIB = 16  # the web process reads this file itself
 
 
 class MembershipJson(TypedDict):
@@ -75,7 +78,7 @@ class NewProject(serializers.Serializer[Any]):
     name = serializers.CharField(required=False, max_length=200)
     schema = serializers.JSONField(required=False)
     schema_file = serializers.FileField(
-        required=False, help_text="A schema, or labelled data to draw one from."
+        required=False, max_length=200, help_text="A schema, or labelled data to draw one from."
     )
 
 
@@ -151,6 +154,11 @@ class OneProject(ProjectView):
 
 
 def _uploaded_schema(upload: "UploadedFile[bytes]") -> Schema:
+    if (upload.size or 0) > MAX_SCHEMA_FILE_MIB * 2**20:
+        raise InputError(
+            f"The file is larger than {MAX_SCHEMA_FILE_MIB} MiB. Give its schema file, or use "
+            "`scenemark project create --schema`."
+        )
     with TemporaryDirectory() as folder:
         path = Path(folder) / Path(upload.name or "schema.json").name
         with path.open("wb") as file:

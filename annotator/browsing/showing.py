@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef
 
 from annotator.corpus.models import Sentence, Shelf, Stage
 from annotator.corpus.placing import text_digest
-from annotator.importing.rows import chunks
+from annotator.database.rows import chunks
 from annotator.labelling.blindness import reveal, sealed
 from annotator.labelling.models import Bar, Label, Queue
 from annotator.projects.models import Member, Project

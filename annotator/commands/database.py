@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import click
 import django
@@ -13,6 +14,10 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import OperationalError, connection
 
 from annotator.database.failures import is_outage
+from extraction.errors import InputError
+
+if TYPE_CHECKING:
+    from annotator.projects.models import Project
 
 PATIENCE_SECONDS = 60
 
@@ -24,6 +29,15 @@ def open_database() -> None:
 
         upgrade()
     gc.freeze()  # what is loaded stays, so collections need not walk it
+
+
+def open_project(slug: str) -> "Project":
+    open_database()
+    from annotator.projects.models import Project
+
+    if project := Project.objects.filter(slug=slug, archived_at=None).first():
+        return project
+    raise InputError(f"There is no project {slug!r}. `scenemark project create` makes one.")
 
 
 @contextmanager

@@ -1,14 +1,10 @@
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from annotator.commands.database import open_database
+from annotator.commands.database import open_project
 from extraction.formats.writing import WRITERS, Written, staged
-
-if TYPE_CHECKING:
-    from annotator.projects.models import Project
 
 FORMAT = click.Choice(list(WRITERS), case_sensitive=False)
 
@@ -25,18 +21,6 @@ def command(slug: str, format: str, out: Path) -> None:
     with staged(out) as folder:
         written = export_labels(project, format, folder)
     show_written(written)
-
-
-def open_project(slug: str) -> "Project":
-    open_database()
-    from annotator.projects.models import Project
-
-    if project := Project.objects.filter(slug=slug, archived_at=None).first():
-        return project
-    # Only for its message: it loads the API's libraries, a quarter of an export's time.
-    from annotator.projects.access import project_named
-
-    return project_named(slug)
 
 
 def show_written(written: Written) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from annotator.commands.database import open_database
+from annotator.commands.database import open_project
 from extraction.events import SPLITS
 from extraction.formats.reading import READERS
 from extraction.validation import check_text
@@ -53,12 +53,10 @@ def command(
         raise click.UsageError("--title, --genre and --split are for files without labels.")
     check_text(title, "The title", 300)
     check_text(genre, "The genre", 100)
-    open_database()
+    project = open_project(slug)
     from annotator.datasets.importing import import_labels
     from annotator.importing.films import Details
-    from annotator.projects.access import project_named
 
-    project = project_named(slug)
     if not labelled:
         _import_text(project, paths, Details(title, genre, split or ""), skip_screening)
         return

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from annotator.commands.export import FORMAT, open_project, show_written
+from annotator.commands.database import open_project
+from annotator.commands.export import FORMAT, show_written
 from extraction.formats.writing import staged
 
 if TYPE_CHECKING:

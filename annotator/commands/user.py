@@ -1,6 +1,6 @@
 import click
 
-from annotator.commands.database import open_database
+from annotator.commands.database import open_database, open_project
 from extraction.errors import InputError
 
 
@@ -18,16 +18,14 @@ def command() -> None:
 @click.option("--token", is_flag=True, help="Print a new API token, last.")
 def add(name: str, slug: str, role: str, token: bool) -> None:
     """Give NAME a role in a project. A new person gets a link to choose a password."""
-    open_database()
+    project = open_project(slug)
     from django.db import transaction
 
     from annotator.accounts.passwords import password_link
     from annotator.accounts.tokens import create_token
     from annotator.administration.people import find_or_add_user, set_role
-    from annotator.projects.access import project_named
 
     with transaction.atomic():
-        project = project_named(slug)
         user = find_or_add_user(name)
         set_role(project, user, role, by=None)
     if not user.has_usable_password():

@@ -1,11 +1,9 @@
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, TypedDict
 
 from django.db import transaction
 from django.http import FileResponse
 from rest_framework import serializers
-from rest_framework.exceptions import NotFound, PermissionDenied
+from rest_framework.exceptions import NotFound
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -16,17 +14,13 @@ from annotator.jobs.api import JobJson, job_json
 from annotator.jobs.models import JobState
 from annotator.labelling.blindness import note_labels_seen
 from annotator.labelling.models import Label
-from annotator.projects.access import ProjectView, active_members
+from annotator.projects.access import ProjectView
 from annotator.projects.log import record
-from annotator.projects.models import Member, Role
-from annotator.web.api import View, checked, documented
+from annotator.projects.models import Member
+from annotator.web.api import checked, documented
 from annotator.web.errors import ConflictError
-from extraction.errors import InputError
 from extraction.formats.reading import READERS
-from extraction.formats.schemas import load_schema
 from extraction.formats.writing import WRITERS
-
-MAX_DRAWN = 16 * 2**20  # the web process reads this file itself
 
 
 class Overview(TypedDict):
@@ -82,30 +76,6 @@ class ConfirmImport(ProjectView):
         job = started.exclude(state__in=(JobState.FAILED, JobState.CANCELLED)).first()
         job = job or import_job.start(self.project, by=self.user, preview=id, **preview.arguments)
         return Response(job_json(job), 202)
-
-
-class SchemaUpload(serializers.Serializer[Any]):
-    file = serializers.FileField(max_length=200)
-
-
-class DrawSchema(View):
-    parser_classes = (MultiPartParser,)
-
-    @documented({200: dict[str, Any]}, body=SchemaUpload)
-    def post(self, request: Request) -> Response:
-        """The schema of a schema file, a labelled file or a zip, for making a project with."""
-        admin = active_members().filter(user=self.user, role=Role.ADMIN)
-        if not self.user.is_superuser and not admin.exists():
-            raise PermissionDenied("This needs the admin role in a project.")
-        upload = checked(SchemaUpload, request)["file"]
-        if upload.size > MAX_DRAWN:
-            raise InputError(
-                f"The file is larger than {MAX_DRAWN // 2**20} MiB. Give its schema file, or use "
-                "`scenemark project create --schema`."
-            )
-        with TemporaryDirectory() as scratch:
-            (path := Path(scratch, upload.name)).write_bytes(upload.read())
-            return Response(load_schema(path).to_json())
 
 
 class ExportRequest(serializers.Serializer[Any]):

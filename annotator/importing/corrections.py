@@ -13,7 +13,7 @@ from annotator.accounts.models import User
 from annotator.corpus.models import Origin, Paragraph, Script, Sentence, Shelf, Stage
 from annotator.corpus.placing import project_screen
 from annotator.corpus.shelving import sentences_arrived
-from annotator.importing import rows
+from annotator.database import rows
 from annotator.importing.repeats import originals, place_once, settle
 from annotator.importing.storing import labelled_kinds, new_scene, new_sentence
 from annotator.importing.turns import import_turn

@@ -12,7 +12,7 @@ from django.db.models.functions import Random
 from annotator.accounts.models import User
 from annotator.corpus.models import Film, Origin, Sentence, Split, Stage
 from annotator.corpus.placing import lane_for
-from annotator.importing.rows import chunks
+from annotator.database.rows import chunks
 from annotator.importing.work import labelled
 from annotator.labelling.models import Suggestion
 from annotator.labelling.slots import end_leases, move

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from annotator.corpus.models import Origin, Sentence, Shelf, Stage
 from annotator.corpus.placing import lane_for, place, text_digest
-from annotator.importing.rows import chunks
+from annotator.database.rows import chunks
 from annotator.importing.work import touched
 from annotator.projects.models import Project
 from extraction.screening.screen import Screen
@@ -45,7 +45,9 @@ def place_once(
         original = known.get(sentence.text)
         # A sentence sent straight to annotation must not hide behind one that nobody will see.
         displaces = original is not None and not screen and original.stage == Stage.UNMATCHED
-        if original is None or displaces:
+        # Rows sent straight to annotation were picked by someone, who expects each id back.
+        own_row = not screen and sentence.paragraph_id is None
+        if original is None or displaces or own_row:
             place(sentence, project, screen)
             known[sentence.text] = Original(sentence.script_id, sentence.stage)
         else:
@@ -74,7 +76,8 @@ def settle(project: Project, digests: Iterable[int], screen: Screen) -> None:
                 changed.append((first, first.stage))
                 place(first, project, None if first.origin == Origin.DIRECT else screen)
             for other in others:
-                if not other.touched and other.stage != Stage.DUPLICATE:
+                own_row = other.paragraph_id is None and other.origin == Origin.DIRECT
+                if not (other.touched or own_row) and other.stage != Stage.DUPLICATE:
                     changed.append((other, other.stage))
                     _set_aside(other)
         for moved, stage in changed:

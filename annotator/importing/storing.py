@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from annotator.corpus.models import Film, Paragraph, Scene, Script, Sentence, Stage
+from annotator.database.rows import chunks, insert, insert_values
 from annotator.importing.repeats import Original, originals, place_once
-from annotator.importing.rows import chunks, insert, insert_values
 from annotator.projects.models import Project
 from extraction import events
 from extraction.screening.screen import Screen

@@ -7,8 +7,8 @@ from django.db.models import Exists, OuterRef
 
 from annotator.corpus.models import Film, Script, Sentence, Shelf
 from annotator.corpus.shelving import shelve
+from annotator.database import rows
 from annotator.database.locks import exclusive
-from annotator.importing import rows
 from annotator.labelling.models import Label
 from annotator.projects.models import Project
 from annotator.web.errors import ConflictError

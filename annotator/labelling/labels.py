@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from django.utils import timezone
 
 from annotator.corpus.models import Sentence
+from annotator.database.rows import insert
 from annotator.labelling.models import Label, Mention, PastLabel, Source
 from annotator.projects.models import Project
 from extraction.events import Event, events_to_json, without_confidence
@@ -39,7 +40,7 @@ def store_labels(
         )
         for sentence, events in labels
     )
-    Mention.objects.bulk_create(m for s, events in labels for m in mentions(project, s.pk, events))
+    insert([m for sentence, events in labels for m in mentions(project, sentence.pk, events)])
 
 
 def mentions(project: Project, sentence_id: int, events: Sequence[Event]) -> Iterator[Mention]:

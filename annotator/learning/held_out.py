@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from annotator.corpus.models import Sentence as Row
 from annotator.corpus.models import Split
 from annotator.corpus.placing import text_digest
-from annotator.importing.rows import chunks
+from annotator.database.rows import chunks
 from annotator.projects.models import Project
 from extraction.events import Sentence
 

@@ -13,7 +13,7 @@ from django.db.models import Q
 
 from annotator.corpus.models import Lane, Origin, Sentence, Stage
 from annotator.corpus.placing import project_screen
-from annotator.importing.rows import chunks
+from annotator.database.rows import chunks
 from annotator.projects.models import Project
 from extraction.selection.spreading import spread
 

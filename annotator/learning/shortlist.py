@@ -3,7 +3,7 @@
 import numpy as np
 
 from annotator.corpus.models import Sentence, Shelf
-from annotator.importing.rows import chunks
+from annotator.database.rows import chunks
 from annotator.labelling.models import Suggestion
 from annotator.learning.models import Contender
 from annotator.learning.ranks import RANKABLE, SHORTLISTED, rank_of, set_ranks, update_each

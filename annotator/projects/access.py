@@ -10,7 +10,6 @@ from annotator.accounts.models import User
 from annotator.database.prepared import Prepared
 from annotator.projects.models import Member, Project, Role
 from annotator.web.api import View
-from extraction.errors import InputError
 
 
 def active_members() -> QuerySet[Member]:
@@ -36,16 +35,6 @@ def _membership(user: int, *values: object, by: tuple[str, ...]) -> QuerySet[Mem
 def require(member: Member, role: Role) -> None:
     if not member.has_role(role):
         raise PermissionDenied(f"This needs the {role} role in the project.")
-
-
-def project_named(slug: str) -> Project:
-    """For commands, whose user already holds the database."""
-    try:
-        return Project.objects.get(slug=slug, archived_at=None)
-    except Project.DoesNotExist:
-        raise InputError(
-            f"There is no project {slug!r}. `scenemark project create` makes one."
-        ) from None
 
 
 class ProjectView(View):

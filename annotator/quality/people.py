@@ -7,7 +7,7 @@ from typing import TypedDict
 from django.db.models import Count, Q, QuerySet
 from django.db.models.functions import Length
 
-from annotator.importing.rows import chunks
+from annotator.database.rows import chunks
 from annotator.labelling.models import Assignment, Queue, State
 from annotator.projects.models import Member, Project
 from annotator.quality.agreement import Sums, agreement_of, live_pairs, sum_pairs

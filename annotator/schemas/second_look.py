@@ -6,7 +6,6 @@ from annotator.corpus.models import Sentence, Shelf, Stage
 from annotator.labelling.models import Assignment, Label, Mention, Queue
 from annotator.projects.models import Project
 from annotator.screening.jobs import templates_of
-from annotator.screening.scanning import sentences_of
 from extraction.errors import InputError
 from extraction.screening.screen import Screen, Template
 
@@ -33,7 +32,7 @@ def finished_without(project: Project, event_type: str) -> QuerySet[Sentence]:
     labelled = Exists(Label.objects.filter(own, schema_version__lt=since))
     has_it = Exists(Mention.objects.filter(own, type=event_type))  # through a merge
     filtered = Assignment.objects.filter(own, queue=Queue.FILTER, answer__schema_version__lt=since)
-    return sentences_of(project).filter(
+    return Sentence.objects.by_id(project.pk).filter(
         Q(labelled, ~has_it, stage=Stage.ACCEPTED) | Q(Exists(filtered), stage=Stage.NO_EVENT),
         shelf=Shelf.LIVE,
     )

@@ -5,11 +5,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import TypedDict
 
-from annotator.corpus.models import Lane, Origin, Shelf, Stage
+from annotator.corpus.models import Lane, Origin, Sentence, Shelf, Stage
 from annotator.corpus.placing import project_screen, screening_outcome
 from annotator.labelling.models import Assignment, Mention, Queue, State
 from annotator.projects.models import Project
-from annotator.screening.scanning import Row, chunks, sentences_of
+from annotator.screening.scanning import Row, chunks
 from extraction.screening.recall import Share, Stratum, estimate_recall
 from extraction.screening.screen import Match, Screen, Template
 
@@ -146,7 +146,7 @@ class Tally:
 def measure(project: Project) -> Totals:
     """Count afresh, and change nothing."""
     screen, tally = project_screen(project), Tally(project)
-    for rows in chunks(sentences_of(project)):
+    for rows in chunks(Sentence.objects.by_id(project.pk)):
         tally.add(rows, matches_in(rows, screen))
     return tally.totals()
 

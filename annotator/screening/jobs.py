@@ -15,7 +15,7 @@ from annotator.screening.figures import Tally, matches_in
 from annotator.screening.models import Report
 from annotator.screening.proposals import propose
 from annotator.screening.rescreening import rescreen
-from annotator.screening.scanning import chunks, sentences_of
+from annotator.screening.scanning import chunks
 from extraction.events import Json
 from extraction.screening.screen import Template
 
@@ -32,7 +32,7 @@ def screen_project(run: Run) -> Json:
     screen, tally = project_screen(project), Tally(project)
     total = Sentence.objects.filter(project=project).count()
     done = moved = 0
-    for rows in chunks(sentences_of(project)):
+    for rows in chunks(Sentence.objects.by_id(project.pk)):
         found = matches_in(rows, screen)
         if templates_of(project) != screen.templates:
             return {"moved": moved, "superseded": True}  # the edit has queued another job

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TypedDict
 
-from annotator.corpus.models import Shelf, Split
+from annotator.corpus.models import Sentence, Shelf, Split
 from annotator.labelling.models import Label
 from annotator.projects.models import Project
 from annotator.projects.versions import Translator
 from annotator.screening.figures import SETTLED
-from annotator.screening.scanning import Row, chunks, sentences_of
+from annotator.screening.scanning import Row, chunks
 from extraction.errors import InputError
 from extraction.screening.pattern import parse, pattern_for
 from extraction.screening.screen import Screen, Template
@@ -49,7 +49,7 @@ def propose(project: Project, screen: Screen) -> list[Proposal]:
 
 
 def _labelled(project: Project) -> Iterator[list[Row]]:
-    sentences = sentences_of(project)
+    sentences = Sentence.objects.by_id(project.pk)
     return chunks(sentences.filter(shelf=Shelf.LIVE, split=Split.TRAIN, stage__in=SETTLED))
 
 

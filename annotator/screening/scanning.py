@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 
 from annotator.corpus.models import Sentence
-from annotator.projects.models import Project
 
 CHUNK = 1000
 
@@ -21,14 +20,6 @@ class Row(NamedTuple):
     stage: str
     origin: str
     lane: int
-
-
-def sentences_of(project: Project) -> QuerySet[Sentence]:
-    """On every shelf, and in a form that the database walks by id.
-
-    Given a plain `project = ?`, it would take the queue's index and sort it all for each chunk.
-    """
-    return Sentence.objects.alias(owner=F("project") + 0).filter(owner=project.pk)
 
 
 def chunks(sentences: QuerySet[Sentence], after: int = 0) -> Iterator[list[Row]]:

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from annotator.corpus.models import Sentence, Shelf, Split, Stage
 from annotator.projects.models import Project
-from annotator.screening.scanning import Row, chunks, sentences_of
+from annotator.screening.scanning import Row, chunks
 from annotator.web.api import SpanJson
 from extraction.screening.screen import Match, Screen
 
@@ -37,7 +37,7 @@ class Found(TypedDict):
 
 def training_sentences(project: Project) -> QuerySet[Sentence]:
     """Templates are written against training films, so that dev and test shape none."""
-    live = sentences_of(project).filter(shelf=Shelf.LIVE, split=Split.TRAIN)
+    live = Sentence.objects.by_id(project.pk).filter(shelf=Shelf.LIVE, split=Split.TRAIN)
     return live.exclude(stage=Stage.DUPLICATE)
 
 

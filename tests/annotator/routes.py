@@ -29,7 +29,6 @@ ROUTES = {
     """,
     ANY_ADMIN: """
         POST /api/projects
-        POST /api/schemas/draw
     """,
     OWNER: """
         DELETE /api/tokens/{token}

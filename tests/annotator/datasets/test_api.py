@@ -122,12 +122,3 @@ def test_passing_files_are_removed_after_a_day():
     os.utime(default_storage.path(old), (0, 0))
     new = keep(ContentFile(b"new"))
     assert [default_storage.exists(name) for name in (old, new)] == [False, True]
-
-
-def test_an_admin_draws_a_schema_from_a_file(admin, ann):
-    def draw(person):
-        file = SimpleUploadedFile("rows.jsonl", lines(ROWS["dev"]).encode())
-        return person.post("/api/schemas/draw", {"file": file}, format="multipart")
-
-    assert draw(admin).json()["event_types"] == {"Travel": ["Traveler", "Destination"]}
-    assert draw(ann).status_code == 403

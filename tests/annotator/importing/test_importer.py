@@ -145,6 +145,11 @@ def test_skipping_the_screen_takes_over_from_an_unmatched_twin(project, upload, 
     assert [sentence.stage for sentence in twins] == ["duplicate", "annotate"]
 
 
+def test_rows_sent_straight_to_annotation_are_all_kept(upload):
+    upload({"rows.csv": "id,text\na,It rains.\nb,It rains.\n"}, skip_screening=True)
+    assert dict(Sentence.objects.values_list("key", "stage")) == {"a": "annotate", "b": "annotate"}
+
+
 def test_dialogue_follows_the_setting(project, upload, barn, run_jobs):
     from annotator.importing.jobs import follow_dialogue
 

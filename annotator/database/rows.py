@@ -42,7 +42,7 @@ def insert_values(
             for row in chunk:
                 if row[index] is not None:
                     row[index] = field.get_db_prep_save(row[index], connection)
-        with transaction.atomic(), connection.cursor() as cursor:
+        with transaction.atomic(savepoint=False), connection.cursor() as cursor:
             cursor.executemany(statement, chunk)
 
 
