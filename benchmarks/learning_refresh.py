@@ -45,6 +45,7 @@ def main(dataset: Path, labels: int) -> None:
     with installation() as served:
         project = LearningProject(served, dataset)
         admin, person = project.admin, served.person("person", SLUG)
+        admin.call("PATCH", admin.project, json={"annotations_per_sentence": 1})
         project.add(data.train[:labels], labelled=True)
         project.add(data.dev, "dev", labelled=True)
         project.add(waiting, labelled=False)

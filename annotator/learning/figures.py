@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypedDict
 from django.db.models import Avg, Count, Exists, OuterRef, Q, QuerySet, Sum
 from django.db.models.functions import Least
 
-from annotator.corpus.models import Lane
+from annotator.corpus.models import Lane, Sentence, Stage
 from annotator.labelling.models import Assignment, Queue, State
 from annotator.projects.models import Project
 from extraction.selection.curves import WORTHWHILE, gain_per_doubling
@@ -48,6 +48,9 @@ def hours_worked(project: Project) -> float:
 def suggestion_use(project: Project) -> SuggestionUse:
     """Times are compared on the same sentences where two people label each, one of them unaided."""
     answers = _answered(project).filter(queue=Queue.ANNOTATE).exclude(lane=Lane.HELD_OUT)
+    # "Accepted unchanged" would tell what a first answer is, while the second is still to come.
+    half_done = Sentence.objects.live(project).filter(stage=Stage.ANNOTATE, taken__in=(1, 2))
+    answers = answers.exclude(sentence__in=half_done)
     rows = (
         answers.filter(assisted=True)
         .values_list("model_version")

@@ -21,16 +21,19 @@ def test_acceptance_and_time_with_and_without_suggestions(project, admin, ann, b
         bo.answer(*events, seconds=unaided)
     add_sentences(project, "Rex waits.")
     bo.answer(seconds=1)
+    ann.answer(seconds=1)
     assert get(admin, "models")["suggestions"] == {
         "by_version": [{"version": 1, "shown": 2, "unchanged": 1}],
         "assisted": {"answers": 2, "seconds": 4},
         "unassisted": {"answers": 2, "seconds": 155},  # the break counts as five minutes
         "same_sentences": True,
     }
-    assert hours_worked(project) == pytest.approx(319 / 3600)
+    assert hours_worked(project) == pytest.approx(320 / 3600)
 
 
-def test_no_answers_give_no_figures(project, admin):
+def test_a_first_answer_gives_no_figure_until_the_second_is_in(project, admin, ann):
+    suggest(*add_sentences(project, TEXT), HITS)
+    ann.answer(HITS)
     history = get(admin, "models")
     assert history["suggestions"]["assisted"] == {"answers": 0, "seconds": None}
     assert history["payoff"] == {"gain_per_doubling": None, "stopped_paying": False}
