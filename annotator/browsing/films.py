@@ -49,8 +49,8 @@ class Reading:
         self.sections: list[Section] = []
         by_paragraph: dict[int | None, list[Entry]] = defaultdict(list)
         rows = film.sentences.filter(shelf=Shelf.LIVE).order_by("pk")
-        for paragraph, *row in rows.values_list("paragraph", "pk", "text", "start", "stage"):
-            by_paragraph[paragraph].append(Entry(*row))
+        for row in rows.values_list("paragraph", "pk", "text", "start", "stage"):
+            by_paragraph[row[0]].append(Entry(*row[1:]))
         self.lines = [*self._script(by_paragraph), *self._loose(by_paragraph[None])]
         self.entries = [entry for line in self.lines for entry in line.entries]
         repeats = [entry.text for entry in self.entries if entry.stage == Stage.DUPLICATE]

@@ -2,12 +2,20 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict, cast
 
 from annotator.browsing.showing import RowJson, open_up, rows_json, shown, standing_for
 from annotator.corpus.models import Sentence, Stage
 from annotator.labelling.context import context_of
-from annotator.labelling.models import Annotation, FilmView, Label, Queue, State, Suggestion
+from annotator.labelling.models import (
+    Annotation,
+    FilmView,
+    Label,
+    PastLabel,
+    Queue,
+    State,
+    Suggestion,
+)
 from annotator.projects.models import Member
 from annotator.projects.versions import Translator
 from annotator.quality.models import PracticeSentence
@@ -127,12 +135,13 @@ class _Reader:
         entry["seconds"], entry["reason"] = annotation.seconds, assignment.reason
         if assignment.queue != Queue.FILTER:
             entry["events"] = self.events(annotation.events, annotation.schema_version)
-        if annotation.as_suggested is False:
+        if assignment.suggestion is not None and not annotation.as_suggested:
             entry["suggestion"] = self.events(assignment.suggestion, assignment.schema_version)
         return entry
 
     def _labels(self, label: Label | None) -> Iterator[EntryJson]:
-        for each in (*self.sentence.past_labels.all(), *([label] if label else [])):
+        past: list[Label | PastLabel] = list(self.sentence.past_labels.all())
+        for each in [*past, label] if label else past:
             tags = [each.source, *([] if each is label else ["replaced since"])]
             events = self.events(each.events, each.schema_version)
             yield _entry("label", each.at, None, tags=tags, events=events)
@@ -147,5 +156,8 @@ class _Reader:
             yield _entry("reopening", reopening.at, name, reopening.reason, tags=tags)
 
 
-def _entry(kind: str, at: datetime | None, person: str | None, note: str = "", **more: Any) -> Any:
-    return {"kind": kind, "at": at, "person": person, "note": note, "tags": [], **more}
+def _entry(
+    kind: str, at: datetime | None, person: str | None, note: str = "", **more: Any
+) -> EntryJson:
+    entry = {"kind": kind, "at": at, "person": person, "note": note, "tags": [], **more}
+    return cast(EntryJson, entry)

@@ -50,8 +50,8 @@ def sum_pairs(
     sums: dict[str, Any] = dict(_COUNTS)
     for name in measures:
         shared, total = F(f"{name}_shared"), F(f"{name}_total")
-        terms = (shared, total, shared * shared, shared * total, total * total)
-        parts = (Count("pk", filter=Q(**{f"{name}_total__gt": 0})), *map(Sum, terms))
+        terms: tuple[Any, ...] = (shared, total, shared * shared, shared * total, total * total)
+        parts = (Count("pk", filter=Q(**{f"{name}_total__gt": 0})), *(Sum(t) for t in terms))
         sums |= {f"{name}{place}": part for place, part in enumerate(parts)}
     return [dict(row) for row in pairs.values(*by).annotate(**sums).order_by()]
 

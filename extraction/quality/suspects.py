@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from extraction.events import Argument, Event, Sentence
+from extraction.events import Argument, Event, Sentence, Span
 from extraction.quality.feedback import overlap, quoted
 
 # A model overlooks things far more often than it confidently makes them up.
@@ -25,7 +25,7 @@ def _sure(item: Event | Argument | None) -> float:
     return (item.confidence or 0) if item else 0
 
 
-def _doubts(sentence: Sentence, read: dict[tuple[str, object], Event]) -> Iterator[Suspicion]:
+def _doubts(sentence: Sentence, read: dict[tuple[str, Span], Event]) -> Iterator[Suspicion]:
     text = sentence.text
     labelled = {(event.type, event.trigger): event for event in sentence.events}
     for key, event in labelled.items():

@@ -57,7 +57,18 @@ export default function Dashboard({ project }: PageProps) {
 
   return (
     <>
-      <PageHeader title="Dashboard" about={project.name} />
+      <PageHeader title="Dashboard" about={project.name}>
+        {ready && !empty && (
+          <>
+            <a class="button" href={`/p/${project.slug}/datasets`}>
+              Export
+            </a>
+            <a class="button" href={`/p/${project.slug}/datasets`}>
+              Freeze a release
+            </a>
+          </>
+        )}
+      </PageHeader>
       <Notice kind="error">{error}</Notice>
       {!ready && <p class="loading">Loading…</p>}
       <div class={ready ? "stack" : "dash-waiting"}>
