@@ -81,7 +81,7 @@ export default function Settings({ project, reloadProject, reloadMe }: PageProps
           "Filter the templates' hits by hand",
           "Off: every hit goes straight to annotation.",
         )}
-        {tick("include_dialogue", "Label dialogue too", "Applies to scripts uploaded from now on.")}
+        {tick("include_dialogue", "Label dialogue too", "Also in the scripts that are here already.")}
         {amount(
           "sample_share",
           "Sample of unmatched sentences (%)",

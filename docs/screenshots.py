@@ -1,0 +1,52 @@
+"""Retake the pictures in the docs, on the demo's data: `python docs/screenshots.py`."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import Page, expect, sync_playwright
+
+IMAGES = Path(__file__).parent / "images"
+TRAINING_MS = 600_000
+
+
+def take(page: Page) -> None:
+    page.goto("/")
+    model = page.get_by_role("region", name="Model", exact=True)
+    model.get_by_role("button", name="Retrain").click()
+    expect(model).to_contain_text("Version 1", timeout=TRAINING_MS)
+    expect(model).not_to_contain_text("Pre-annotation", timeout=TRAINING_MS)
+    page.reload(wait_until="networkidle")
+    page.screenshot(path=IMAGES / "dashboard.png")
+
+    page.set_viewport_size({"width": 1280, "height": 680})
+    page.goto("/p/demo/annotate", wait_until="networkidle")
+    while page.locator(".ed-roles bdi").count() < 3:
+        text = page.inner_text(".ed-text")
+        page.get_by_role("button", name="Skip").click()
+        expect(page.locator(".ed-text")).not_to_have_text(text, use_inner_text=True)
+    page.screenshot(path=IMAGES / "editor.png")
+
+
+def main() -> None:
+    IMAGES.mkdir(exist_ok=True)
+    command = [sys.executable, "-m", "annotator", "serve", "--demo", "--port", "0"]
+    with TemporaryDirectory() as home, sync_playwright() as playwright:
+        environment = {**os.environ, "SCENEMARK_HOME": home}
+        with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as demo:
+            try:
+                assert demo.stdout is not None
+                [url] = re.findall(r"http://[\d.:]+", demo.stdout.readline())
+                browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+                take(browser.new_page(base_url=url, viewport={"width": 1280, "height": 900}))
+            finally:
+                demo.send_signal(signal.SIGINT)
+
+
+if __name__ == "__main__":
+    main()
