@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-BULK_SHARE = 0.2  # of the time, at most, that bulk work may write while people are at work
+BULK_SHARE = 0.1  # of the time, at most, that bulk work may write while people are at work
 QUIET_SECONDS = 5  # without a write from a web process, after which nobody is at work
 MAX_REST_SECONDS = 1
 

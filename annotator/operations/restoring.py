@@ -37,6 +37,7 @@ def restore(path: Path) -> Manifest:
             refuse_newer(migrations, loader, path.name)
             refuse_newer(loader.applied_migrations, loader, "The database")
             _require_empty()
+            _verify(archive)
             _migrate_to(migrations)
             _load(archive, manifest, migrations)
             call_command("migrate", verbosity=0, skip_checks=True)
@@ -64,6 +65,15 @@ def _manifest(archive: ZipFile, name: str) -> Manifest:
     if len(_files_in(archive)) != manifest["files"]:
         raise BadZipFile(f"it should hold {manifest['files']} stored files")
     return manifest
+
+
+def _verify(archive: ZipFile) -> None:
+    """A checksum fails only at a file's end, by when its rows would have reached the database."""
+    try:
+        if name := archive.testzip():
+            raise BadZipFile(f"{name} fails its checksum")
+    except (RuntimeError, OSError) as error:  # a password, or a method that Python lacks
+        raise BadZipFile(error) from None
 
 
 def _files_in(archive: ZipFile) -> list[str]:

@@ -8,9 +8,9 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
-import waitress
 from django.conf import settings
 from django.urls import get_resolver
+from waitress.server import create_server
 
 from annotator.jobs.processes import interrupt_main_thread, when_told_to_stop
 
@@ -29,7 +29,7 @@ def prepare_server(listener: socket.socket) -> Callable[[], None]:
     with suppress(ValueError):  # the hard limit is lower
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 4 * CONNECTIONS), hard))
     proxy = {"trusted_proxy": settings.PROXY, "trusted_proxy_headers": PROXY_HEADERS}
-    server = waitress.create_server(
+    server = create_server(
         application,
         sockets=[listener],
         threads=THREADS,

@@ -6,7 +6,7 @@ from typing import Any, NotRequired, TypedDict, TypeVar
 from drf_spectacular.plumbing import resolve_type_hint
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
-from rest_framework.serializers import BaseSerializer
+from rest_framework.serializers import BaseSerializer, Serializer
 from rest_framework.views import APIView
 
 from annotator.accounts.models import User
@@ -56,7 +56,7 @@ def documented(
     answers: dict[int, Any],
     *,
     body: type[BaseSerializer[Any]] | None = None,
-    query: type[BaseSerializer[Any]] | None = None,
+    query: type[Serializer[Any]] | None = None,
 ) -> Callable[[F], F]:
     """Describe a call: `answers` maps a status to a type hint, `bytes` for a file, or None."""
     responses: dict[Any, Any] = {"4XX": resolve_type_hint(Problem)}

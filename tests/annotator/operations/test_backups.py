@@ -116,9 +116,12 @@ def test_a_bad_backup_is_named_and_leaves_nothing(backup, tmp_path):
         with pytest.raises(InputError, match=cause):
             restore(bad)
         assert not User.objects.exists() and not contents_of_storage()
-    bad.write_bytes(backup.read_bytes()[:-100])
-    with pytest.raises(InputError, match="damaged"):
-        restore(bad)
+    whole = backup.read_bytes()
+    inside = whole.index(labels.encode()) + 80
+    for data in whole[:-100], whole[:inside] + b"flipped" + whole[inside + 7 :]:
+        bad.write_bytes(data)
+        with pytest.raises(InputError, match="damaged"):
+            restore(bad)
 
     restore(backup)
     assert Annotation.objects.count() == 6
