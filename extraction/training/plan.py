@@ -36,15 +36,15 @@ class Plan:
 def make_plan(recipe: Recipe, network: Network[Any], sentences: int, *, warm: bool) -> Plan:
     if recipe.model == "src-gat-paper":
         return Plan(recipe.epochs or 20, batch_size=25, rate=0.005, printed=True)  # Table 1
-    # 20 epochs for 50 sentences, 6 for 500 and 4 for 5,000. A GPU has time for twice as many.
-    epochs = round(min(30, max(1000 / sentences, 3 + 70 / sentences**0.5)))
+    # 20 epochs for 50 sentences, 6 for 500 and 3 for 5,000. A GPU has time for twice as many.
+    epochs = round(min(30, max(3, 1000 / sentences, 2 + 90 / sentences**0.5)))
     if network.device.type == "cuda":
         epochs *= 2
     if warm:
         epochs = max(2, round(epochs / 3))
     return Plan(
         recipe.epochs or epochs,
-        batch_size=8 if sentences < 1000 else 16 if sentences < 4000 else 32,
+        batch_size=8 if sentences < 1000 else 16,
         rate=1e-3,
         # Wider encoders need smaller steps: 5e-5 for BERT-base.
         encoder_rate=2e-4 * min(1.0, 384 / network.encoder.width) ** 2,
