@@ -2,9 +2,10 @@
 
 python -m benchmarks.pages DATASET [--home FOLDER] [--runs N] [--only REGEX] [--screenshots FOLDER]
 
-Each opening is a full load from `scenemark serve`. It is timed from the start of the navigation to
-the first frame after the last request has been answered and the page has stopped changing.
-`--home` keeps the project for the next run.
+Each opening is a full load from `scenemark serve`, timed from the start of the navigation.
+`screen_ms` ends with the last frame that changes what is in view at 1280 by 800, and `complete_ms`
+with the first frame after every request has been answered. Both are medians of the runs after the
+first, whose `complete_ms` is `first_ms`. `--home` keeps the project for the next run.
 """
 
 import argparse
@@ -36,20 +37,25 @@ VARIANTS = (
     ),
 )
 
-# Runs before the page's own scripts, and sets `opened` to the moment that it was complete.
+# Runs before the page's own scripts, and sets `opened` to the two moments.
 WATCH = """
 {
   const plainFetch = fetch;
-  let pending = 0, latest = 0;
+  let pending = 0, latest = 0, screen = 0;
   const pause = (ms) => new Promise((wake) => setTimeout(wake, ms));
-  const changed = async () => {
+  const inView = (node) =>
+    (node.tagName ? node : node.parentElement)?.getBoundingClientRect().top < innerHeight;
+  const changed = async (records = []) => {
     const turn = ++latest;
     await new Promise(requestAnimationFrame);
     await pause(0);
     const drawn = performance.now();
+    const touched = records.flatMap((r) => (r.addedNodes.length ? [...r.addedNodes] : r.target));
+    if (touched.some(inView)) screen = drawn;
     await pause(150);
-    const whole = document.querySelector("h1, h2") && !document.querySelector(".loading");
-    if (turn === latest && !pending && whole) window.opened ??= drawn;
+    const shows = (selector) => document.querySelector(selector);
+    const whole = shows("h1, h2, .narrow .card") && !shows(".loading");
+    if (turn === latest && !pending && whole) window.opened ??= [screen, drawn];
   };
   window.fetch = async (...given) => {
     pending += 1;
@@ -62,7 +68,8 @@ WATCH = """
       changed();
     }
   };
-  new MutationObserver(changed).observe(document, { childList: true, subtree: true });
+  const watched = { childList: true, characterData: true, subtree: true };
+  new MutationObserver(changed).observe(document, watched);
 }
 """
 
@@ -95,14 +102,14 @@ def prepare(dataset: Path) -> tuple[list[str], dict[str, str]]:
     client = Client()
     client.force_login(admin.user)
     cookie = client.cookies[settings.SESSION_COOKIE_NAME]
-    paths += [*(f"/p/{SLUG}/{variant}" for variant in VARIANTS), "/password"]
+    paths += [*(f"/p/{SLUG}/{variant}" for variant in VARIANTS), "/password", "/signin"]
     return paths, {"name": cookie.key, "value": cookie.value}
 
 
-def open_once(page: Page, path: str) -> float:
+def open_once(page: Page, path: str) -> list[float]:
     page.goto("about:blank")
     page.goto(path)
-    return float(page.wait_for_function("() => window.opened", polling=100).json_value())
+    return list(page.wait_for_function("() => window.opened", polling=100).json_value())
 
 
 def measure(url: str, paths: list[str], cookie: dict[str, str], given: argparse.Namespace) -> Json:
@@ -118,16 +125,24 @@ def measure(url: str, paths: list[str], cookie: dict[str, str], given: argparse.
         open_once(page, "/account")  # the server's first request loads its code
         for path in paths:
             first, *later = (open_once(page, path) for _ in range(1 + given.runs))
-            times[path] = {"first_ms": round(first), "median_ms": round(median(later))}
+            screen, complete = (round(median(ms)) for ms in zip(*later, strict=True))
+            times[path] = {
+                "screen_ms": screen,
+                "complete_ms": complete,
+                "first_ms": round(first[1]),
+            }
             print(path, times[path], file=sys.stderr)
             if given.screenshots:
                 name = re.sub(r"\W+", "-", path).strip("-") or "home"
                 page.screenshot(path=given.screenshots / f"{name}.png", full_page=True)
-    slowest = max(times, key=lambda path: times[path]["median_ms"])
+    over = {
+        key: [path for path in times if times[path][key] > TARGET_MS]
+        for key in ("screen_ms", "complete_ms")
+    }
     return {
         "pages": times,
-        "slowest": {slowest: times[slowest]["median_ms"]},
-        "over_target": [path for path in times if times[path]["median_ms"] > TARGET_MS],
+        "slowest": {key: max(each[key] for each in times.values()) for key in over},
+        "over_target": over,
         "errors": errors,
     }
 

@@ -25,28 +25,27 @@ class OverviewJson(TypedDict):
     stages: dict[str, int]
     funnel: list[StepJson]
     days: DaysJson
+    agreement: PeriodJson | None  # null: no shared sentences
+    periods: list[PeriodJson]
     people: int
     holdups: list[HoldupJson]
     workers: list[WorkerJson]
 
 
-class ChartsJson(TypedDict):
-    balance: BalanceJson
-    agreement: PeriodJson | None  # null: no shared sentences
-    periods: list[PeriodJson]
-
-
 class Overview(ProjectView):
     @documented({200: OverviewJson})
     def get(self, request: Request, slug: str) -> Response:
-        """The count at each stage, labels per day, what holds things up, and the workers."""
+        """The count at each stage, labels per day, agreement, holdups and the workers."""
         stages = stage_counts(self.project)
+        days = agreement_by_day(self.project)
         workers = list(live_workers().order_by("queue", "name"))
         busy = set(Job.objects.filter(state=JobState.RUNNING).values_list("worker", flat=True))
         overview: OverviewJson = {
             "stages": {stage: stages[stage] for stage in Stage.values},
             "funnel": funnel(stages),
             "days": labels_by_day(self.project, stages),
+            "agreement": period(days) if days else None,
+            "periods": periods(days),
             "people": active_members().filter(project=self.project).count(),
             "holdups": holdups(self.project, stages, workers),
             "workers": [
@@ -57,15 +56,8 @@ class Overview(ProjectView):
         return Response(overview)
 
 
-class Charts(ProjectView):
-    @documented({200: ChartsJson})
+class Balance(ProjectView):
+    @documented({200: BalanceJson})
     def get(self, request: Request, slug: str) -> Response:
-        """The balance of the labels, and agreement overall and over time."""
-        days = agreement_by_day(self.project)
-        return Response(
-            {
-                "balance": balance(self.member),
-                "agreement": period(days) if days else None,
-                "periods": periods(days),
-            }
-        )
+        """What the accepted labels hold, by type, role and genre."""
+        return Response(balance(self.member))

@@ -138,7 +138,7 @@ ROUTES = {
         POST ~/sheets
         GET ~/sheets/{sheet}
         GET ~/dashboard
-        GET ~/dashboard/charts
+        GET ~/dashboard/balance
     """,
 }
 

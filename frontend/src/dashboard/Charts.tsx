@@ -1,11 +1,14 @@
 import type { ComponentChildren } from "preact";
+import { apiOf } from "../browse/parts";
 import { Bars } from "../charts/Bars";
 import { ColumnChart } from "../charts/ColumnChart";
 import { LineChart } from "../charts/LineChart";
 import { queryString } from "../shared/api";
 import { typeColour } from "../shared/colours";
 import { count, number, percent } from "../shared/format";
+import { useLoad } from "../shared/hooks";
 import type { Project } from "../shared/types";
+import { Notice } from "../shared/ui";
 
 type Counts = [name: string, count: number][];
 
@@ -21,8 +24,9 @@ interface Period {
   f1: Record<string, number>;
 }
 
-export interface Figures {
-  balance: { types: Counts; roles: Counts; genres: Counts; sealed: number };
+type Balanced = Record<"types" | "roles" | "genres", Counts> & { sealed: number };
+
+export interface Trend {
   agreement: Period | null;
   periods: Period[];
 }
@@ -89,7 +93,7 @@ export function Days({ today, labels, forecast }: Daily) {
   );
 }
 
-export function Agreed({ project, agreement, periods }: Figures & { project: Project }) {
+export function Agreed({ project, agreement, periods }: Trend & { project: Project }) {
   return (
     <Card title="Agreement" link={["In depth", `/p/${project.slug}/quality`]}>
       {agreement ? (
@@ -132,8 +136,9 @@ export function Agreed({ project, agreement, periods }: Figures & { project: Pro
   );
 }
 
-export function Balance({ project, balance }: Figures & { project: Project }) {
-  if (!balance.genres.length) return null;
+export function Balance({ project }: { project: Project }) {
+  const { data: balance, error } = useLoad<Balanced>(`${apiOf(project)}/dashboard/balance`, 60_000);
+  if (!balance?.genres.length) return <Notice kind="error">{error}</Notice>;
   const search = (query: Record<string, string>) =>
     `/p/${project.slug}/sentences${queryString(query)}`;
   const card = (title: string, counts: Counts, more: (name: string) => object, note?: string) => (

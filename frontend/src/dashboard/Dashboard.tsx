@@ -9,7 +9,7 @@ import { count, number, percent } from "../shared/format";
 import { useLoad } from "../shared/hooks";
 import type { PageProps, Project } from "../shared/types";
 import { Notice, PageHeader } from "../shared/ui";
-import { Agreed, Balance, Card, type Daily, Days, type Figures } from "./Charts";
+import { Agreed, Balance, Card, type Daily, Days, type Trend } from "./Charts";
 
 interface Holdup {
   level: string;
@@ -18,7 +18,7 @@ interface Holdup {
   page: string;
 }
 
-interface Overview {
+interface Overview extends Trend {
   stages: Record<string, number>;
   funnel: { name: string; sentences: number }[];
   days: Daily;
@@ -39,7 +39,6 @@ const LEVELS: Record<string, string> = { bad: "Blocked", warn: "Check", info: "N
 export default function Dashboard({ project }: PageProps) {
   const base = apiOf(project);
   const overview = useLoad<Overview>(`${base}/dashboard`, 5000);
-  const figures = useLoad<Figures>(`${base}/dashboard/charts`, 60_000);
   const people = useLoad<Person[]>(`${base}/quality/people`, 60_000);
   const now = overview.data;
   const empty = now?.funnel[0]?.sentences === 0;
@@ -51,9 +50,9 @@ export default function Dashboard({ project }: PageProps) {
       page: "quality?tab=people",
     })),
   );
-  const error = overview.error || figures.error || people.error;
-  // The cards load side by side, and show together so that nothing jumps.
-  const ready = error || (now && figures.data && people.data);
+  const error = overview.error || people.error;
+  // The upper cards show together, so that nothing jumps. The lower ones load after them.
+  const ready = error || (now && people.data);
 
   return (
     <>
@@ -83,12 +82,12 @@ export default function Dashboard({ project }: PageProps) {
           <>
             <div class="grid">
               <RetrainCard project={project} />
-              {figures.data && <Agreed project={project} {...figures.data} />}
+              {now && <Agreed project={project} {...now} />}
               {now && <Funnel project={project} {...now} />}
               {now && <Days {...now.days} />}
-              <LearningCharts project={project} />
+              {ready && <LearningCharts project={project} />}
             </div>
-            {figures.data && <Balance project={project} {...figures.data} />}
+            {ready && <Balance project={project} />}
             {people.data && <PeopleTable project={project} people={people.data} />}
           </>
         )}

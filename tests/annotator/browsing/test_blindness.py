@@ -77,7 +77,7 @@ def test_a_label_that_was_sent_back_shows_nowhere(project, admin, ann, bo):
     admin.post(f"{admin.base}/sentences/{sentence.pk}/reveal")
     pages = everything(admin, sentence, ann)
     assert len(finds(pages)) == 3
-    for path in ("flags", "sentences", "dashboard/charts", "quality/agreement/parts"):
+    for path in ("flags", "sentences", "dashboard/balance", "quality/agreement/parts"):
         assert f"{admin.base}/{path}" in leaks(pages)
     assert admin.next() is None
 

@@ -94,18 +94,18 @@ def test_balance_and_agreement_over_time(project, admin, ann, bo):
             sentence = both_answer(project, {ann: [SHOOTS], bo: other})
             sentence.pairs.update(day=timezone.localdate() - timedelta(age))
     add_film(project)
-    charts = admin.get(f"{admin.base}/dashboard/charts").json()
+    charts = overview(admin)
     assert charts["agreement"]["pairs"] == Pair.objects.count() == 20
     assert [(p["pairs"], p["f1"]["event"]) for p in charts["periods"]] == [(10, 0), (10, 1)]
-    balance = charts["balance"]
+    balance = admin.get(f"{admin.base}/dashboard/balance").json()
     assert balance["types"][:2] == [[SHOOTS["type"], 11], ["Fight", 2]]
     assert len(balance["types"]) == len(project.schema.event_types)
     assert (dict(balance["roles"])["Weapon"], balance["genres"]) == (10, [["", 10], ["Western", 3]])
 
 
 QUERIES = {
-    "dashboard": 16,
-    "dashboard/charts": 6,
+    "dashboard": 17,
+    "dashboard/balance": 5,
     "quality/people": 6,
     "quality/agreement": 4,
     "quality/agreement/parts": 3,

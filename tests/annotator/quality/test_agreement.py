@@ -17,7 +17,7 @@ def test_no_shared_sentence_gives_no_number(project, admin, ann):
     ann.answer(SHOOTS)
     assert project_agreement(project) is None
     assert figures(admin) == {"overall": None, "assisted": [None] * 3, "pairs": []}
-    assert admin.get(f"{admin.base}/dashboard/charts").json()["agreement"] is None
+    assert admin.get(f"{admin.base}/dashboard").json()["agreement"] is None
 
 
 def test_a_miss_counts_and_scores_nothing(project, ann, bo):
