@@ -71,7 +71,8 @@ def prediction(model, texts):
         groups = in_batches(network.encoder.cut(part), BATCH_PIECES[network.device.type])
         theirs += timed(baseline, [collate(g, network.blueprint, network.device) for g in groups])
         ours += timed(drain, model, part)
-    scenes = [timed(drain, model, texts[n * SCENE : (n + 1) * SCENE]) for n in range(15)]
+    endless = cycle(texts)
+    scenes = [timed(drain, model, list(islice(endless, SCENE))) for _ in range(15)]
     return {
         "prediction_over_baseline": round(ours / theirs, 2),
         "sentences_per_second": round(len(texts) / ours),
