@@ -22,8 +22,8 @@ class Blank(Expression):
         super().__init__(Field())
         self.index = index
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
-        return "%s", [self]
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
+        return "%s", (self,)
 
 
 class Prepared(Generic[Row]):
@@ -54,7 +54,7 @@ class Prepared(Generic[Row]):
     def first(self, *values: object, **shape: Hashable) -> Row | None:
         return next(iter(self(*values, **shape)), None)
 
-    def _compile(self, count: int, /, **shape: Hashable) -> tuple[Any, Any, str, Any]:
+    def _compile(self, count: int, /, **shape: Hashable) -> tuple[Any, ...]:
         queryset = self._build(*map(Blank, range(count)), **shape)
         compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
         try:

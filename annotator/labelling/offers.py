@@ -84,7 +84,7 @@ class Taker:
         )
         unassisted = ~Q(split=Split.TRAIN)
         if not self.both_see_suggestions:
-            unassisted |= Exists(_this_round().filter(state__in=HOLDING, assisted=True))
+            unassisted |= Q(Exists(_this_round().filter(state__in=HOLDING, assisted=True)))
         return sentences.exclude(saw & unassisted)
 
 

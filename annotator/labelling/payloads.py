@@ -104,7 +104,7 @@ def _assignment_json(assignment: Assignment, names: Translator) -> AssignmentJso
         events = shown(answer_of(assignment, names))
         result["answer"] = {"events": events, "verdict": assignment.answer.verdict}
     if (assignment.state, assignment.round) == (State.LEASED, sentence.round):
-        if sentence.stage == queue == Stage.ADJUDICATE:
+        if queue == Queue.ADJUDICATE and sentence.stage == Stage.ADJUDICATE:
             answers = sorted(blind_answers(sentence), key=_secret_order)
             result["answers"] = [shown(answer_of(answer, names)) for answer in answers]
         elif queue == Queue.AUDIT:

@@ -7,6 +7,7 @@ import socket
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from django.conf import settings
 from django.urls import get_resolver
@@ -28,7 +29,10 @@ def prepare_server(listener: socket.socket) -> Callable[[], None]:
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError):  # the hard limit is lower
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 4 * CONNECTIONS), hard))
-    proxy = {"trusted_proxy": settings.PROXY, "trusted_proxy_headers": PROXY_HEADERS}
+    proxy: dict[str, Any] = {
+        "trusted_proxy": settings.PROXY,
+        "trusted_proxy_headers": PROXY_HEADERS,
+    }
     server = create_server(
         application,
         sockets=[listener],

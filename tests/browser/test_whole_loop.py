@@ -182,7 +182,7 @@ def test_the_whole_loop(server, browser, tmp_path):
     held = post(second, "/api/projects/films/queues/annotate/hold", {"count": 50})
     held += post(admin, "/api/projects/films/queues/annotate/hold", {"count": 50})
     suggested = {w["sentence"]["text"]: events for w in held if (events := w["suggestion"])}
-    right = [t for t, events in suggested.items() if t in LABELS and LABELS[t]]
+    right = [t for t in suggested if LABELS.get(t)]
     right = [t for t in right if suggested[t][0]["type"] == LABELS[t][0].type]
     assert len(right) >= 10
     desk = open_queue(second, "annotate")
