@@ -1,3 +1,5 @@
+import re
+
 import psutil
 
 from annotator.jobs.models import Job
@@ -20,8 +22,7 @@ def test_the_models_page_with_a_worker_that_is_killed_in_training(
     page = open_page(admin, "/p/toys/models")
     page.get_by_role("button", name="Quick update").click()
     job = until(lambda: Job.objects.filter(kind="retrain", progress__gt=0).first())
-    own = psutil.Process().children(recursive=True)
-    [child] = [each for each in own if "annotator.jobs.child" in " ".join(each.cmdline())]
+    [child] = psutil.Process(int(re.findall(r":(\d+)", job.worker)[-1])).children()
     child.kill()
 
     card = page.get_by_role("region", name="Model", exact=True)
