@@ -79,6 +79,7 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 STATIC_ROOT = PACKAGE / "static"
 WHITENOISE_MAX_AGE = 0  # main.js keeps its name across upgrades
+WHITENOISE_IMMUTABLE_FILE_TEST = r"-[A-Z0-9]{8}\.js$"  # the other scripts carry a hash
 MEDIA_ROOT = HOME / "files"
 S3_BUCKET = environment.text("SCENEMARK_S3_BUCKET")
 if S3_BUCKET:

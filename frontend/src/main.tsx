@@ -20,7 +20,7 @@ addEventListener("click", (event) => {
 
 // Fetch the first page's script while the person and the project load. Page reports a failure.
 const place = parsePath(location.pathname);
-if (place?.section) {
+if (place) {
   projectRoute(place.section, place.id)
     ?.load()
     .catch(() => {});
