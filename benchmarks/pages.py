@@ -107,7 +107,7 @@ def prepare(dataset: Path) -> tuple[list[str], dict[str, str]]:
 
 
 def open_once(page: Page, path: str) -> list[float]:
-    page.goto("about:blank")
+    page.goto("/healthz")  # from a blank tab, the time would include starting a browser process
     page.goto(path)
     return list(page.wait_for_function("() => window.opened", polling=100).json_value())
 

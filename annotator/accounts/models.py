@@ -32,7 +32,7 @@ class User(AbstractUser):
 
     def clean(self) -> None:
         super().clean()
-        if User.objects.named(self.username) not in (None, self):
+        if self.username and User.objects.named(self.username) not in (None, self):
             raise ValidationError({"username": "Someone has that name already."})
 
 
