@@ -4,6 +4,7 @@ from django.conf import settings
 from django.urls import include, path, re_path
 from drf_spectacular.views import SpectacularJSONAPIView
 
+from annotator.administration.shell import shell
 from annotator.web import pages
 
 # Labelling comes first: its calls are the ones that people wait for.
@@ -16,7 +17,7 @@ urlpatterns = [
         if app.startswith("annotator.") and find_spec(f"{app}.urls")
     ),
     path("api/openapi.json", SpectacularJSONAPIView.as_view()),
-    re_path(r"^(?:account|p/.+)?$", pages.shell),
+    re_path(r"^(?:account|p/.+)?$", shell),
 ]
 
 handler400 = pages.bad_request

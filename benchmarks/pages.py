@@ -44,6 +44,7 @@ WATCH = """
   let pending = 0, latest = 0, screen = 0;
   const pause = (ms) => new Promise((wake) => setTimeout(wake, ms));
   const inView = (node) =>
+    (node.tagName || node.data?.trim()) &&
     (node.tagName ? node : node.parentElement)?.getBoundingClientRect().top < innerHeight;
   const changed = async (records = []) => {
     const turn = ++latest;
@@ -107,7 +108,7 @@ def prepare(dataset: Path) -> tuple[list[str], dict[str, str]]:
 
 
 def open_once(page: Page, path: str) -> list[float]:
-    page.goto("/healthz")  # from a blank tab, the time would include starting a browser process
+    page.goto("/signin")  # from a blank tab, the time would include starting a browser process
     page.goto(path)
     return list(page.wait_for_function("() => window.opened", polling=100).json_value())
 

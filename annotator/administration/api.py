@@ -92,26 +92,27 @@ def can_create_projects(user: User) -> bool:
     return user.is_superuser or active_members().filter(user=user, role=Role.ADMIN).exists()
 
 
+def me_json(user: User) -> MeJson:
+    members = active_members().filter(user=user).order_by("project__name")
+    people = User.objects.order_by("pk") if settings.DEMO else User.objects.none()
+    return {
+        "id": user.pk,
+        "name": user.username,
+        "is_superuser": user.is_superuser,
+        "can_create_projects": can_create_projects(user),
+        "demo_people": list(people.values_list("username", flat=True)),
+        "projects": [
+            {"slug": slug, "name": name, "role": Role(role)}
+            for slug, name, role in members.values_list("project__slug", "project__name", "role")
+        ],
+    }
+
+
 class Me(View):
     @documented({200: MeJson})
     def get(self, request: Request) -> Response:
         """Who you are, and your projects."""
-        members = active_members().filter(user=self.user).order_by("project__name")
-        people = User.objects.order_by("pk") if settings.DEMO else User.objects.none()
-        me: MeJson = {
-            "id": self.user.pk,
-            "name": self.user.username,
-            "is_superuser": self.user.is_superuser,
-            "can_create_projects": can_create_projects(self.user),
-            "demo_people": list(people.values_list("username", flat=True)),
-            "projects": [
-                {"slug": slug, "name": name, "role": Role(role)}
-                for slug, name, role in members.values_list(
-                    "project__slug", "project__name", "role"
-                )
-            ],
-        }
-        return Response(me)
+        return Response(me_json(self.user))
 
 
 class Projects(View):

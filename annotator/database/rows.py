@@ -1,21 +1,36 @@
 """Write and remove many rows in transactions too short for an annotator to notice."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 from operator import attrgetter
 from typing import Any, TypeVar
 
 from django.db import connection, models, transaction
+from django.db.models.base import ModelState
 
 CHUNK = 500
 
 T = TypeVar("T")
+M = TypeVar("M", bound=models.Model)
 
 
 def chunks(items: Iterable[T]) -> Iterator[list[T]]:
     remaining = iter(items)
     while chunk := list(islice(remaining, CHUNK)):
         yield chunk
+
+
+def draft(model: type[M], **values: object) -> M:
+    """`model(**values)` by column names, at a tenth of the cost. Defaults must be constants."""
+    row = model.__new__(model)
+    row.__dict__ = {**_defaults(model), **values, "_state": ModelState()}
+    return row
+
+
+@cache
+def _defaults(model: type[models.Model]) -> dict[str, Any]:
+    return model().__dict__
 
 
 def insert(objects: Sequence[models.Model]) -> None:

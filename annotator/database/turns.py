@@ -25,6 +25,7 @@ class Turns:
         self._people = Path(f"{database}-people")  # touched by each of their writes
         self._since: float | None = None
         self._rest_until = 0.0
+        self._touched_before = self._last_touch()
 
     def take(self) -> None:
         if (rest := self._rest_until - time.monotonic()) > 0:
@@ -44,9 +45,16 @@ class Turns:
         if self.serves_people:
             with suppress(OSError):  # the write has been made, and must not look failed
                 self._people.touch()
-        elif self._people.exists() and time.time() - self._people.stat().st_mtime < QUIET_SECONDS:
+        elif self._people_at_work():
             rest = (time.monotonic() - since) * (1 / BULK_SHARE - 1)
             self._rest_until = time.monotonic() + min(rest, MAX_REST_SECONDS)
+
+    def _people_at_work(self) -> bool:
+        """The request that started this job wrote too, and is no sign of anyone labelling."""
+        return self._last_touch() > max(self._touched_before, time.time() - QUIET_SECONDS)
+
+    def _last_touch(self) -> float:
+        return self._people.stat().st_mtime if self._people.exists() else 0
 
     def close(self) -> None:
         self._gate.close()

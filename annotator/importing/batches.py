@@ -36,9 +36,13 @@ class Entry:
 
     name: str
     path: Path
-    split: str = ""  # in a dataset folder, the file's name gives it
     titles: dict[str, Details] = field(default_factory=dict)
     verdict: tuple[Outcome, str] | None = None
+
+    @property
+    def split(self) -> str:
+        """A dataset's file keeps its split, inside its folder or not."""
+        return self.path.stem if self.path.name in (f"{s}.jsonl" for s in SPLITS) else ""
 
     @property
     def document(self) -> str:
@@ -76,10 +80,9 @@ def _entries(path: Path, scratch: Path) -> Iterator[Entry]:
         yield Entry(name, path, verdict=(Outcome.REFUSED, str(error)))
         return
     if (folder / "train.jsonl").is_file():
-        splits = {split: folder / f"{split}.jsonl" for split in SPLITS}
-        for split, file in splits.items():
+        for file in (folder / f"{split}.jsonl" for split in SPLITS):
             if file.is_file() and file.stat().st_size:
-                yield Entry(f"{name}/{file.name}", file, split)
+                yield Entry(f"{name}/{file.name}", file)
     elif not files:
         yield Entry(name, path, verdict=(Outcome.REFUSED, f"{name} has no files in it."))
     else:

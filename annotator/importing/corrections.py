@@ -188,7 +188,7 @@ def _retire(sentences: QuerySet[Sentence]) -> None:
 def _add(script: Script, cuts: Cuts, screen: Screen) -> None:
     assert script.film is not None
     sentences = [
-        new_sentence(script, script.film, text, paragraph=p, scene_id=p.scene_id, start=start)
+        new_sentence(script, script.film, text, paragraph_id=p.pk, scene_id=p.scene_id, start=start)
         for p, start, text in cuts
     ]
     screened = Q(stage=Stage.UNMATCHED) | Q(origin__in=(Origin.TEMPLATE, Origin.SAMPLE))

@@ -37,8 +37,11 @@ class Details:
         )
 
 
-def split_counts(project: Project) -> Counter[str]:
-    return Counter(dict(project.films.values_list("split").annotate(Count("pk"))))
+def split_counts(project: Project, *, scripts_only: bool = False) -> Counter[str]:
+    films = project.films.all()
+    if scripts_only:
+        films = films.filter(pk__in=project.scripts.exclude(film=None).values("film"))
+    return Counter(dict(films.values_list("split").annotate(Count("pk"))))
 
 
 def next_split(counts: Counter[str]) -> str:

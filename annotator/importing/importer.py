@@ -114,7 +114,9 @@ class Importer:
         joins = self.project.films.filter(document=entry.document).exists()
         script = self._new_script(entry, digest)
         split = twin.film.split if twin and twin.film else ""
-        film = script.film = self._films([entry.document], Details(split=split))[entry.document]
+        # A dataset has a few sentences of each film. One whole script would swamp its dev or test.
+        films = self._films([entry.document], Details(split=split), scripts_only=True)
+        film = script.film = films[entry.document]
         script.save(update_fields=["film"])
         tally = storing.store_script(script, film, paragraphs, cuts, known, self.screen)
         refusals = self._amend(film, self._details(film.document)) if joins else []
@@ -167,10 +169,12 @@ class Importer:
         name = entry.name.rpartition("/")[2][-300:]
         return self.project.scripts.create(name=name, digest=digest, user=self.by)
 
-    def _films(self, documents: list[str], default: Details) -> dict[str, Film]:
+    def _films(
+        self, documents: list[str], default: Details, *, scripts_only: bool = False
+    ) -> dict[str, Film]:
         films = {f.document: f for f in self.project.films.filter(document__in=set(documents))}
         if missing := [document for document in dict.fromkeys(documents) if document not in films]:
-            counts = split_counts(self.project)
+            counts = split_counts(self.project, scripts_only=scripts_only)
             for document in missing:
                 details = self._details(document).over(default)
                 films[document] = new_film(self.project, document, details, counts)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from annotator.corpus.models import Film, Paragraph, Scene, Script, Sentence, Stage
-from annotator.database.rows import chunks, insert, insert_values
+from annotator.database.rows import chunks, draft, insert, insert_values
 from annotator.importing.repeats import Original, originals, place_once
 from annotator.projects.models import Project
 from extraction import events
@@ -64,7 +64,7 @@ def new_scene(script: Script, number: int, heading: str) -> Scene:
 
 def new_sentence(script: Script, film: Film, text: str, **fields: object) -> Sentence:
     ids = {"project_id": script.project_id, "script_id": script.pk, "film_id": film.pk}
-    return Sentence(text=text, split=film.split, shelf=script.shelf, **ids, **fields)
+    return draft(Sentence, text=text, split=film.split, shelf=script.shelf, **ids, **fields)
 
 
 def store_script(

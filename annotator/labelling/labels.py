@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from django.utils import timezone
 
 from annotator.corpus.models import Sentence
-from annotator.database.rows import insert
+from annotator.database.rows import draft, insert
 from annotator.labelling.models import Label, Mention, PastLabel, Source
 from annotator.projects.models import Project
 from extraction.events import Event, events_to_json, without_confidence
@@ -46,6 +46,6 @@ def store_labels(
 def mentions(project: Project, sentence_id: int, events: Sequence[Event]) -> Iterator[Mention]:
     for event in events:
         for role in ("", *(argument.role for argument in event.arguments)):
-            yield Mention(
-                project_id=project.pk, sentence_id=sentence_id, type=event.type, role=role
+            yield draft(
+                Mention, project_id=project.pk, sentence_id=sentence_id, type=event.type, role=role
             )

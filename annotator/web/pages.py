@@ -1,11 +1,8 @@
 import sys
 
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
-from django.views.decorators.csrf import ensure_csrf_cookie
-from django.views.decorators.http import require_safe
 
 from annotator.database.failures import DISK_FULL, is_disk_full, is_outage
 
@@ -13,13 +10,6 @@ WRONG_HOST = (
     "This server does not answer to that name. Whoever runs it can set SCENEMARK_URL to the "
     "address that people use, or add the name to SCENEMARK_HOSTS."
 )
-
-
-@require_safe
-@login_required
-@ensure_csrf_cookie
-def shell(request: HttpRequest) -> HttpResponse:
-    return render(request, "shell.html")
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

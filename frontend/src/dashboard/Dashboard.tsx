@@ -39,8 +39,9 @@ const LEVELS: Record<string, string> = { bad: "Blocked", warn: "Check", info: "N
 export default function Dashboard({ project }: PageProps) {
   const base = apiOf(project);
   const overview = useLoad<Overview>(`${base}/dashboard`, 5000);
-  const people = useLoad<Person[]>(`${base}/quality/people`, 60_000);
   const now = overview.data;
+  // The lower cards load after the upper ones, which would otherwise wait behind them.
+  const people = useLoad<Person[]>(now ? `${base}/quality/people` : null, 60_000);
   const empty = now?.funnel[0]?.sentences === 0;
   const warnings = (people.data ?? []).flatMap(({ name, warnings }) =>
     warnings.map((warning) => ({
@@ -51,8 +52,7 @@ export default function Dashboard({ project }: PageProps) {
     })),
   );
   const error = overview.error || people.error;
-  // The upper cards show together, so that nothing jumps. The lower ones load after them.
-  const ready = error || (now && people.data);
+  const ready = error || now;
 
   return (
     <>

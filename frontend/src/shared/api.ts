@@ -50,9 +50,19 @@ async function request<T>(method: string, url: string, body?: unknown): Promise<
   throw new ApiError(status, reason, data);
 }
 
+/** Answers that came with the page. Each serves once. */
+const firstAnswers = new Map<string, unknown>(
+  Object.entries(JSON.parse(document.getElementById("first-answers")?.textContent ?? "{}")),
+);
+
+async function get<T>(url: string): Promise<T> {
+  const known = firstAnswers.get(url);
+  return firstAnswers.delete(url) ? (known as T) : request<T>("GET", url);
+}
+
 /** Bodies are JSON or FormData. An empty answer gives null, and a refusal throws ApiError. */
 export const api = {
-  get: <T>(url: string) => request<T>("GET", url),
+  get,
   post: <T = null>(url: string, body?: unknown) => request<T>("POST", url, body),
   put: <T = null>(url: string, body?: unknown) => request<T>("PUT", url, body),
   patch: <T = null>(url: string, body?: unknown) => request<T>("PATCH", url, body),

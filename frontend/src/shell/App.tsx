@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect } from "preact/hooks";
 import { signedOut } from "../shared/api";
 import { useLoad } from "../shared/hooks";
 import { address } from "../shared/router";
@@ -23,7 +23,7 @@ export function App() {
     if (expired && !me.data) location.replace(signInUrl());
   }, [expired]);
   // The schema and settings may have been changed by an admin, or on the page just left.
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (place && !project.loading) project.reload();
   }, [pathname]);
 

@@ -122,6 +122,13 @@ def test_splits_fill_eighty_ten_ten():
     assert counts == {"train": 32, "dev": 4, "test": 4}
 
 
+def test_a_script_does_not_swamp_the_dev_set_of_a_dataset(upload, barn):
+    rows = "".join(f'{{"document": "film {n}", "text": "Row {n}."}}\n' for n in range(20))
+    upload({"train.jsonl": rows})
+    upload({"barn.txt": barn})
+    assert set(Sentence.objects.values_list("split", flat=True)) == {"train"}
+
+
 def test_a_stem_and_a_document_are_one_film(upload, barn):
     upload({"rows.csv": "id,film,text\n007,barn,Rex falls.\n"}, split="dev")
     upload({"barn.txt": barn})
