@@ -81,7 +81,11 @@ export default function Settings({ project, reloadProject, reloadMe }: PageProps
           "Filter the templates' hits by hand",
           "Off: every hit goes straight to annotation.",
         )}
-        {tick("include_dialogue", "Label dialogue too", "Also in the scripts that are here already.")}
+        {tick(
+          "include_dialogue",
+          "Label dialogue too",
+          "Also in the scripts that are here already.",
+        )}
         {amount(
           "sample_share",
           "Sample of unmatched sentences (%)",
