@@ -9,6 +9,11 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings_xdist_suffix():
+    """Each test process has its own database already, under the name that its children expect."""
+
+
 @pytest.fixture
 def project(db):
     """The movie project, without random audits."""
