@@ -21,6 +21,7 @@ def sentences_in(path: Path) -> Iterator[Sentence]:
     suffix = path.suffix.lower()
     if suffix in NATIVE_SUFFIXES:
         return read_sentences(path)
+    # The other readers need libraries that a bare GPU image lacks.
     from extraction.sheets import SHEET_SUFFIXES
 
     return _sheet_sentences(path) if suffix in SHEET_SUFFIXES else _script_sentences(path)

@@ -1,13 +1,12 @@
 import sys
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, tee
 from pathlib import Path
 
 import click
 
-from extraction.events import Sentence
-from extraction.formats.native import read_sentences, to_line
+from extraction.formats.native import to_line
+from extraction.sources import sentences_in
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -27,16 +26,7 @@ def command(model: Path, files: tuple[Path, ...], parser_folder: Path | None) ->
     from extraction.prediction.model import Model
 
     loaded = Model.load(model, parser_folder=parser_folder)
-    sentences, ahead = tee(chain.from_iterable(map(_sentences, files)))
+    sentences, ahead = tee(chain.from_iterable(map(sentences_in, files)))
     predictions = loaded.predict(sentence.text for sentence in ahead)
     for prediction, sentence in zip(predictions, sentences, strict=True):
         sys.stdout.write(to_line(replace(sentence, events=prediction.events)))
-
-
-def _sentences(path: Path) -> Iterator[Sentence]:
-    if path.suffix.lower() == ".jsonl":
-        return read_sentences(path)
-    # The script readers need libraries that a bare GPU image lacks.
-    from extraction.sources import sentences_in
-
-    return iter(sentences_in(path))

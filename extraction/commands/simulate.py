@@ -6,7 +6,7 @@ import click
 
 from extraction.formats.native import read_dataset
 from extraction.selection.drawing import as_svg, as_text
-from extraction.training.recipe import Recipe
+from extraction.training.recipe import MODELS, Recipe
 
 
 def _sizes(_: click.Context, __: click.Parameter, text: str | None) -> list[int]:
@@ -24,6 +24,7 @@ def _sizes(_: click.Context, __: click.Parameter, text: str | None) -> list[int]
     "--on", type=click.Choice(["dev", "test"]), help="What to score on. By default test, if any."
 )
 @click.option("--chart", type=click.File("w", lazy=False), help="Also draw the curves in this SVG.")
+@click.option("--model", type=click.Choice(list(MODELS)), help="By default src-gat.")
 @click.option("--encoder", envvar="SCENEMARK_ENCODER", help="By default, one for the device.")
 @click.option("--epochs", type=int, help="By default, as many as suit each size.")
 def command(

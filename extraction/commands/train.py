@@ -1,12 +1,16 @@
 import json
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
-from extraction.formats.native import read_dataset
+from extraction.errors import InputError
+from extraction.formats.native import Dataset, read_dataset
+from extraction.languages import LANGUAGES
+from extraction.sources import sentences_in
 from extraction.syntax.parsers import PARSERS
 from extraction.training.recipe import CONCEPTS, GRAPHS, MODELS, Recipe
 
@@ -22,8 +26,17 @@ TICKS = 1000
     required=True,
     help="The folder to save the model in.",
 )
-@click.option("--model", type=click.Choice(MODELS), help="By default src-gat.")
+@click.option("--model", type=click.Choice(list(MODELS)), help="By default src-gat.")
 @click.option("--encoder", help="A Hugging Face name or a folder. By default, one for the device.")
+@click.option("--layers", type=int, help="Keep only so many of the encoder's lower layers.")
+@click.option("--language", type=click.Choice(list(LANGUAGES)), help="By default, by the letters.")
+@click.option(
+    "--text",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    multiple=True,
+    help="A script or native file for maskdg's word2vec to read too. May be repeated.",
+)
+@click.option("--without", multiple=True, help="A part to turn off. May be repeated.")
 @click.option("--seed", type=int, help="By default 0.")
 @click.option("--epochs", type=int, help="By default, as many as suit the dataset's size.")
 @click.option("--start-from", type=FOLDER, help="A saved model to go on from.")
@@ -32,12 +45,14 @@ TICKS = 1000
 @click.option("--graph", type=click.Choice(GRAPHS), help="What graph attention runs over.")
 @click.option("--concepts", type=click.Choice(CONCEPTS), help="The stages that use concepts.")
 @click.option("--share", type=float, help="Train on this share of the sentences, such as 0.25.")
-def command(dataset: Path, out: Path, **choices: Any) -> None:
+def command(dataset: Path, out: Path, text: tuple[Path, ...], **choices: Any) -> None:
     """Train on the folder DATASET, and print the dev scores.
 
     If a run is stopped, the same command goes on from its last checkpoint.
     """
     recipe = Recipe(**{name: value for name, value in choices.items() if value is not None})
+    if text and not recipe.uses_word2vec:
+        raise InputError("--text is for word2vec, which only maskdg without --encoder uses.")
     data = read_dataset(dataset)
     from extraction.training.train import train
 
@@ -60,6 +75,7 @@ def command(dataset: Path, out: Path, **choices: Any) -> None:
             data.dev,
             out,
             recipe,
+            unlabelled=_unlabelled(text, data),
             progress=progress,
             checkpoints=checkpoints,
         )
@@ -71,3 +87,13 @@ def command(dataset: Path, out: Path, **choices: Any) -> None:
     )
     click.echo("\n".join([*report.notes, kept]), err=True)
     click.echo(json.dumps(report.scores, indent=2))
+
+
+def _unlabelled(paths: tuple[Path, ...], data: Dataset) -> Iterator[str]:
+    """Nothing learns from a dev or test film, or from text that is in one."""
+    films = {sentence.document for sentence in (*data.dev, *data.test)}
+    texts = {sentence.text for sentence in (*data.dev, *data.test)}
+    for path in paths:
+        for sentence in sentences_in(path):
+            if sentence.document not in films and sentence.text not in texts:
+                yield sentence.text

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from extraction.networks.blueprint import Blueprint
+from extraction.networks.letters import spell
 from extraction.networks.windows import Window
 
 
@@ -19,6 +19,7 @@ class Batch:
     first_pieces: Tensor  # [b, n]
     last_pieces: Tensor  # [b, n]
     shapes: Tensor  # [b, n]
+    letters: Tensor  # [b, n, l], or empty for a network that does not read them
     mask: Tensor  # [b, n]
     heads: Tensor  # [b, n], a chain where the windows have no tree
     relations: Tensor  # [b, n]
@@ -27,7 +28,9 @@ class Batch:
     arguments: Tensor  # rows of (trigger's row, first word, last word, place of the role)
 
 
-def collate(windows: Sequence[Window], blueprint: Blueprint, device: torch.device) -> Batch:
+def collate(
+    windows: Sequence[Window], relation_names: Sequence[str], device: torch.device, *, spelled: bool
+) -> Batch:
     def padded(rows: Iterable[Any]) -> Tensor:
         rows = list(rows)
         table = np.zeros((len(rows), max(map(len, rows))), dtype=np.int64)
@@ -42,7 +45,7 @@ def collate(windows: Sequence[Window], blueprint: Blueprint, device: torch.devic
     positions = torch.arange(mask.shape[1], device=device)
     heads, relations = (positions - 1).clamp(min=0), torch.zeros_like(mask, dtype=torch.long)
     if trees := [window.tree for window in windows if window.tree]:
-        known = {name: index for index, name in enumerate(blueprint.relations)}
+        known = {name: index for index, name in enumerate(relation_names)}
         heads = padded(tree.heads for tree in trees)
         relations = padded([known.get(name, 0) for name in tree.relations] for tree in trees)
     events = [(row, *event) for row, w in enumerate(windows) for event in w.events.items()]
@@ -52,6 +55,7 @@ def collate(windows: Sequence[Window], blueprint: Blueprint, device: torch.devic
         first_pieces=padded(window.first_pieces for window in windows),
         last_pieces=padded(window.last_pieces for window in windows),
         shapes=padded(window.shapes for window in windows),
+        letters=torch.from_numpy(spell(windows)).to(device) if spelled else table([], 1),
         mask=mask,
         heads=torch.where(mask, heads, positions),
         relations=relations,

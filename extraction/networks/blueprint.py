@@ -6,13 +6,14 @@ from extraction.events import Json
 from extraction.schema import Schema
 
 MAX_WIDTH = 64  # words in a span
+WORD2VEC = "word2vec"  # the name of the encoder that is not pretrained
 
 
 @dataclass(frozen=True)
 class Blueprint:
     schema: Schema
     model: str
-    encoder: str  # where the pretrained weights came from
+    encoder: str  # where the pretrained weights came from, or WORD2VEC
     graph: str = "chain"
     concepts: str = "both"
     language: str = "en"
@@ -24,8 +25,12 @@ class Blueprint:
     # Whether spans with different labels overlap in the training sentences.
     triggers_overlap: bool = False
     arguments_overlap: bool = False
-    graph_width: int = 128
-    reader_layers: int = 2
+    type_counts: tuple[int, ...] = ()  # of events in the training sentences
+    width: int = 128  # of the layers on top of the encoder
+    without: tuple[str, ...] = ()
+
+    def has(self, part: str) -> bool:
+        return part not in self.without
 
     def uses_concepts(self, stage: str) -> bool:
         return self.graph != "none" and self.concepts in (stage, "both")
@@ -45,5 +50,5 @@ class Blueprint:
 
     @classmethod
     def from_json(cls, raw: Json) -> "Blueprint":
-        typed = {"schema": Schema.from_json(raw["schema"]), "relations": tuple(raw["relations"])}
-        return cls(**{**raw, **typed})
+        tuples = {name: tuple(value) for name, value in raw.items() if isinstance(value, list)}
+        return cls(**{**raw, **tuples, "schema": Schema.from_json(raw["schema"])})

@@ -5,13 +5,16 @@ from typing import Any
 
 from extraction.networks.blueprint import Blueprint
 from extraction.networks.encoder import Encoder
+from extraction.networks.maskdg.model import MaskDg
 from extraction.networks.network import Network
-from extraction.networks.src_gat import SrcGat
-from extraction.networks.src_gat_paper import SrcGatPaper
+from extraction.networks.srcgat.default import SrcGat
+from extraction.networks.srcgat.printed import SrcGatPaper
 
-NETWORKS: dict[str, Callable[[Encoder, Blueprint], Network[Any]]] = {
+NETWORKS: dict[str, Callable[[Any, Blueprint], Network[Any]]] = {
     "src-gat": SrcGat,
     "src-gat-paper": SrcGatPaper,
+    "maskdg": MaskDg,
+    "maskdg-paper": MaskDg,
 }
 
 

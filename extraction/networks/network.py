@@ -1,15 +1,17 @@
 """What training and prediction ask of a network, whichever it is."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 import torch
 from torch import Tensor, nn
 
-from extraction.networks.batch import Batch
+from extraction.networks.batch import Batch, collate
 from extraction.networks.blueprint import Blueprint
 from extraction.networks.encoder import Encoder
+from extraction.networks.windows import Window
 
 NEVER = -1e4  # a logit that rules something out, yet leaves an empty softmax finite
 
@@ -24,7 +26,8 @@ class Reading(Generic[State]):
 
 
 class Network(nn.Module, ABC, Generic[State]):
-    pretrained: tuple[str, ...] = ("encoder.",)  # these weights learn at the encoder's slower rate
+    copied: tuple[str, ...] = ()  # weights taken from the encoder, which learn at its slower rate
+    spelled = False  # whether it reads `Batch.letters`
     type_roles: Tensor  # [types, k]: the roles that each type allows, then -1
     role_concepts: Tensor  # [roles]
     type_concepts: Tensor  # [types, c]: whether one of the type's roles has the concept
@@ -33,6 +36,7 @@ class Network(nn.Module, ABC, Generic[State]):
         super().__init__()
         self.encoder = encoder
         self.blueprint = blueprint
+        self.word_width = encoder.width  # of `Reading.words`
         schema = blueprint.schema
         roles, types = list(schema.roles), schema.event_types.values()
         most = max(1, *map(len, types))
@@ -56,6 +60,9 @@ class Network(nn.Module, ABC, Generic[State]):
         """Whether windows must bring their trees to be read."""
         return self.blueprint.graph == "parsed"
 
+    def collate(self, windows: Sequence[Window]) -> Batch:
+        return collate(windows, self.blueprint.relations, self.device, spelled=self.spelled)
+
     def own_weights(self) -> dict[str, Tensor]:
         """All but the encoder's."""
         return {k: v for k, v in self.state_dict().items() if not k.startswith("encoder.")}
@@ -71,3 +78,8 @@ class Network(nn.Module, ABC, Generic[State]):
     @abstractmethod
     def losses(self, batch: Batch) -> Tensor:
         """One for each window: [b]."""
+
+
+def allow(present: Tensor) -> Tensor:
+    """A mask as something to add to scores."""
+    return torch.where(present, 0.0, NEVER)

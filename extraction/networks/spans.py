@@ -27,6 +27,10 @@ class SpanHead(nn.Module):
         self.by_width = nn.Parameter(PRIOR - 2 * torch.arange(1.0, MAX_WIDTH + 1).log())
         self.rows, self.widths = rows, widths
 
+    def favour(self, directions: Tensor) -> None:
+        """Add [k, d'] to each label's weights for the first d' values of a span's mean word."""
+        self.own[self.rows].data[:, 2, : directions.shape[1]] += directions
+
     def forward(self, words: Tensor, mask: Tensor, labels: Tensor | None = None) -> Tensor:
         """[b, n, d], [b, n] -> [b, n, w, k]. `labels` [b, k] picks each row's; -1 is none."""
         weights = self.own[self.rows] + self.shared
@@ -51,11 +55,22 @@ class SpanHead(nn.Module):
         return scored
 
 
-def span_losses(logits: Tensor, gold: Tensor) -> Tensor:
-    """Each row's cross-entropy, from [b, n, w, k] and rows of (b, first word, last word, k)."""
+def span_losses(logits: Tensor, gold: Tensor, weights: Tensor | float = 1.0) -> Tensor:
+    """Each row's cross-entropy, from [b, n, w, k] and rows of (b, first word, last word, k).
+
+    `weights` [k] count for a label's wrong spans and right ones alike, so no chance is biased.
+    """
     rows, first, last, labels = gold.unbind(1)
     right = logits[rows, first, last - first, labels]
-    return functional.softplus(logits).sum((1, 2, 3)).index_add(0, rows, -right)
+    by_label = functional.softplus(logits).sum((1, 2))
+    return (by_label.index_put((rows, labels), -right, accumulate=True) * weights).sum(1)
+
+
+def offsets(size: int, first: Tensor, last: Tensor, reach: int) -> Tensor:
+    """Each position's distance from a span, from 0 (far before) to 2 * reach: [t] -> [t, size]."""
+    positions = torch.arange(size, device=first.device)
+    before = (positions - first[:, None]).clamp(-reach, 0)
+    return before + (positions - last[:, None]).clamp(0, reach) + reach
 
 
 def _ahead(values: Tensor, widths: int) -> Tensor:

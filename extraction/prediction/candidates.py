@@ -11,7 +11,7 @@ from torch import Tensor
 
 from extraction.errors import InputError
 from extraction.events import Span
-from extraction.networks.batch import collate, in_batches
+from extraction.networks.batch import in_batches
 from extraction.networks.device import mixed_precision
 from extraction.networks.network import Network
 from extraction.networks.windows import Label, Window
@@ -46,7 +46,7 @@ def find(
     tick: Callable[[], None] = lambda: None,
 ) -> list[Findings]:
     """Arguments are sought for the triggers whose log-odds reach `worth`."""
-    found = [Findings(np.zeros(network.encoder.width, np.float32)) for _ in range(texts)]
+    found = [Findings(np.zeros(network.word_width, np.float32)) for _ in range(texts)]
     pieces = BATCH_PIECES[network.device.type]
     waiting = list(in_batches(windows, pieces))
     while waiting:
@@ -72,7 +72,7 @@ def _read(
 ) -> list[Findings]:
     blueprint = network.blueprint
     types = list(blueprint.schema.event_types)
-    batch = collate(windows, blueprint, network.device)
+    batch = network.collate(windows)
     with mixed_precision(network.device):
         reading = network.read(batch)
     vectors = (reading.words * batch.mask[..., None]).float().sum(1).cpu().numpy()

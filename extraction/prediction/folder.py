@@ -11,10 +11,11 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
 from extraction.errors import InputError
-from extraction.networks.blueprint import Blueprint
+from extraction.networks.blueprint import WORD2VEC, Blueprint
 from extraction.networks.build import build_network
-from extraction.networks.encoder import Encoder
 from extraction.networks.network import Network
+from extraction.networks.pretrained import Pretrained
+from extraction.networks.word_vectors import WordVectors
 from extraction.prediction.calibration import Calibration
 from extraction.prediction.decoding import Decoder
 
@@ -64,7 +65,8 @@ def load_model(folder: Path) -> tuple[Network[Any], Decoder]:
             raise ValueError(f"it has format {version}, and this Scenemark reads format {FORMAT}")
         blueprint = Blueprint.from_json(description["blueprint"])
         decoder = Decoder(**{k: Calibration(**v) for k, v in description["calibration"].items()})
-        network = build_network(Encoder.load(folder / ENCODER), blueprint)
+        kind = WordVectors if blueprint.encoder == WORD2VEC else Pretrained
+        network = build_network(kind.load(folder / ENCODER), blueprint)
         weights = load_file(folder / WEIGHTS)
         if weights.keys() != network.own_weights().keys():
             raise ValueError(f"its {WEIGHTS} belongs to another network")

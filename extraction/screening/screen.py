@@ -73,5 +73,7 @@ class Screen:
         return [index for index, ends in enumerate(self._wanted) if ends.last & tests]
 
 
-def movie_templates() -> list[Template]:
-    return parse_templates((MOVIE / "templates.txt").read_text("utf-8"))
+def movie_templates(language: str = "*") -> list[Template]:
+    """By default those of every language, since none can match text in another."""
+    paths = sorted(MOVIE.glob(f"templates.{language}.txt"))
+    return [template for path in paths for template in parse_templates(path.read_text("utf-8"))]

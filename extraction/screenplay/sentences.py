@@ -7,8 +7,11 @@ from collections.abc import Iterator
 from extraction.events import Span
 from extraction.screenplay.limits import MAX_SENTENCE_LENGTH
 
+_HAN = r"\u3400-\u9fff"
 _STOP = re.compile(
-    r"(?=[.!?…。！？])(?:(?P<wide>[。！？][。！？…]*+[”’」』）》]*+)"
+    r"(?=[.!?…。！？｡．])(?:(?P<wide>"
+    # Chinese is often typed with narrow marks, and no space follows them either.
+    rf"(?:[。！？｡]|(?<=[{_HAN}])(?:[!?]|[.．](?=[{_HAN}])))[。！？!?…]*+[”’」』）》]*+)"
     r"|(?<![.!?…])(?P<stop>[.!?…]++(?: \.(?!\w))*+)[\"'”’)\]]*+(?= ))"
 )
 _ENCLOSED = re.compile(r'\([^()]{1,200}\)|(?<!\w)"[^"]{1,200}"|“[^“”]{1,200}”|「[^「」]{1,200}」')

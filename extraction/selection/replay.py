@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from extraction.events import Sentence
 
-EPOCHS = 2
 OLD_PER_NEW = 2
 FEWEST_OLD = 300
 

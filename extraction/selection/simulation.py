@@ -16,12 +16,12 @@ from extraction.selection.breakdown import Pairs, macro_f1
 from extraction.selection.effort import editor_actions
 from extraction.selection.ordering import order
 from extraction.selection.prospects import Coverage, prospect
+from extraction.selection.shares import TRAINING_CONTROL_SHARE
 from extraction.selection.spreading import spread
 from extraction.training.examples import hold_out
 from extraction.training.recipe import Recipe
 from extraction.training.train import train
 
-CONTROL_SHARE = 1 / 8  # of a project's labels from training films
 DEFAULT_SIZES = (250, 500, 1000, 2000)
 
 
@@ -57,7 +57,7 @@ class Simulation:
         for size in sorted(set(sizes)):
             say(f"Labelling up to {size:,} sentences in {name} order, and training")
             count = size - len(labelled)
-            drawn = count if name == "random" else round(CONTROL_SHARE * count)
+            drawn = count if name == "random" else round(TRAINING_CONTROL_SHARE * count)
             picked = list(range(drawn))
             if drawn < count:
                 ranked = self._ranked(waiting[drawn:], labelled, model)

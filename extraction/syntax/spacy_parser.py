@@ -6,20 +6,32 @@ from pathlib import Path
 import spacy
 from spacy.tokens import Doc
 
+from extraction.languages import CHINESE
 from extraction.syntax.tree import Parser, Tree, Words
+from extraction.syntax.unspaced import by_character, run_together
 
 
 def load(language: str, folder: Path | None) -> Parser:
     pipeline = spacy.load(folder or f"{language}_core_web_sm", exclude=["lemmatizer"])
     if "parser" not in pipeline.pipe_names:
         raise ValueError("its model has no dependency parser")
+    if pipeline.lang != language:
+        raise ValueError(f"its model is for the language {pipeline.lang!r}, not {language!r}")
 
     def parse(texts: Sequence[Words]) -> list[Tree]:
         documents = (Doc(pipeline.vocab, words=list(words)) for words in texts)
         return [_tree(parsed) for parsed in pipeline.pipe(documents)]
 
+    def parse_chinese(texts: Sequence[Words]) -> list[Tree]:
+        pieces = [run_together(words) for words in texts]
+        return [
+            by_character(own, [word.idx for word in parsed], _tree(parsed))
+            for own, parsed in zip(pieces, pipeline.pipe(map("".join, pieces)), strict=True)
+        ]
+
     about = pipeline.meta
-    return Parser("spacy", f"{about['lang']} {about['name']} {about['version']} {folder}", parse)
+    version = f"{about['lang']} {about['name']} {about['version']} {folder}"
+    return Parser("spacy", version, parse_chinese if language == CHINESE else parse)
 
 
 def _tree(parsed: Doc) -> Tree:

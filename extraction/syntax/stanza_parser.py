@@ -8,7 +8,9 @@ from urllib.request import urlopen
 import stanza
 from stanza.resources import common
 
+from extraction.languages import CHINESE
 from extraction.syntax.tree import Parser, Tree, Words
+from extraction.syntax.unspaced import by_character, run_together
 
 PATIENCE = 5  # seconds
 
@@ -28,8 +30,17 @@ def load(language: str, folder: Path | None) -> Parser:
     def parse(texts: Sequence[Words]) -> list[Tree]:
         return [_tree(parsed) for parsed in pipeline([list(words) for words in texts]).sentences]
 
+    def parse_chinese(texts: Sequence[Words]) -> list[Tree]:
+        pieces = [run_together(words) for words in texts]
+        documents = pipeline.bulk_process(["".join(own) for own in pieces])
+        return [
+            by_character(own, [word.parent.start_char for word in parsed.words], _tree(parsed))
+            for own, (parsed,) in zip(pieces, (d.sentences for d in documents), strict=True)
+        ]
+
     changed = (home / "resources.json").stat().st_mtime_ns
-    return Parser("stanza", f"{stanza.__version__} {language} {home} {changed}", parse)
+    version = f"{stanza.__version__} {language} {home} {changed}"
+    return Parser("stanza", version, parse_chinese if language == CHINESE else parse)
 
 
 def _pipeline(language: str, home: Path, *, download: bool) -> Any:
@@ -37,7 +48,8 @@ def _pipeline(language: str, home: Path, *, download: bool) -> Any:
         language,
         dir=str(home),
         processors="tokenize,pos,lemma,depparse,ner",
-        tokenize_pretokenized=True,
+        tokenize_pretokenized=language != CHINESE,
+        tokenize_no_ssplit=True,
         download_method="reuse_resources" if download else None,
         logging_level="ERROR",
     )

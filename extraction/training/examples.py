@@ -2,12 +2,12 @@
 
 import zlib
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
-import regex
 
 from extraction.events import Sentence, Span
 from extraction.networks.blueprint import MAX_WIDTH, Blueprint
@@ -16,9 +16,8 @@ from extraction.schema import Schema
 
 HELD_OUT_SHARE = 0.1
 MOST_HELD_OUT = 500
+MOST_UNLABELLED = 10_000_000  # characters
 RARE = 0.003  # a share of the labels that is not worth a wider or looser model
-
-_LETTER, _LATIN, _HAN = map(regex.compile, (r"\p{L}", r"[A-Za-z]", r"\p{Han}"))
 
 
 def hold_out(sentences: Sequence[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
@@ -28,11 +27,18 @@ def hold_out(sentences: Sequence[Sentence]) -> tuple[list[Sentence], list[Senten
     return [s for s in sentences if s.text not in held], [s for s in sentences if s.text in held]
 
 
-def language_of(sentences: Sequence[Sentence]) -> str | None:
-    """Judged by the letters alone: "en" for Latin ones, "zh" for Han, or else None."""
-    sample = "".join(s.text[:200] for s in sentences[:: len(sentences) // 200 + 1])
-    letters, latin, han = (len(kind.findall(sample)) for kind in (_LETTER, _LATIN, _HAN))
-    return "en" if latin >= 0.9 * letters else "zh" if han >= 0.5 * letters else None
+def own_text(
+    train: Sequence[Sentence], dev: Sequence[Sentence], unlabelled: Iterable[str]
+) -> list[str]:
+    """What word2vec learns from: each text once, none of dev's, and no more than pays."""
+    texts = dict.fromkeys(s.text for s in train)
+    barred, size = {s.text for s in dev}, 0
+    for text in unlabelled:
+        if text not in barred and text not in texts:
+            texts[text] = None
+            if (size := size + len(text)) > MOST_UNLABELLED:
+                break
+    return list(texts)
 
 
 def add_labels(windows: Sequence[Window], sentences: Sequence[Sentence], schema: Schema) -> None:
@@ -58,10 +64,12 @@ def fit_to_labels(blueprint: Blueprint, windows: Sequence[Window]) -> Blueprint:
             for trigger, own in window.events.items()
             if trigger.last - trigger.first < trigger_width
         }
+    counts = Counter(label.name for own in triggers for label in own)
     return replace(
         blueprint,
         trigger_width=trigger_width,
         argument_width=argument_width,
+        type_counts=tuple(counts[n] for n in range(len(blueprint.schema.event_types))),
         triggers_overlap=_overlap(triggers),
         arguments_overlap=_overlap(arguments),
     )

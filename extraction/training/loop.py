@@ -38,7 +38,7 @@ def run_epochs(
             # Seeding each step lets a resumed run end exactly as an unbroken one would.
             torch.manual_seed(random.Random(f"{seed} step {run.step}").getrandbits(32))
             tick = partial(progress, run.step / steps, f"Training, {phrase}")
-            stepper(batch, plan.pace(run.step, steps), tick)
+            stepper(batch, run.step, steps, tick)
             run.step += 1
         if (plan.epochs - epoch) % judge_every == 0:
             scores = judge(partial(progress, run.step / steps, f"Scoring {phrase}"))
@@ -48,6 +48,8 @@ def run_epochs(
                 run.best_weights = {
                     k: w.detach().to("cpu", copy=True) for k, w in run.weights.items()
                 }
+            elif plan.patience and epoch - run.best_epoch >= plan.patience:
+                break
     overwrite(run.weights, run.best_weights)
 
 

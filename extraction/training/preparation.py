@@ -1,6 +1,6 @@
 """From a recipe and sentences to a network that is ready to learn, and windows for it to read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,23 +8,26 @@ import torch
 
 from extraction.errors import InputError
 from extraction.events import Sentence
+from extraction.languages import LANGUAGES, OTHER, language_of
 from extraction.networks.blueprint import Blueprint
 from extraction.networks.build import build_network
 from extraction.networks.device import best_device
-from extraction.networks.encoder import Encoder
 from extraction.networks.network import Network
+from extraction.networks.srcgat.default import SrcGat
 from extraction.networks.windows import Window, add_trees
 from extraction.prediction.folder import load_model
 from extraction.schema import Schema
 from extraction.syntax.parsers import find_parser
 from extraction.syntax.tree import Parser
-from extraction.training.examples import add_labels, fit_to_labels, language_of
-from extraction.training.plan import ENCODERS
+from extraction.training.encoders import first_encoder
+from extraction.training.examples import add_labels, fit_to_labels, own_text
+from extraction.training.priors import start_from_names
 from extraction.training.recipe import Recipe
-from extraction.training.report import Progress
+from extraction.training.report import Progress, between
 from extraction.training.warm_start import carry_over
 
 PARSE_AT_ONCE = 64
+SRC_GAT_WIDTH, MASKDG_WIDTH = 128, 192
 
 
 @dataclass(frozen=True)
@@ -40,19 +43,25 @@ def prepare(
     schema: Schema,
     train: Sequence[Sentence],
     dev: Sequence[Sentence],
+    unlabelled: Iterable[str],
     recipe: Recipe,
     progress: Progress,
 ) -> Prepared:
     notes: list[str] = []
-    device, language = best_device(), language_of(train)
+    device, language = best_device(), language_of([s.text for s in train], recipe.language)
+    if recipe.language not in (None, language):
+        stated, found = LANGUAGES[recipe.language or OTHER], LANGUAGES[language]
+        notes.append(f"The sentences are not in {stated}, so the model is set up for {found}.")
     progress(0, "Looking for a parser")
     graph, parser = _choose_graph(recipe, language, notes)
-    progress(0.2, "Loading the encoder")
+    progress(0.05, "Loading the encoder")
     torch.manual_seed(recipe.seed)
     earlier = _earlier_network(recipe, notes)
-    name = earlier.blueprint.encoder if earlier else recipe.encoder
-    name = name or ENCODERS[device.type, language == "en"]
-    encoder = earlier.encoder if earlier else Encoder.load(name)
+    if earlier:
+        name, encoder = earlier.blueprint.encoder, earlier.encoder
+    else:
+        texts = own_text(train, dev, unlabelled) if recipe.uses_word2vec else []
+        name, encoder = first_encoder(recipe, device, language, texts, between(progress, 0.05, 0.4))
 
     progress(0.4, "Reading the sentences")
     windows, dev_windows = (encoder.cut([s.text for s in part]) for part in (train, dev))
@@ -64,9 +73,11 @@ def prepare(
         name,
         graph,
         recipe.concepts,
-        language or "en",
+        language,
         parser.name if parser else None,
         str(folder.resolve()) if folder else None,
+        width=MASKDG_WIDTH if recipe.is_maskdg else SRC_GAT_WIDTH,
+        without=tuple(sorted(set(recipe.without))),
     )
     blueprint = fit_to_labels(blueprint, windows)
     if not any(window.events for window in windows):
@@ -81,21 +92,24 @@ def prepare(
     network = build_network(encoder, replace(blueprint, relations=("next", *sorted(relations))))
     if earlier:
         carry_over(earlier, network)
+    elif isinstance(network, SrcGat) and blueprint.has("priors"):
+        start_from_names(network)
     return Prepared(network.to(device), windows, dev_windows, earlier is not None, notes)
 
 
-def _choose_graph(
-    recipe: Recipe, language: str | None, notes: list[str]
-) -> tuple[str, Parser | None]:
+def _choose_graph(recipe: Recipe, language: str, notes: list[str]) -> tuple[str, Parser | None]:
+    if recipe.is_maskdg:
+        return "none", None
     printed = recipe.model == "src-gat-paper"
     if recipe.graph in ("chain", "none"):
         return recipe.graph, None
-    parser = find_parser(recipe.parser, language, recipe.parser_folder) if language else None
+    known = language != OTHER
+    parser = find_parser(recipe.parser, language, recipe.parser_folder) if known else None
     if parser:
         return (
             "parsed" if printed else "predicted"
         ) if recipe.graph == "auto" else recipe.graph, parser
-    cause = "No parser model was found" if language else "No parser is set up for this language"
+    cause = "No parser model was found" if known else "No parser is set up for this language"
     if recipe.parser == "none":
         cause = "Parsing is turned off"
     if recipe.graph != "auto":
@@ -110,7 +124,7 @@ def _earlier_network(recipe: Recipe, notes: list[str]) -> Network[Any] | None:
         return None
     network, _ = load_model(recipe.start_from)
     was = network.blueprint
-    if was.model == recipe.model and recipe.encoder in (None, was.encoder):
+    if recipe.continues(was.model, was.encoder):
         return network
     notes.append(f"The earlier model is {was.model} on {was.encoder}, so training started afresh.")
     return None

@@ -26,3 +26,7 @@ class Report:
 
     def to_json(self) -> Json:
         return asdict(self)
+
+
+def between(progress: Progress, start: float, end: float) -> Progress:
+    return lambda share, phrase: progress(start + share * (end - start), phrase)

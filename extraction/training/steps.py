@@ -6,14 +6,15 @@ from typing import Any
 
 import torch
 
-from extraction.networks.batch import Batch, collate, in_batches
+from extraction.networks.batch import Batch, in_batches
 from extraction.networks.device import mixed_precision
 from extraction.networks.dropout import quicken_dropout
 from extraction.networks.network import Network
 from extraction.networks.windows import Window
-from extraction.training.plan import Plan, make_optimiser
+from extraction.training.optimiser import make_optimiser, set_pace
+from extraction.training.plan import Plan
 
-PART_PIECES = {"cpu": 1024, "cuda": 16_384}
+PART_PIECES = {"cpu": 2048, "cuda": 16_384}
 MAX_GRADIENT = 5.0
 
 
@@ -24,23 +25,25 @@ class Stepper:
         self.network, self.plan = network, plan
         quicken_dropout(network)
         self.optimiser = make_optimiser(network, plan)
-        self.rates = [group["lr"] for group in self.optimiser.param_groups]
-        self.weights = {name: w for name, w in network.named_parameters() if w.requires_grad}
+        self.weights: dict[str, torch.Tensor] = {
+            name: w for name, w in network.named_parameters() if w.requires_grad
+        }
+        # Batch normalisation's running figures change too, and belong with an epoch's weights.
+        self.weights |= {name: w for name, w in network.named_buffers() if ".running_" in name}
         self.pieces = PART_PIECES[network.device.type]
         self.ran_out = False
 
     def __call__(
-        self, windows: list[Window], pace: float, tick: Callable[[], None] = lambda: None
+        self, windows: list[Window], step: int, steps: int, tick: Callable[[], None] = lambda: None
     ) -> None:
         self.network.train()
-        self.network.encoder.train(not self.plan.printed)
+        self.network.encoder.train(self.plan.encoder_rate > 0)
+        set_pace(self.optimiser, self.plan, step, steps)
         while not self._backward(windows, tick):
             self.ran_out = True
             self.pieces = min(self.pieces, len(windows) * max(len(w.pieces) for w in windows)) // 2
-        if not self.plan.printed:
+        if self.plan.optimiser == "adamw":
             torch.nn.utils.clip_grad_norm_(self.weights.values(), MAX_GRADIENT, foreach=True)
-        for group, rate in zip(self.optimiser.param_groups, self.rates, strict=True):
-            group["lr"] = rate * pace
         self.optimiser.step()
 
     def _backward(self, windows: list[Window], tick: Callable[[], None]) -> bool:
@@ -49,7 +52,7 @@ class Stepper:
         for part in in_batches(windows, self.pieces):
             tick()
             try:
-                batch = self._hide_pieces(collate(part, network.blueprint, network.device))
+                batch = self._hide_pieces(network.collate(part))
                 with mixed_precision(network.device):
                     losses = network.losses(batch)
                 (losses.sum() / self.plan.batch_size).backward()
@@ -72,6 +75,6 @@ class Stepper:
         within = (batch.first_pieces[..., None] <= positions) & (
             positions <= batch.last_pieces[..., None]
         )
-        return replace(
-            batch, pieces=batch.pieces.masked_fill((within & hidden[..., None]).any(1), mask)
-        )
+        pieces = batch.pieces.masked_fill((within & hidden[..., None]).any(1), mask)
+        letters = batch.letters * ~hidden[..., None] if self.network.spelled else batch.letters
+        return replace(batch, pieces=pieces, letters=letters)

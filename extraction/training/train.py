@@ -3,7 +3,7 @@
 import math
 import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from hashlib import sha256
 from pathlib import Path
 
@@ -20,7 +20,7 @@ from extraction.training.loop import run_epochs
 from extraction.training.plan import make_plan
 from extraction.training.preparation import prepare
 from extraction.training.recipe import Recipe
-from extraction.training.report import Progress, Report
+from extraction.training.report import Progress, Report, between
 from extraction.training.steps import Stepper
 from extraction.validation import check_schema
 
@@ -34,17 +34,19 @@ def train(
     out: Path,
     recipe: Recipe,
     *,
+    unlabelled: Iterable[str] = (),
     progress: Progress = lambda share, phrase: None,
     checkpoints: Path | None = None,
 ) -> Report:
     """Save in `out` the epoch that scores best on dev.
 
+    `unlabelled` is more text for word2vec, and is read only by a model that uses it.
     A run that stops early leaves a checkpoint in the folder `checkpoints`, and the same call
     goes on from there.
     """
     started = time.monotonic()
     sentences, dev, notes = _choose_sentences(schema, train_sentences, dev_sentences, recipe)
-    ready = prepare(schema, sentences, dev, recipe, _between(progress, 0, 0.04))
+    ready = prepare(schema, sentences, dev, unlabelled, recipe, between(progress, 0, 0.04))
     check_writable(out)
     network, blueprint = ready.network, ready.network.blueprint
     notes += ready.notes
@@ -56,7 +58,9 @@ def train(
         examples = [
             (s.text, [(e.type, e.trigger, e.arguments) for e in s.events]) for s in sentences + dev
         ]
-        fingerprint = sha256(repr((recipe, blueprint, plan, examples)).encode()).hexdigest()
+        # Other unlabelled text gives word2vec another vocabulary.
+        words = sorted(network.encoder.tokenizer.get_vocab().items()) if recipe.uses_word2vec else 0
+        fingerprint = sha256(repr((recipe, blueprint, plan, examples, words)).encode()).hexdigest()
         checkpoint = Checkpoint(checkpoints, fingerprint)
         if checkpoint.restore(run):
             notes.append("Training went on from the checkpoint of an earlier run.")
@@ -71,7 +75,7 @@ def train(
         recipe.seed,
         judge=lambda tick: judge(tick)[1],
         judge_every=math.ceil(2 * len(dev) / len(sentences)),
-        progress=_between(progress, 0.04, 0.98),
+        progress=between(progress, 0.04, 0.98),
         checkpoint=checkpoint,
     )
     decoder, scores = judge(lambda: progress(0.98, "Calibrating confidences"))
@@ -90,7 +94,7 @@ def train(
         blueprint.parser,
         network.device.type,
         round(time.monotonic() - started, 1),
-        plan.epochs,
+        math.ceil(run.step / math.ceil(len(ready.train) / plan.batch_size)),
         run.best_epoch,
         len(sentences),
         len(dev),
@@ -118,7 +122,3 @@ def _choose_sentences(
         shuffled = random.Random(recipe.seed).sample(train, len(train))
         train = shuffled[: max(1, round(recipe.share * len(train)))]
     return list(train), list(dev), notes
-
-
-def _between(progress: Progress, start: float, end: float) -> Progress:
-    return lambda share, phrase: progress(start + share * (end - start), phrase)

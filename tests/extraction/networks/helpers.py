@@ -3,12 +3,13 @@ from dataclasses import replace
 
 import torch
 
-from extraction.networks.blueprint import Blueprint
+from extraction.networks.blueprint import WORD2VEC, Blueprint
 from extraction.networks.build import build_network
-from extraction.networks.encoder import Encoder
+from extraction.networks.pretrained import Pretrained
+from extraction.networks.word_vectors import WordVectors
 from extraction.syntax.tree import Tree
 from extraction.training.examples import add_labels
-from tests.extraction.toy import SCHEMA
+from tests.extraction.toy import SCHEMA, toy_sentences
 
 
 def random_tree(size, rng):
@@ -33,8 +34,13 @@ def path_between(heads, first, second):
 
 def untrained(encoder_folder, **choices):
     torch.manual_seed(0)
-    blueprint = Blueprint(SCHEMA, "src-gat", "tiny", relations=("next", "obj"), graph_width=16)
-    return build_network(Encoder.load(encoder_folder), replace(blueprint, **choices)).eval()
+    blueprint = Blueprint(SCHEMA, "src-gat", "tiny", relations=("next", "obj"), width=16)
+    blueprint = replace(blueprint, **choices)
+    if blueprint.encoder == WORD2VEC:
+        encoder = WordVectors.untaught(sentence.text for sentence in toy_sentences(4))
+    else:
+        encoder = Pretrained.load(encoder_folder)
+    return build_network(encoder, blueprint).eval()
 
 
 def labelled_windows(network, sentences):

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from extraction.networks.batch import collate, in_batches
+from extraction.networks.batch import in_batches
 from extraction.networks.spans import SpanHead
 from tests.extraction.networks.helpers import labelled_windows, untrained
 from tests.extraction.toy import save_tiny_encoder, toy_sentences
@@ -13,13 +13,15 @@ VARIANTS = [
     {"graph": "none"},
     {"graph": "parsed", "concepts": "none"},
     {"graph": "parsed", "model": "src-gat-paper"},
+    {"model": "maskdg", "encoder": "word2vec"},
+    {"model": "maskdg"},
 ]
 
 
 @torch.no_grad()
 def outputs(network, windows):
     """Each window's trigger and argument logits without padding, and the loss of them all."""
-    batch = collate(windows, network.blueprint, network.device)
+    batch = network.collate(windows)
     reading = network.read(batch)
     results = []
     for row, window in enumerate(windows):
@@ -54,7 +56,7 @@ def test_other_kinds_of_encoder_work(tmp_path, architecture):
 @torch.no_grad()
 def test_the_reader_starts_as_a_copy_of_the_top_layers(tiny_encoder):
     network = untrained(tiny_encoder)
-    batch = collate(labelled_windows(network, toy_sentences(3)), network.blueprint, network.device)
+    batch = network.collate(labelled_windows(network, toy_sentences(3)))
     layers = network.encoder(batch.pieces, batch.piece_mask)
     states = layers[network.reader.source]
     for layer in network.reader.layers:

@@ -4,8 +4,7 @@ import pytest
 import torch
 from torch.nn.functional import gelu, leaky_relu
 
-from extraction.networks.batch import collate
-from extraction.networks.trees import ancestry, shortest_paths
+from extraction.networks.srcgat.trees import ancestry, shortest_paths
 from tests.extraction.networks.helpers import labelled_windows, path_between, untrained
 from tests.extraction.toy import SCHEMA, toy_sentences
 
@@ -44,7 +43,7 @@ def concepts_of(type_index):
 def test_the_printed_model_follows_the_equations(tiny_encoder, concepts):
     network = untrained(tiny_encoder, model="src-gat-paper", graph="parsed", concepts=concepts)
     windows = labelled_windows(network, toy_sentences(5, seed=2))
-    batch = collate(windows, network.blueprint, network.device)
+    batch = network.collate(windows)
     reading = network.read(batch)
     arguments = network.arguments(batch, reading, batch.triggers)
 

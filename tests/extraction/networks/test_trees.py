@@ -2,7 +2,8 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from extraction.networks.trees import ancestry, children, offsets, shortest_paths
+from extraction.networks.spans import offsets
+from extraction.networks.srcgat.trees import ancestry, children, shortest_paths
 from tests.extraction.networks.helpers import path_between, random_tree
 
 

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from extraction.errors import InputError
-from extraction.networks.encoder import Encoder
+from extraction.networks.pretrained import Pretrained
 from extraction.networks.windows import Cutter
 from extraction.words import word_spans
 
@@ -14,7 +14,7 @@ WORDS = st.sampled_from(
 
 @pytest.fixture(scope="module")
 def tokenizer(tiny_encoder):
-    return Encoder.load(tiny_encoder).tokenizer
+    return Pretrained.load(tiny_encoder).tokenizer
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)
@@ -53,4 +53,4 @@ def test_an_encoder_with_pickled_weights_is_refused(tiny_encoder, tmp_path):
         (tmp_path / file.name).write_bytes(file.read_bytes())
     (tmp_path / "pytorch_model.bin").write_bytes(b"")
     with pytest.raises(InputError, match=r"could not be loaded.*safetensors"):
-        Encoder.load(tmp_path)
+        Pretrained.load(tmp_path)

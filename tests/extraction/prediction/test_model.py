@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from extraction.errors import InputError
 from extraction.events import events_to_json
-from extraction.networks.src_gat import SrcGat
+from extraction.networks.srcgat.default import SrcGat
 from extraction.prediction.calibration import Calibration
 from extraction.prediction.decoding import Decoder
 from extraction.prediction.model import Model

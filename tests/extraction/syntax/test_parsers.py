@@ -5,7 +5,6 @@ import pytest
 import torch
 
 from extraction.errors import InputError
-from extraction.networks.batch import collate
 from extraction.networks.windows import add_trees
 from extraction.prediction.model import Model
 from extraction.syntax.cache import cached
@@ -79,10 +78,10 @@ def test_a_model_that_predicts_its_trees_needs_no_parser_later(
 
     windows = model.network.encoder.cut([sentence.text for sentence in sentences])
     with torch.no_grad():
-        batch = collate(windows, model.network.blueprint, model.network.device)
+        batch = model.network.collate(windows)
         guessed = model.network.read(batch).state.heads
     add_trees(windows, find_parser("spacy", "en", spacy_folder))
-    taught = collate(windows, model.network.blueprint, model.network.device)
+    taught = model.network.collate(windows)
     assert (guessed == taught.heads)[taught.mask].float().mean() > 0.7
 
 

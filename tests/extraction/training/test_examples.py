@@ -1,14 +1,13 @@
-import pytest
 
 from extraction.events import Argument, Event, Sentence, Span
-from extraction.networks.encoder import Encoder
+from extraction.networks.pretrained import Pretrained
 from extraction.networks.windows import Cutter
-from extraction.training.examples import add_labels, hold_out, language_of
+from extraction.training.examples import add_labels, hold_out, own_text
 from tests.extraction.toy import SCHEMA, toy_sentences
 
 
 def labels(tiny_encoder, sentence, limit=60):
-    windows = Cutter(Encoder.load(tiny_encoder).tokenizer, limit)([sentence.text])
+    windows = Cutter(Pretrained.load(tiny_encoder).tokenizer, limit)([sentence.text])
     add_labels(windows, [sentence], SCHEMA)
     return [window.events for window in windows]
 
@@ -31,9 +30,6 @@ def test_held_out_text_is_never_trained_on():
     assert dev and not {s.text for s in train} & {s.text for s in dev}
 
 
-@pytest.mark.parametrize(
-    ("text", "language"),
-    [("André runs to the barn.", "en"), ("李雷打了Rex和韩梅。", "zh"), ("ضرب علي", None)],
-)
-def test_the_language_is_told_from_the_letters(text, language):
-    assert language_of([Sentence("1", "toy", text)]) == language
+def test_word2vec_reads_each_text_once_and_none_of_dev():
+    train, dev = [Sentence("1", "toy", "a"), Sentence("2", "toy", "a")], [Sentence("3", "toy", "b")]
+    assert own_text(train, dev, ["c", "b", "a", "c"]) == ["a", "c"]

@@ -1,7 +1,6 @@
 import pytest
 import torch
 
-from extraction.networks.batch import collate
 from extraction.prediction.model import Model
 from extraction.training.recipe import Recipe
 from extraction.training.train import train
@@ -16,9 +15,7 @@ needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUD
 @pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: " ".join(variant.values()))
 def test_bfloat16_gives_nearly_the_same_loss_and_finite_gradients(tiny_encoder, variant, device):
     network = untrained(tiny_encoder, **variant).to(device)
-    batch = collate(
-        labelled_windows(network, toy_sentences(6, seed=2)), network.blueprint, network.device
-    )
+    batch = network.collate(labelled_windows(network, toy_sentences(6, seed=2)))
     exact = network.losses(batch).sum().item()
     with torch.autocast(device, torch.bfloat16):
         loss = network.losses(batch).sum()

@@ -7,7 +7,7 @@ from safetensors.torch import load_file
 
 from extraction.errors import InputError
 from extraction.events import Argument, Event, Sentence, Span
-from extraction.networks.src_gat import SrcGat
+from extraction.networks.srcgat.default import SrcGat
 from extraction.prediction.model import Model
 from extraction.schema import Schema
 from extraction.scoring import Counts, score, scores_to_json

@@ -6,9 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from extraction.networks.attention import HEADS, ConceptAttention, GraphAttention, allow
-from extraction.networks.network import NEVER
-from extraction.networks.trees import Paths, children
+from extraction.networks.network import NEVER, allow
+from extraction.networks.srcgat.attention import HEADS, ConceptAttention, GraphAttention
+from extraction.networks.srcgat.trees import Paths, children
 
 STEPS = 12  # longer paths count as this long
 

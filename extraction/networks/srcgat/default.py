@@ -4,22 +4,23 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from extraction.networks.batch import Batch
 from extraction.networks.blueprint import Blueprint
-from extraction.networks.encoder import Encoder, pick, pool_words
-from extraction.networks.graph_stages import Nodes, PathStage, TreeStage
+from extraction.networks.encoder import pick, pool_words
 from extraction.networks.network import Network, Reading
+from extraction.networks.pretrained import Pretrained
 from extraction.networks.spans import SpanHead, span_losses
-from extraction.networks.tree_head import TreeHead
-from extraction.networks.trees import ancestry, shortest_paths
-from extraction.networks.trigger_reader import TriggerReader
+from extraction.networks.srcgat.graph_stages import Nodes, PathStage, TreeStage
+from extraction.networks.srcgat.tree_head import TreeHead
+from extraction.networks.srcgat.trees import ancestry, shortest_paths
+from extraction.networks.srcgat.trigger_reader import TriggerReader
 from extraction.networks.windows import SHAPES
 
 TRIGGER_WEIGHT = 2.0  # most errors start at the trigger
 CONCEPT_WEIGHT = 0.2
 TREE_WEIGHT = 0.1
+READER_LAYERS = 2
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,11 @@ class State:
 
 
 class SrcGat(Network[State]):
-    pretrained = ("encoder.", "reader.layers.")
+    copied = ("reader.layers.",)
 
-    def __init__(self, encoder: Encoder, blueprint: Blueprint) -> None:
+    def __init__(self, encoder: Pretrained, blueprint: Blueprint) -> None:
         super().__init__(encoder, blueprint)
-        schema, wide, narrow = blueprint.schema, encoder.width, blueprint.graph_width
+        schema, wide, narrow = blueprint.schema, encoder.width, blueprint.width
         types, relations = len(schema.event_types), len(blueprint.relations)
         concepts = {
             stage: len(schema.concepts) * blueprint.uses_concepts(stage)
@@ -51,7 +52,7 @@ class SrcGat(Network[State]):
         self.tree = TreeStage(narrow, concepts["triggers"], relations) if graph else None
         self.trigger_head = SpanHead(wide + narrow, types, "by_type", blueprint.trigger_width)
 
-        self.reader = TriggerReader(encoder, types, blueprint.reader_layers)
+        self.reader = TriggerReader(encoder, types, READER_LAYERS * blueprint.has("reader"))
         self.by_type = nn.Embedding(types, narrow)
         self.argument_nodes = nn.Linear(wide + narrow, narrow)
         self.trigger_nodes = nn.Linear(wide + narrow, narrow)
@@ -65,8 +66,7 @@ class SrcGat(Network[State]):
         layers = self.encoder(batch.pieces, batch.piece_mask)
         # The top layers of a sentence encoder blur which word stands where; the embeddings do not.
         plain, words = (
-            _normed(pool_words(layers[level], batch.first_pieces, batch.last_pieces))
-            for level in (0, -1)
+            pool_words(layers[level], batch.first_pieces, batch.last_pieces) for level in (0, -1)
         )
         words = self.dropout(words)
         heads, relations, tree_losses = batch.heads, batch.relations, words.new_zeros(len(words))
@@ -109,7 +109,7 @@ class SrcGat(Network[State]):
             batch.last_pieces[rows, last],
             types,
         )
-        words = _normed(pool_words(pieces, batch.first_pieces[rows], batch.last_pieces[rows]))
+        words = pool_words(pieces, batch.first_pieces[rows], batch.last_pieces[rows])
         words = self.dropout(words)  # [t, n, d]
         both = torch.cat([words, state.nodes.states.index_select(0, rows)], -1)
         event = self.trigger_nodes(pick(both, first[:, None])) + self.by_type(types)[:, None]
@@ -130,7 +130,3 @@ class SrcGat(Network[State]):
         marks = (inside[..., None] & (concepts[:, None, None] == every)).float()
         gold = marks.new_zeros(len(batch.triggers), *marks.shape[1:])
         return gold.index_add(0, owners, marks).clamp(max=1)
-
-
-def _normed(words: Tensor) -> Tensor:
-    return functional.layer_norm(words, words.shape[-1:])

@@ -4,12 +4,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from extraction.networks.attention import ConceptAttention, GraphAttention, allow
 from extraction.networks.batch import Batch
 from extraction.networks.blueprint import Blueprint
-from extraction.networks.encoder import Encoder, pick, pool_words
-from extraction.networks.network import NEVER, Network, Reading
-from extraction.networks.trees import ancestry, children, shortest_paths
+from extraction.networks.encoder import Encoder, pick
+from extraction.networks.network import NEVER, Network, Reading, allow
+from extraction.networks.srcgat.attention import ConceptAttention, GraphAttention
+from extraction.networks.srcgat.trees import ancestry, children, shortest_paths
 
 
 class Ascent(nn.Module):
@@ -86,7 +86,7 @@ class SrcGatPaper(Network[None]):
     def _types(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """The words [b, n, d], and logits [b, n, 1 + k] with "no event" first."""
         pieces = self.encoder(batch.pieces, batch.piece_mask)[-1]
-        words = self.dropout(pool_words(pieces, batch.first_pieces, batch.last_pieces))
+        words = self.dropout(pick(pieces, batch.first_pieces))
         candidates = self._candidates(batch, "triggers")
         states = self.tree(words, batch.heads, batch.mask, self.concepts(words)[0], candidates)
         return words, torch.cat([self.no_type(states), self.by_type(states)], -1).float()

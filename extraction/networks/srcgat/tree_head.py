@@ -4,10 +4,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from extraction.networks.attention import allow
 from extraction.networks.batch import Batch
 from extraction.networks.encoder import pick
-from extraction.networks.trees import offsets
+from extraction.networks.network import allow
+from extraction.networks.spans import offsets
 
 REACH = 12
 

@@ -54,8 +54,3 @@ class GraphAttention(nn.Module):
         weights = torch.cat([near, (own + candidates[..., None])[..., None]], -1).softmax(-1)
         from_nodes = torch.einsum("bqmj,bjd->bqmd", weights[..., :-1], nodes)
         return from_nodes + weights[..., -1:] * concepts[:, :, None]
-
-
-def allow(present: Tensor) -> Tensor:
-    """A mask as something to add to scores."""
-    return torch.where(present, 0.0, NEVER)

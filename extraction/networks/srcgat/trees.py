@@ -43,10 +43,3 @@ def shortest_paths(above: Tensor, sources: Tensor) -> Paths:  # [t, n, n], [t]
     top = torch.where(shared_depths > 0, top, sources[:, None])
     nodes = (above ^ over_source) | (words == top[..., None]) | (words == words[:, None])
     return Paths(nodes, top, over_source.sum(-1) - shared_depths, depths - shared_depths)
-
-
-def offsets(size: int, first: Tensor, last: Tensor, reach: int) -> Tensor:
-    """Each position's distance from a span, from 0 (far before) to 2 * reach: [t] -> [t, size]."""
-    positions = torch.arange(size, device=first.device)
-    before = (positions - first[:, None]).clamp(-reach, 0)
-    return before + (positions - last[:, None]).clamp(0, reach) + reach

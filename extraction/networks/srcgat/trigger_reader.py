@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from extraction.networks.encoder import Encoder
-from extraction.networks.trees import offsets
+from extraction.networks.pretrained import Pretrained
+from extraction.networks.spans import offsets
 
 REACH = 16
 # Our layer's parts, and their names in BERT, RoBERTa, MiniLM, E5 and their kin.
@@ -61,11 +61,11 @@ class Layer(nn.Module):
 class TriggerReader(nn.Module):
     """The trigger's pieces are marked with its type, and all pieces with their distance from it."""
 
-    def __init__(self, encoder: Encoder, types: int, depth: int) -> None:
+    def __init__(self, encoder: Pretrained, types: int, depth: int) -> None:
         super().__init__()
         config, width = encoder.transformer.config, encoder.width
         inner = getattr(config, "intermediate_size", 4 * width)
-        originals = encoder.layers()[-depth:]
+        originals = encoder.layers()[-depth:] if depth else []
         self.layers = nn.ModuleList()
         copied = []
         for original in originals:

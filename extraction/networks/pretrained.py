@@ -1,0 +1,68 @@
+"""A pretrained transformer (SRC-GAT, Eq. 1) and its tokenizer."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError
+from torch import Tensor, nn
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers.utils import logging
+
+from extraction.errors import InputError
+from extraction.networks.encoder import MAX_WINDOW, Encoder
+
+
+class Pretrained(Encoder):
+    def __init__(self, transformer: Any, tokenizer: Any) -> None:
+        # RoBERTa spends two of its positions on padding.
+        positions = getattr(transformer.config, "max_position_embeddings", MAX_WINDOW) - 2
+        super().__init__(tokenizer, transformer.config.hidden_size, positions)
+        self.transformer = transformer
+
+    @classmethod
+    def load(cls, name: str | Path, layers: int | None = None) -> "Pretrained":
+        """From a folder or the Hugging Face hub. Neither code nor pickles are taken from there.
+
+        With `layers`, only so many are kept, from the bottom up.
+        """
+        logging.set_verbosity_error()
+        logging.disable_progress_bar()
+        try:
+            config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+            if config.is_encoder_decoder:
+                raise ValueError("it is an encoder-decoder model")
+            if hasattr(config, "attention_probs_dropout_prob"):
+                config.attention_probs_dropout_prob = 0.0  # it rules out the fused CPU kernel
+            if layers and layers < config.num_hidden_layers:
+                config.num_hidden_layers = layers
+                if getattr(config, "layer_types", None):
+                    config.layer_types = config.layer_types[:layers]
+            tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+            if not tokenizer.is_fast:
+                raise ValueError("its tokenizer gives no offsets")
+            transformer = AutoModel.from_pretrained(
+                name,
+                config=config,
+                dtype=torch.float32,
+                use_safetensors=True,
+                trust_remote_code=False,
+            )
+        except (OSError, ValueError, SafetensorError) as error:
+            cause = str(error).strip().partition("\n")[0]
+            raise InputError(f"The encoder {name} could not be loaded: {cause}") from error
+        return cls(transformer, tokenizer)
+
+    def save(self, folder: Path) -> None:
+        self.transformer.save_pretrained(folder)
+        self.tokenizer.save_pretrained(folder)
+
+    def layers(self) -> list[nn.Module]:
+        """The stack without the embeddings, or the whole as one where it has no plain stack."""
+        depth = self.transformer.config.num_hidden_layers
+        stacks = (m for m in self.transformer.modules() if isinstance(m, nn.ModuleList))
+        return next((list(stack) for stack in stacks if len(stack) == depth), [self.transformer])
+
+    def forward(self, pieces: Tensor, mask: Tensor) -> list[Tensor]:
+        output = self.transformer(input_ids=pieces, attention_mask=mask, output_hidden_states=True)
+        return [*output.hidden_states[:-1], output.last_hidden_state]

@@ -1,0 +1,1 @@
+"""SRC-GAT, as its paper prints it and as Scenemark improves on it."""

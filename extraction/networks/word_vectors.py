@@ -1,0 +1,69 @@
+"""An encoder that needs no download: a vocabulary and vectors made from the text at hand."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import load_file, save_file
+from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers, trainers
+from torch import Tensor, nn
+from transformers import PreTrainedTokenizerFast
+
+from extraction.networks.encoder import Encoder
+
+WIDTH = 128
+MOST_WORDS = 24_000
+LEAST_COUNT = 3  # a rarer word is read as commoner pieces
+MOST_LETTERS = 20
+SPECIAL = {"pad_token": "[PAD]", "unk_token": "[UNK]", "mask_token": "[MASK]"}
+VECTORS, VOCABULARY = "vectors.safetensors", "tokenizer.json"
+
+
+class WordVectors(Encoder):
+    def __init__(self, vocabulary: Tokenizer, vectors: Tensor) -> None:
+        tokenizer: Any = PreTrainedTokenizerFast(tokenizer_object=vocabulary, **SPECIAL)
+        super().__init__(tokenizer, vectors.shape[1])
+        self.table = nn.Embedding.from_pretrained(vectors, freeze=False)
+
+    @classmethod
+    def untaught(cls, texts: Iterable[str]) -> "WordVectors":
+        """Random vectors for the words of these texts.
+
+        Words are found by joining the commonest neighbours again and again, which needs neither
+        spaces nor a dictionary, and so cuts Chinese too.
+        """
+        vocabulary = Tokenizer(models.BPE(unk_token=SPECIAL["unk_token"]))
+        vocabulary.normalizer = normalizers.Sequence(
+            [normalizers.NFKC(), normalizers.Lowercase(), normalizers.Replace(Regex(r"\d"), "0")]
+        )
+        runs = Regex(r"\p{Han}+|[^\W\p{Han}]+|\S")
+        vocabulary.pre_tokenizer = pre_tokenizers.Split(runs, "removed", invert=True)
+        trainer = trainers.BpeTrainer(
+            vocab_size=MOST_WORDS,
+            min_frequency=LEAST_COUNT,
+            special_tokens=list(SPECIAL.values()),
+            max_token_length=MOST_LETTERS,
+            show_progress=False,
+        )
+        vocabulary.train_from_iterator(texts, trainer)
+        return cls(vocabulary, torch.randn(vocabulary.get_vocab_size(), WIDTH) * WIDTH**-0.5)
+
+    @classmethod
+    def load(cls, folder: Path) -> "WordVectors":
+        try:
+            vocabulary = Tokenizer.from_file(str(folder / VOCABULARY))
+        except Exception as error:  # the library raises nothing narrower
+            raise ValueError(f"its {VOCABULARY} is damaged: {error}") from error
+        return cls(vocabulary, load_file(folder / VECTORS)["vectors"])
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir()
+        self.tokenizer.backend_tokenizer.save(str(folder / VOCABULARY))
+        save_file({"vectors": self.table.weight.detach()}, folder / VECTORS)
+
+    def layers(self) -> list[nn.Module]:
+        return [self.table]
+
+    def forward(self, pieces: Tensor, mask: Tensor) -> list[Tensor]:
+        return [self.table(pieces)]
