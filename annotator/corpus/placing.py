@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from annotator.corpus.models import Lane, Origin, Sentence, Split, Stage
 from annotator.projects.models import Project
 from extraction.screening.screen import Match, Screen, Template
-
-CONTROL_SHARE = 0.1
+from extraction.selection.shares import CONTROL_SHARE
 
 
 def text_digest(text: str) -> int:

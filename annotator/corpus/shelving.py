@@ -3,8 +3,7 @@
 import django.dispatch
 
 from annotator.corpus.models import Script, Sentence, Shelf
-
-CHUNK = 500
+from annotator.database.rows import among, paced
 
 # Sent with `project` once an import's scripts are live, for the apps that come after this one.
 sentences_arrived = django.dispatch.Signal()
@@ -15,5 +14,5 @@ def shelve(script: Script, shelf: Shelf) -> None:
     Script.objects.filter(pk=script.pk).update(shelf=shelf)
     script.shelf = shelf
     ids = list(script.sentences.exclude(shelf=shelf).values_list("id", flat=True))
-    for start in range(0, len(ids), CHUNK):
-        Sentence.objects.filter(pk__in=ids[start : start + CHUNK]).update(shelf=shelf)
+    for chunk in paced(ids):
+        Sentence.objects.filter(pk__in=among(chunk)).update(shelf=shelf)

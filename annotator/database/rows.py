@@ -8,8 +8,10 @@ from typing import Any, TypeVar
 
 from django.db import connection, models, transaction
 from django.db.models.base import ModelState
+from django.db.models.expressions import RawSQL
 
 CHUNK = 500
+ALONE, BESIDE_PEOPLE = 5000, 100
 
 T = TypeVar("T")
 M = TypeVar("M", bound=models.Model)
@@ -19,6 +21,26 @@ def chunks(items: Iterable[T]) -> Iterator[list[T]]:
     remaining = iter(items)
     while chunk := list(islice(remaining, CHUNK)):
         yield chunk
+
+
+def paced(items: Iterable[T]) -> Iterator[list[T]]:
+    """Chunks to write in one transaction each: small while people wait for SQLite's one writer.
+
+    Otherwise large, since each commit writes every index page that it touched once more.
+    """
+    remaining = iter(items)
+    while chunk := list(islice(remaining, BESIDE_PEOPLE if _in_the_way() else ALONE)):
+        yield chunk
+
+
+def _in_the_way() -> bool:
+    turns = getattr(connection, "turns", None)
+    return turns is not None and (turns.serves_people or turns.people_at_work())
+
+
+def among(numbers: Iterable[int]) -> RawSQL:
+    """For `__in`. Django checks each value of a list in turn, which takes longer than the query."""
+    return RawSQL(",".join(f"{number:d}" for number in numbers) or "NULL", ())
 
 
 def draft(model: type[M], **values: object) -> M:
@@ -52,7 +74,7 @@ def insert_values(
     marks = ", ".join(["%s"] * len(fields))
     statement = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({marks})"
     json_fields = [(i, f) for i, f in enumerate(fields) if isinstance(f, models.JSONField)]
-    for chunk in chunks(map(list, rows)):
+    for chunk in paced(map(list, rows)):
         for index, field in json_fields:
             for row in chunk:
                 if row[index] is not None:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 BULK_SHARE = 0.1  # of the time, at most, that bulk work may write while people are at work
-QUIET_SECONDS = 5  # without a write from a web process, after which nobody is at work
+QUIET_SECONDS = 30  # without a write from a web process, after which nobody is at work
 MAX_REST_SECONDS = 1
 
 
@@ -45,11 +45,11 @@ class Turns:
         if self.serves_people:
             with suppress(OSError):  # the write has been made, and must not look failed
                 self._people.touch()
-        elif self._people_at_work():
+        elif self.people_at_work():
             rest = (time.monotonic() - since) * (1 / BULK_SHARE - 1)
             self._rest_until = time.monotonic() + min(rest, MAX_REST_SECONDS)
 
-    def _people_at_work(self) -> bool:
+    def people_at_work(self) -> bool:
         """The request that started this job wrote too, and is no sign of anyone labelling."""
         return self._last_touch() > max(self._touched_before, time.time() - QUIET_SECONDS)
 

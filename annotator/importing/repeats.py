@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from annotator.corpus.models import Origin, Sentence, Shelf, Stage
 from annotator.corpus.placing import lane_for, place, text_digest
-from annotator.database.rows import chunks
+from annotator.database.rows import among, chunks
 from annotator.importing.work import touched
 from annotator.projects.models import Project
 from extraction.screening.screen import Screen
@@ -23,7 +23,7 @@ def originals(project: Project, texts: Iterable[str]) -> dict[str, Original]:
     """For each text that the project has already, the sentence that stands for it."""
     found = {}
     for chunk in chunks({text_digest(text) for text in texts}):
-        rows = Sentence.objects.filter(digest__in=chunk).exclude(stage=Stage.DUPLICATE)
+        rows = Sentence.objects.filter(digest__in=among(chunk)).exclude(stage=Stage.DUPLICATE)
         # With the project in the query, SQLite would walk all its sentences by the queue's index.
         for text, owner, shelf, script, stage in rows.values_list(
             "text", "project", "shelf", "script", "stage"

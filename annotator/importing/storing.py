@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from annotator.corpus.models import Film, Paragraph, Scene, Script, Sentence, Stage
-from annotator.database.rows import chunks, draft, insert, insert_values
+from annotator.database.rows import draft, insert, insert_values, paced
 from annotator.importing.repeats import Original, originals, place_once
 from annotator.projects.models import Project
 from extraction import events
@@ -85,7 +85,7 @@ def store_script(
     )
     places = list(script.paragraphs.order_by("position").values_list("pk", "scene"))
     tally = Tally()
-    for part in chunks(cuts):
+    for part in paced(cuts):
         sentences = [
             new_sentence(
                 script, film, text, start=start, paragraph_id=places[at][0], scene_id=places[at][1]
@@ -104,7 +104,7 @@ def store_rows(
     progress: Callable[[int], None],
 ) -> Tally:
     tally = Tally()
-    for chunk in chunks(row for row in rows if row.text.strip()):
+    for chunk in paced(row for row in rows if row.text.strip()):
         films = films_for([row.document for row in chunk])
         sentences = [
             new_sentence(
