@@ -18,6 +18,7 @@ from annotator.web.api import View, checked, documented
 from annotator.web.parsers import JSONParser
 from extraction.errors import InputError
 from extraction.formats.schemas import load_schema
+from extraction.languages import LANGUAGES
 from extraction.schema import Schema
 
 MAX_SCHEMA_FILE_MIB = 16  # the web process reads this file itself
@@ -62,6 +63,7 @@ class ProjectJson(MembershipJson):
 
 class Settings(serializers.Serializer[Any]):
     name = serializers.CharField(required=False, max_length=200)
+    language = serializers.ChoiceField(list(LANGUAGES), required=False)
     guidelines = serializers.CharField(required=False, allow_blank=True, max_length=500_000)
     filter_hits = serializers.BooleanField(required=False)
     include_dialogue = serializers.BooleanField(required=False)
@@ -76,6 +78,9 @@ class Settings(serializers.Serializer[Any]):
 class NewProject(serializers.Serializer[Any]):
     slug = serializers.CharField()
     name = serializers.CharField(required=False, max_length=200)
+    language = serializers.ChoiceField(
+        list(LANGUAGES), required=False, help_text="By default, that of the event types' names."
+    )
     schema = serializers.JSONField(required=False)
     schema_file = serializers.FileField(
         required=False, max_length=200, help_text="A schema, or labelled data to draw one from."

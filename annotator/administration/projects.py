@@ -8,22 +8,34 @@ from django.utils import timezone
 
 from annotator.accounts.models import User
 from annotator.corpus.models import Template
+from annotator.corpus.placing import project_screen
 from annotator.importing.jobs import follow_dialogue
 from annotator.labelling.rounds import follow_settings
 from annotator.projects.log import record
 from annotator.projects.models import Member, Project, Role
+from annotator.projects.versions import hold_schema
 from annotator.screening.jobs import start_screening
 from annotator.web.errors import ConflictError
 from extraction.errors import InputError
+from extraction.languages import language_of
 from extraction.schema import Schema, movie_guidelines, movie_schema
 from extraction.screening.screen import movie_templates
 
 
 @transaction.atomic
 def create_project(
-    slug: str, *, by: User | None, name: str = "", schema: Schema | None = None, **settings: Any
+    slug: str,
+    *,
+    by: User | None,
+    name: str = "",
+    schema: Schema | None = None,
+    language: str | None = None,
+    **settings: Any,
 ) -> Project:
-    """By default with the movie schema. It gets the movie templates of each type that it has."""
+    """By default with the movie schema. It gets the movie templates of each type that it has.
+
+    Unless it is given, the language is that of the event types' names.
+    """
     try:
         Project._meta.get_field("slug").clean(slug, None)
     except ValidationError:
@@ -32,17 +44,14 @@ def create_project(
         ) from None
     project = Project(slug=slug, name=name or slug, **settings)
     project.schema = schema or movie_schema()
+    project.language = language or language_of(list(project.schema.event_types))
     if project.schema == movie_schema():
         project.guidelines = movie_guidelines()
     try:
         project.save()
     except IntegrityError:
         raise ConflictError(f"A project with the slug {slug!r} exists already.") from None
-    Template.objects.bulk_create(
-        Template(project=project, type=template.type, pattern=template.pattern)
-        for template in movie_templates()
-        if template.type in project.schema.event_types
-    )
+    _add_templates(project, project.language)
     for admin in [by] if by else User.objects.filter(is_superuser=True, is_active=True):
         Member.objects.create(project=project, user=admin, role=Role.ADMIN)
     record(project, "created the project", by=by)
@@ -53,15 +62,35 @@ def change_settings(project: Project, changes: dict[str, Any], *, by: User | Non
     changes = {name: value for name, value in changes.items() if getattr(project, name) != value}
     if changes:
         with transaction.atomic():
+            if "language" in changes:
+                _swap_templates(project, changes["language"])
             Project.objects.filter(pk=project.pk).update(**changes)
             logged = {**changes, "guidelines": "edited"} if "guidelines" in changes else changes
             record(project, "changed settings", by=by, **logged)
         project.refresh_from_db()
     follow_settings(project)
-    if "sample_share" in changes:
+    if changes.keys() & {"sample_share", "language"}:
         start_screening(project, by=by)
     if "include_dialogue" in changes:
         follow_dialogue.start(project, by=by)
+
+
+def _add_templates(project: Project, language: str) -> None:
+    there = set(project.templates.values_list("type", "pattern"))
+    Template.objects.bulk_create(
+        Template(project=project, type=new.type, pattern=new.pattern)
+        for new in movie_templates(language)
+        if new.type in project.schema.event_types and (new.type, new.pattern) not in there
+    )
+
+
+def _swap_templates(project: Project, language: str) -> None:
+    """What an admin wrote or changed stays."""
+    hold_schema(project)
+    built_in = [template.pattern for template in movie_templates(project.language)]
+    project.templates.filter(pattern__in=built_in).delete()
+    _add_templates(project, language)
+    project_screen(project)  # refuses templates that are too many together
 
 
 @transaction.atomic

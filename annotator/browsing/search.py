@@ -14,9 +14,16 @@ from annotator.projects.models import Member
 from annotator.projects.versions import Translator
 from annotator.quality.people import answers_in
 from annotator.web.api import EventJson
+from extraction.languages import CHINESE
 
 PAGE = 50
 _TERM = re.compile(r'["“”]([^"“”]+)["“”]|(\S+)')
+_WIDER = {code: code + 0xFEE0 for code in range(ord("!"), ord("~") + 1)}
+_WIDTHS = (
+    _WIDER,
+    {wide: narrow for narrow, wide in _WIDER.items()},
+    {narrow: wide for narrow, wide in _WIDER.items() if chr(narrow) in ",:;!?()"},
+)
 
 
 @dataclass(frozen=True)
@@ -41,11 +48,13 @@ class ResultsJson(TypedDict):
     sentences: list[FoundJson]
 
 
-def containing(field: str, words: str) -> Q:
+def containing(field: str, words: str, language: str = "") -> Q:
     """SQLite ignores the case of ASCII letters alone, so the other spellings are listed."""
-    if words.isascii() and "'" not in words:
+    if words.isascii() and "'" not in words and language != CHINESE:
         return Q(**{f"{field}__icontains": words})
     cases = {words, words.lower(), words.upper(), words.title()}
+    if language == CHINESE:  # where digits, letters and marks come in two widths
+        cases |= {case.translate(table) for case in cases for table in _WIDTHS}
     quoted = {case.replace(a, b) for case in cases for a, b in ("'’", "’'")}
     forms = {unicodedata.normalize(form, each) for each in quoted for form in ("NFC", "NFD")}
     return Q(*((f"{field}__icontains", form) for form in sorted(forms)), _connector=Q.OR)
@@ -68,7 +77,10 @@ def matching(member: Member, search: Search) -> QuerySet[Sentence]:
     if search.film:
         conditions.append(Q(film=search.film))
     if search.q:
-        terms = [containing("text", phrase or word) for phrase, word in _TERM.findall(search.q)]
+        terms = [
+            containing("text", phrase or word, project.language)
+            for phrase, word in _TERM.findall(search.q)
+        ]
         conditions.append(Q(*terms) | Q(key=search.q))
     stage = Q(stage=search.stage) if search.stage else Q()
     if not conditions:  # the queue's index alone answers this

@@ -4,6 +4,7 @@ import click
 
 from annotator.commands.database import open_database
 from extraction.formats.schemas import load_schema
+from extraction.languages import LANGUAGES
 
 
 @click.group("project")
@@ -19,14 +20,19 @@ def command() -> None:
     type=click.Path(exists=True, path_type=Path),
     help="A schema, or labelled data to draw one from. By default, the movie schema.",
 )
-def create(slug: str, name: str, schema: Path | None) -> None:
+@click.option(
+    "--language",
+    type=click.Choice(list(LANGUAGES)),
+    help="en, zh, or und for any other. By default, that of the event types' names.",
+)
+def create(slug: str, name: str, schema: Path | None, language: str | None) -> None:
     """Make the project SLUG."""
     loaded = load_schema(schema) if schema else None
     open_database()
     from annotator.administration.projects import create_project
 
-    create_project(slug, by=None, name=name, schema=loaded)
-    click.echo(f"Created the project {slug}.")
+    project = create_project(slug, by=None, name=name, schema=loaded, language=language)
+    click.echo(f"Created the project {slug}, in {LANGUAGES[project.language]}.")
 
 
 @command.command()

@@ -10,9 +10,8 @@ from annotator.database.prepared import Prepared
 from annotator.labelling.models import HOLDING, Assignment, Bar, FilmView, Queue, State
 from annotator.projects.access import active_members
 from annotator.projects.models import Member, Project, Role
+from extraction.selection.shares import CONTROL_SHARE, HELD_OUT_SHARE
 
-HELD_OUT_SHARE = 0.2
-CONTROL_SHARE = 0.1
 _GOLDEN = 0.6180339887498949
 
 

@@ -11,7 +11,12 @@ from annotator.jobs.models import UNFINISHED, JobState
 from annotator.labelling.blindness import note_labels_seen
 from annotator.labelling.models import Label
 from annotator.learning import figures, files, jobs, versions
-from annotator.learning.learners import change_choices, encoders_on_offer, learner_of
+from annotator.learning.learners import (
+    MODELS_ON_OFFER,
+    change_choices,
+    encoders_on_offer,
+    learner_of,
+)
 from annotator.learning.models import Chunk, Learner, ModelVersion
 from annotator.learning.scores import Breakdown, Score, breakdown_today, scores_by_version
 from annotator.projects.access import ProjectView
@@ -40,6 +45,7 @@ class ModelJson(TypedDict):
     dev_sentences: int
     scores: dict[str, Score]
     contest: Contest | None
+    model: str
     encoder: str
     device: str
     seconds: float
@@ -53,6 +59,7 @@ class ModelDetails(ModelJson):
 
 class Choices(TypedDict):
     retrain_every: int
+    model: str
     encoder: str
     bring_in: bool
     replace_imported: bool
@@ -91,6 +98,7 @@ def model_json(model: ModelVersion, learner: Learner) -> ModelJson:
         "dev_sentences": report["dev_sentences"],
         "scores": report["scores"],
         "contest": model.contest,
+        "model": report["model"],
         "encoder": report["encoder"],
         "device": report["device"],
         "seconds": report["seconds"],
@@ -121,6 +129,7 @@ class Preannotate(ProjectView):
 
 class ChoicesForm(serializers.Serializer[Any]):
     retrain_every = serializers.IntegerField(required=False, min_value=0, max_value=1_000_000)
+    model = serializers.ChoiceField(MODELS_ON_OFFER, required=False)
     encoder = serializers.CharField(required=False, allow_blank=True, max_length=300)
     bring_in = serializers.BooleanField(required=False)
     replace_imported = serializers.BooleanField(required=False)
@@ -162,6 +171,7 @@ class LearningState(ProjectView):
             "new_labels": max(labels - learner.labels_at_retrain, 0),
             "choices": {
                 "retrain_every": learner.retrain_every,
+                "model": learner.model,
                 "encoder": learner.encoder,
                 "bring_in": learner.bring_in,
                 "replace_imported": learner.replace_imported,

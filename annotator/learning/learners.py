@@ -1,5 +1,6 @@
 """A project's choices about learning."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
@@ -10,6 +11,9 @@ from annotator.learning.models import Learner
 from annotator.projects.log import record
 from annotator.projects.models import Project
 from extraction.errors import InputError
+from extraction.training.recipe import Recipe
+
+MODELS_ON_OFFER = ("src-gat", "maskdg")
 
 
 def learner_of(project: Project) -> Learner:
@@ -27,11 +31,13 @@ def encoders_on_offer() -> list[str]:
     return [name.strip() for name in names if name.strip()]
 
 
-def encoder_for(learner: Learner) -> str | None:
-    """Always a name from this process's own environment. None leaves it to the device."""
+def recipe_for(learner: Learner) -> Recipe:
+    """An encoder's name always comes from this process's own environment."""
+    recipe = Recipe(learner.model, language=learner.project.language)
     if learner.encoder in encoders_on_offer():
-        return learner.encoder
-    return environment.text("SCENEMARK_ENCODER") or None
+        return replace(recipe, encoder=learner.encoder)
+    usual = "" if recipe.is_maskdg else environment.text("SCENEMARK_ENCODER")
+    return replace(recipe, encoder=usual or None)
 
 
 @transaction.atomic

@@ -12,11 +12,13 @@ from annotator.labelling.models import Label
 from annotator.learning.figures import hours_worked
 from annotator.learning.held_out import held_out_texts, hold_out_scenes
 from annotator.learning.models import ModelVersion
+from annotator.learning.unlabelled import films_to_read
 from annotator.projects.models import Project
 from extraction.errors import InputError
 from extraction.events import Sentence
 from extraction.formats.native import read_sentences, write_sentences
 from extraction.selection.replay import label_key, replay
+from extraction.training.recipe import Recipe
 
 ENOUGH_DEV_SENTENCES = 50
 ENOUGH_DEV_EVENTS = 25
@@ -35,6 +37,7 @@ class About:
     held_out_scenes: bool = False
     started_from: int | None = None
     replayed: list[int] | None = None  # the lines of train.jsonl, from 0, in a quick retrain
+    films_read: list[int] = field(default_factory=list)  # whose unlabelled text word2vec saw
     notes: list[str] = field(default_factory=list)
 
     @classmethod
@@ -58,7 +61,7 @@ def trainable(accepted: Accepted) -> dict[int, Sentence]:
 def freeze(
     project: Project,
     folder: Path,
-    encoder: str | None,
+    recipe: Recipe,
     learnt: list[Sentence],
     *,
     start_from: ModelVersion | None,
@@ -69,13 +72,16 @@ def freeze(
     about.labels = len(train)
     train += _negatives(project, train, dev, about)
     folder.mkdir(parents=True)
-    if start_from and (problem := _why_afresh(project, start_from, learnt, dev, encoder)):
+    if start_from and (problem := _why_afresh(project, start_from, learnt, dev, recipe)):
         about.notes.append(f"{problem}, so training started afresh.")
     elif start_from:
         about.started_from = start_from.version
+        about.films_read = start_from.report.get("films_read", [])
         about.replayed = replay(train, learnt, seed=len(train))
         today = set(map(label_key, train))
         write_sentences(folder / EARLIER, (s for s in learnt if label_key(s) not in today))
+    if recipe.uses_word2vec and about.started_from is None:
+        about.films_read = films_to_read(project)
     write_sentences(folder / "train.jsonl", train)
     write_sentences(folder / "dev.jsonl", dev)
     project.schema.save(folder / "schema.json")
@@ -133,13 +139,16 @@ def _why_afresh(
     model: ModelVersion,
     learnt: list[Sentence],
     dev: list[Sentence],
-    encoder: str | None,
+    recipe: Recipe,
 ) -> str:
     texts = {sentence.text for sentence in learnt}
     if model.schema_version != project.schema_version:
         return f"The schema has changed since version {model.version}"
-    if encoder not in (None, model.report["encoder"]):
-        return f"Version {model.version} has another encoder"
-    if any(sentence.text in texts for sentence in dev) or held_out_texts(project, texts):
+    if not recipe.continues(model.report["model"], model.report["encoder"]):
+        return f"Version {model.version} is another model, or has another encoder"
+    moved = project.films.filter(pk__in=model.report.get("films_read", [])).exclude(
+        split=Split.TRAIN
+    )
+    if any(s.text in texts for s in dev) or held_out_texts(project, texts) or moved.exists():
         return f"Version {model.version} learnt from text that is now held out"
     return ""

@@ -40,6 +40,7 @@ class Learner(models.Model):
     live = models.ForeignKey(ModelVersion, models.SET_NULL, null=True, related_name="+")
 
     retrain_every = models.PositiveIntegerField(default=0)  # new accepted labels; 0: never
+    model = models.CharField(max_length=20, default="src-gat")
     encoder = models.CharField(max_length=300, blank=True)  # counts only while it is on offer
     bring_in = models.BooleanField(default=True)  # sentences that the templates miss
     replace_imported = models.BooleanField(default=False)  # suggestions

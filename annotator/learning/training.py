@@ -1,6 +1,7 @@
 """The retrain job: freeze the labels, train, score against the live model, and store."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from uuid import uuid4
 
@@ -11,17 +12,16 @@ from safetensors import SafetensorError
 from annotator.datasets.accepted import Accepted
 from annotator.jobs.kinds import Run
 from annotator.learning import files, material, scores
-from annotator.learning.learners import encoder_for, learner_of
+from annotator.learning.learners import learner_of, recipe_for
 from annotator.learning.material import About
 from annotator.learning.models import ModelVersion
+from annotator.learning.unlabelled import unlabelled_text
 from annotator.learning.versions import add_version, tidy_storage
 from annotator.projects.versions import Translator
 from extraction.errors import InputError
 from extraction.events import Json, Sentence
 from extraction.formats.native import Dataset, read_dataset
 from extraction.scoring import Events, score, scores_to_json
-from extraction.selection import replay
-from extraction.training.recipe import Recipe
 from extraction.training.report import Report
 
 TRAINED = 0.94  # the share of the job that is done by then
@@ -49,6 +49,7 @@ class Retrain:
         self.run, self.project, self.local = run, run.project, local
         self.shared = f"passing/training/{self.project.pk}/{run.job.pk}"  # outlives this attempt
         self.learner = learner_of(self.project)
+        self.recipe = recipe_for(self.learner)
         self.notes: list[str] = []
 
     def make_model(self) -> ModelVersion:
@@ -81,7 +82,7 @@ class Retrain:
             labels=about.labels,
             hours=about.hours,
             held_out_scenes=about.held_out_scenes,
-            report={**report.to_json(), "notes": notes},
+            report={**report.to_json(), "notes": notes, "films_read": about.films_read},
             test_scores=test_scores,
             breakdown=scores.breakdown(pairs, self.project.schema_version),
             contest=contest,
@@ -103,8 +104,7 @@ class Retrain:
         if default_storage.exists(whole):
             return files.fetch(f"{self.shared}/labels", folder)
         start_from = live if self.run.arguments.get("quick") else None
-        encoder = encoder_for(self.learner)
-        material.freeze(self.project, folder, encoder, learnt, start_from=start_from)
+        material.freeze(self.project, folder, self.recipe, learnt, start_from=start_from)
         files.remove(self.shared)
         files.store(folder, f"{self.shared}/labels")
         default_storage.save(whole, ContentFile(b""))
@@ -114,10 +114,10 @@ class Retrain:
         self.run.progress(0.01, "Starting the trainer")
         from extraction.training.train import train
 
-        recipe, sentences = Recipe(encoder=encoder_for(self.learner)), data.train
+        recipe, sentences = self.recipe, data.train
         if about.replayed is not None:
             earlier = self.project.models.get(version=about.started_from or 0)
-            recipe = Recipe(start_from=self._fetched(earlier, "model"), epochs=replay.EPOCHS)
+            recipe = replace(recipe, start_from=self._fetched(earlier, "model"))
             sentences = [data.train[line] for line in about.replayed]
         mirror = files.CheckpointMirror(self.local / "checkpoint", f"{self.shared}/checkpoints")
 
@@ -132,6 +132,7 @@ class Retrain:
             data.dev,
             out,
             recipe,
+            unlabelled=unlabelled_text(self.project, about.films_read, data.dev),
             progress=progress,
             checkpoints=mirror.local,
         )

@@ -9,14 +9,13 @@ from annotator.datasets.accepted import Accepted
 from annotator.jobs.kinds import Run
 from annotator.labelling.models import Audit, Label
 from annotator.labelling.rounds import queue_audit
-from annotator.learning.learners import encoder_for, learner_of
+from annotator.learning.learners import learner_of, recipe_for
 from annotator.learning.material import trainable
 from annotator.projects.log import record
 from annotator.projects.models import Project
 from extraction.errors import InputError
 from extraction.events import Json
 from extraction.quality.suspects import Suspicion, suspicion
-from extraction.training.recipe import Recipe
 
 FEWEST_LABELS = 50
 MOST_QUEUED = 2000
@@ -38,7 +37,7 @@ def find_suspects(run: Run) -> Json:
     labels = trainable(Accepted(project))  # never dev or test, nor text that they share
     check_enough(len(labels))
     ids, sentences = list(labels), list(labels.values())
-    recipe = Recipe(encoder=encoder_for(learner_of(project)))
+    recipe = recipe_for(learner_of(project))
     doubts = {
         ids[index]: suspicion(sentences[index], readings)
         for index, readings in unseen_readings(

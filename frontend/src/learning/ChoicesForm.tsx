@@ -58,7 +58,9 @@ export function ChoicesForm(props: { url: string; state: Learning; onSaved: () =
         <label class="learn-field">
           Encoder
           <select value={now.encoder} onChange={(e) => set({ encoder: e.currentTarget.value })}>
-            <option value="">The installation's default</option>
+            <option value="">
+              {now.model === "maskdg" ? "None: word2vec" : "The installation's default"}
+            </option>
             {encoders.map((name) => (
               <option key={name}>{name}</option>
             ))}

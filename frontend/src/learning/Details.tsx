@@ -5,7 +5,7 @@ import { TypeBadge } from "../shared/Marked";
 import type { Project } from "../shared/types";
 import { Loaded } from "../shared/ui";
 import { FourScores } from "./FourScores";
-import { points } from "./measures";
+import { MODEL_NAMES, points } from "./measures";
 import { Notes } from "./RetrainCard";
 import type { Confusion, ModelDetails, Score } from "./types";
 
@@ -20,7 +20,8 @@ export function Details(props: { project: Project; url: string; withNotes: boole
           <p class="muted">
             Scored on {count(model.dev_sentences, "sentence")}. Trained in{" "}
             {count(Math.round(model.seconds), "second")} on a{" "}
-            {model.device === "cpu" ? "CPU" : "GPU"}, with {model.encoder}.
+            {model.device === "cpu" ? "CPU" : "GPU"}, as {MODEL_NAMES[model.model]} with{" "}
+            {model.encoder}.
           </p>
           {props.withNotes && <Notes model={model} />}
           <div class="grid learn-columns">

@@ -8,7 +8,7 @@ import { Store } from "../shared/store";
 import type { Job, Project } from "../shared/types";
 import { Loaded, Notice } from "../shared/ui";
 import { FourScores } from "./FourScores";
-import { points } from "./measures";
+import { MODEL_NAMES, points } from "./measures";
 import type { Learning, Model } from "./types";
 
 /** Counts the changes of model that a card has noticed, so that charts on its page follow. */
@@ -38,12 +38,30 @@ export function Retraining(props: { project: Project; load: Load<Learning>; link
   const action = useAction();
   const post = (path: string, body?: unknown) =>
     action.run(() => api.post(`/api/projects/${project.slug}/${path}`, body).then(load.reload));
+  const choose = (model: string) =>
+    action.run(() =>
+      api.patch(`/api/projects/${project.slug}/learning`, { model }).then(load.reload),
+    );
   const idle = state && !action.busy && !state.cannot_retrain && !isUnderWay(state.retrain);
   return (
     <section class="card stack" aria-label="Model">
       <div class="row">
         <h2 class="grow">Model</h2>
         {props.linked && state?.latest && <a href={`/p/${project.slug}/models`}>All models</a>}
+        {state && (
+          <select
+            aria-label="Model to train"
+            value={state.choices.model}
+            disabled={action.busy || isUnderWay(state.retrain)}
+            onChange={(event) => choose(event.currentTarget.value)}
+          >
+            {Object.entries(MODEL_NAMES).map(([model, name]) => (
+              <option key={model} value={model}>
+                {name}
+              </option>
+            ))}
+          </select>
+        )}
         {state?.live_version && (
           <button
             type="button"
@@ -77,6 +95,12 @@ export function Retraining(props: { project: Project; load: Load<Learning>; link
               </p>
             )}
             {latest && <Latest model={latest} live={rest.live_version} />}
+            {rest.choices.model === "maskdg" && !rest.choices.encoder && (
+              <p class="muted">
+                MaskDGNets learns its words from this project's text. It downloads nothing and is
+                faster than SRC-GAT, but needs more labels for the same scores.
+              </p>
+            )}
             {!isUnderWay(retrain) && <p class="muted">{rest.cannot_retrain || advice(state)}</p>}
           </>
         )}
@@ -104,7 +128,8 @@ function Latest({ model, live }: { model: Model; live: number | null }) {
           {model.live ? "Live" : "Not live"}
         </span>{" "}
         <span class="muted">
-          Trained {ago(model.created_at)} on {count(model.labels, "label")}, and scored on{" "}
+          {MODEL_NAMES[model.model]}, trained {ago(model.created_at)} on{" "}
+          {count(model.labels, "label")}, and scored on{" "}
           {count(model.dev_sentences, model.held_out_scenes ? "held-out sentence" : "dev sentence")}
           .
         </span>

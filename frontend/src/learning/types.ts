@@ -23,6 +23,7 @@ export interface Model {
   dev_sentences: number;
   scores: Scores;
   contest: { version: number; sentences: number; own: number; theirs: number } | null;
+  model: string;
   encoder: string;
   device: string;
   seconds: number;
@@ -43,6 +44,7 @@ export interface ModelDetails extends Model {
 
 export interface Choices {
   retrain_every: number;
+  model: string;
   encoder: string;
   bring_in: boolean;
   replace_imported: boolean;

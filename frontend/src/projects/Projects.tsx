@@ -4,6 +4,7 @@ import { useAction } from "../shared/hooks";
 import { navigate } from "../shared/router";
 import type { HomeProps } from "../shared/types";
 import { Empty, Notice, PageHeader } from "../shared/ui";
+import { LanguageField } from "./LanguageField";
 import "./projects.css";
 
 export default function Projects({ me, reloadMe }: HomeProps) {
@@ -48,13 +49,17 @@ function NewProject({ reloadMe }: Pick<HomeProps, "reloadMe">) {
   const [name, setName] = useState("");
   const [typedSlug, setSlug] = useState<string | null>(null);
   const [file, setFile] = useState<File | undefined>(undefined);
+  const [chosenLanguage, setLanguage] = useState<string | null>(null);
   const action = useAction();
-  const slug = typedSlug ?? slugOf(name);
+  // A name in Chinese has no letters for a slug, and says what the project's language will be.
+  const slug = typedSlug ?? (slugOf(name) || (name && "project"));
+  const language = chosenLanguage ?? (/\p{sc=Han}/u.test(name) ? "zh" : file ? "" : "en");
 
   async function create() {
     const form = new FormData();
     form.set("name", name);
     form.set("slug", slug);
+    if (language) form.set("language", language);
     if (file) form.set("schema_file", file);
     await api.post("/api/projects", form);
     await reloadMe();
@@ -85,6 +90,7 @@ function NewProject({ reloadMe }: Pick<HomeProps, "reloadMe">) {
         Another schema, or labelled data to draw one from (optional)
         <input type="file" onChange={(event) => setFile(event.currentTarget.files?.[0])} />
       </label>
+      <LanguageField value={language} onChange={setLanguage} optional={Boolean(file)} />
       <Notice kind="error">{action.error}</Notice>
       <div class="row">
         <button type="submit" class="primary" disabled={action.busy}>

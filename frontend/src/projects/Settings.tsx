@@ -4,6 +4,7 @@ import { useAction } from "../shared/hooks";
 import { navigate } from "../shared/router";
 import type { PageProps, Project } from "../shared/types";
 import { Notice, PageHeader } from "../shared/ui";
+import { LanguageField } from "./LanguageField";
 import "./projects.css";
 
 export default function Settings({ project, reloadProject, reloadMe }: PageProps) {
@@ -75,6 +76,13 @@ export default function Settings({ project, reloadProject, reloadMe }: PageProps
           Name
           <input required value={shown.name} onInput={(e) => set("name", e.currentTarget.value)} />
         </label>
+        <LanguageField value={shown.language} onChange={(code) => set("language", code)} />
+        {changes.language && changes.language !== project.language && (
+          <p class="muted small">
+            The built-in templates change to this language, and yours stay. The next retrain uses
+            its encoder and parser.
+          </p>
+        )}
         <h2>What gets labelled</h2>
         {tick(
           "filter_hits",

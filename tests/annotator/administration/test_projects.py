@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from annotator.administration.projects import restore_project
 from annotator.projects.models import Project
 from extraction.schema import movie_schema
+from tests.support import add_sentences
 
 SCHEMA = {
     "concepts": ["thing"],
@@ -60,3 +61,25 @@ def test_an_archived_project_is_hidden_and_comes_back(admin):
     assert admin.get(admin.base).status_code == 404
     restore_project("movies")
     assert admin.get(admin.base).status_code == 200
+
+
+def test_duees_schema_file_makes_a_chinese_project(admin):
+    line = '{"event_type": "人生-结婚", "role_list": [{"role": "时间"}, {"role": "结婚双方"}]}'
+    form = {"slug": "news", "schema_file": SimpleUploadedFile("event_schema.json", line.encode())}
+    made = admin.post("/api/projects", form, format="multipart").json()
+    assert made["language"] == "zh"
+    assert made["schema"]["event_types"] == {"人生-结婚": ["时间", "结婚双方"]}
+
+
+def test_another_language_swaps_the_built_in_templates_and_keeps_the_admins(
+    project, admin, run_jobs
+):
+    project.templates.create(type="Dining", pattern="snack")
+    (row,) = add_sentences(project, "李雷开枪。", screened=True)
+    assert not row.matches
+    assert admin.patch(admin.base, {"language": "klingon"}).status_code == 400
+    assert admin.patch(admin.base, {"language": "zh"}).json()["language"] == "zh"
+    run_jobs()
+    row.refresh_from_db()
+    assert row.matches[0][:3] == ["Exchange of Fire", 2, 4]
+    assert [t.pattern for t in project.templates.all() if t.pattern.isascii()] == ["snack"]

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from extraction.training.recipe import Recipe
 from tests.annotator.learning.studio import label, toys
 from tests.extraction import toy
 
@@ -24,7 +25,6 @@ def project(db, monkeypatch, tiny_encoder):
 
 @pytest.fixture(scope="session")
 def toy_model(tmp_path_factory, tiny_encoder):
-    from extraction.training.recipe import Recipe
     from extraction.training.train import train
 
     folder = tmp_path_factory.mktemp("model")
@@ -44,7 +44,7 @@ def install(project, toy_model, tmp_path):
     label(project, toys(60, "d"), film="dev film", split="dev")
     folder, report = toy_model
     shutil.copytree(folder, tmp_path / "stored/model")
-    material.freeze(project, tmp_path / "stored/labels", None, [], start_from=None)
+    material.freeze(project, tmp_path / "stored/labels", Recipe(), [], start_from=None)
 
     def add():
         version = project.models.count() + 1

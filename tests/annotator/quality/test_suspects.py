@@ -5,9 +5,9 @@ import pytest
 from annotator.administration.projects import create_project
 from annotator.corpus.models import Sentence
 from annotator.labelling.models import Audit
+from annotator.learning.learners import recipe_for
 from annotator.quality import suspects
 from extraction.events import events_to_json
-from extraction.training.recipe import Recipe
 from tests.extraction.toy import SCHEMA, save_tiny_encoder, toy_sentences
 from tests.support import accept, add_sentences
 
@@ -34,7 +34,7 @@ def test_planted_errors_reach_the_audit_queue_but_dev_never(
     project, admin, cy, run_jobs, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("SCENEMARK_ENCODER", str(save_tiny_encoder(tmp_path)))
-    monkeypatch.setattr(suspects, "Recipe", lambda **given: Recipe(epochs=12, **given))
+    monkeypatch.setattr(suspects, "recipe_for", lambda row: replace(recipe_for(row), epochs=12))
     rows = list({row.text: row for row in toy_sentences(400)}.values())
     fights = [row for row in rows if row.events and row.events[0].type == "Fight"][:4]
     spoiled = [replace(row, events=()) for row in fights]
