@@ -1,8 +1,8 @@
 """Train on a dataset folder and score on its test split: a JSON line for each variant.
 
-    python benchmarks/model_accuracy.py DATASET --seeds 0 1 2
-    python benchmarks/model_accuracy.py DATASET --sentences 500
-    python benchmarks/model_accuracy.py DATASET --variants plain-gat no-graph paper
+    python -m benchmarks.model_accuracy DATASET --seeds 0 1 2
+    python -m benchmarks.model_accuracy DATASET --sentences 500
+    python -m benchmarks.model_accuracy DATASET --model maskdg --variants default no-dgam
 
 Each run takes as long as `scenemark train`. The variants predicted-tree and parsed-tree need a
 parser. Choose settings with `--split dev`, and leave test for the figure that is reported.
@@ -10,6 +10,7 @@ parser. Choose settings with `--split dev`, and leave test for the figure that i
 
 import argparse
 import json
+import random
 import time
 from pathlib import Path
 from statistics import mean
@@ -17,12 +18,14 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from benchmarks.departures import DECODINGS, paper_graph_layers
 from extraction.formats.native import read_dataset
 from extraction.prediction.model import Model
-from extraction.scoring import MEASURES, score
-from extraction.training.recipe import Recipe
+from extraction.scoring import MEASURES, Counts, score
+from extraction.training.recipe import MODELS, Recipe
 from extraction.training.train import train
 
+SIDE_LOSSES = ("indrnn-loss", "maskam-loss", "dgam-loss")
 VARIANTS = {
     "default": {},
     "plain-gat": {"concepts": "none"},
@@ -32,10 +35,12 @@ VARIANTS = {
     "chain": {"graph": "chain"},
     "predicted-tree": {"graph": "predicted"},
     "parsed-tree": {"graph": "parsed"},
+    "paper-graph-layers": {"graph": "parsed"},
     "25%": {"share": 0.25},
     "50%": {"share": 0.5},
     "75%": {"share": 0.75},
-    "paper": {"model": "src-gat-paper"},
+    "no-side-losses": {"without": SIDE_LOSSES},
+    **{f"no-{part}": {"without": (part,)} for parts in MODELS.values() for part in parts},
 }
 
 
@@ -47,58 +52,91 @@ def calibration_error(outcomes):
     return sum(abs(part[:, 0].sum() - part[:, 1].sum()) for part in bins) / len(outcomes)
 
 
-def measure(folder, sentences):
-    predictions = Model.load(folder).predict(sentence.text for sentence in sentences)
-    pairs = [(s.events, p.events) for s, p in zip(sentences, predictions, strict=True)]
+def f1s(pairs):
+    """The five measures, and which event types a sentence holds."""
+    types = (Counts.of({e.type for e in gold}, {e.type for e in found}) for gold, found in pairs)
+    counts = score(pairs) | {"event_type": sum(types, Counts())}
+    return {name: 100 * each.f1 for name, each in counts.items()}
+
+
+def calibration(pairs):
     triggers, arguments = [], []
     for gold, events in pairs:
-        true_triggers, true_arguments = (
-            MEASURES["trigger_cls"](gold),
-            MEASURES["argument_cls"](gold),
-        )
+        true_triggers, true_arguments = (MEASURES[m](gold) for m in ("trigger_cls", "argument_cls"))
         for event in events:
             triggers.append((event.confidence, (event.type, event.trigger) in true_triggers))
             arguments += [
                 (a.confidence, (event.type, a) in true_arguments) for a in event.arguments
             ]
-    return {name: 100 * counts.f1 for name, counts in score(pairs).items()} | {
+    return {
         "trigger_calibration_error": calibration_error(triggers),
         "argument_calibration_error": calibration_error(arguments),
     }
 
 
-def run(data, recipe, split):
-    with TemporaryDirectory() as folder:
-        started = time.process_time()
-        report = train(data.schema, data.train, data.dev, Path(folder), recipe)
-        times = {"seconds": report.seconds, "cpu_seconds": time.process_time() - started}
-        return report, measure(folder, getattr(data, split)) | times
+def predicted(model, sentences):
+    predictions = model.predict(sentence.text for sentence in sentences)
+    return [(s.events, p.events) for s, p in zip(sentences, predictions, strict=True)]
+
+
+def run(data, recipe, options, folder):
+    sentences, unused = data.train, []
+    if options.sentences:
+        shuffled = random.Random(recipe.seed).sample(data.train, len(data.train))
+        sentences = shuffled[: options.sentences]
+        unused = shuffled[options.sentences :][: options.unused]
+    started = time.process_time()
+    report = train(data.schema, sentences, data.dev, folder, recipe)
+    result = {"seconds": report.seconds, "cpu_seconds": time.process_time() - started}
+    model, scored = Model.load(folder), getattr(data, options.split)
+    pairs = predicted(model, scored)
+    result |= f1s(pairs) | calibration(pairs)
+    result |= {f"dev_{m}": 100 * report.scores[m]["f1"] for m in ("trigger_cls", "argument_cls")}
+    wider = {"with_unused": pairs + predicted(model, unused)} if unused else {}
+    for name in options.decodings:
+        wider[name] = predicted(DECODINGS[name](model), scored + unused)
+    for name, own in wider.items():
+        result |= {f"{name}_{m}": f1 for m, f1 in f1s(own).items() if m.endswith(("_cls", "_type"))}
+    return report, result
 
 
 def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("dataset", type=Path)
-    parser.add_argument("--variants", nargs="+", choices=VARIANTS, default=["default"])
-    parser.add_argument("--seeds", nargs="+", type=int, default=[0])
-    parser.add_argument("--sentences", type=int, help="train on so many, drawn by the seed")
-    parser.add_argument("--split", choices=["dev", "test"], default="test")
-    parser.add_argument("--encoder")
-    parser.add_argument("--epochs", type=int)
+    add = parser.add_argument
+    add("dataset", type=Path)
+    add("--variants", nargs="+", choices=VARIANTS, default=["default"])
+    add("--seeds", nargs="+", type=int, default=[0])
+    add("--sentences", type=int, help="train on so many, drawn by the seed")
+    add("--unused", type=int, default=0, help="also score on so many of the sentences left over")
+    add("--decodings", nargs="+", choices=DECODINGS, default=[], help="also decode as the paper")
+    add("--split", choices=["dev", "test"], default="test")
+    add("--keep", type=Path, help="a folder for the models")
+    add("--model", choices=MODELS, default="src-gat")
+    add("--encoder")
+    add("--layers", type=int)
+    add("--epochs", type=int)
     options = parser.parse_args()
     data = read_dataset(options.dataset)
-    shared = {"encoder": options.encoder, "epochs": options.epochs}
-    if options.sentences:
-        shared["share"] = options.sentences / len(data.train)
+    shared = {name: getattr(options, name) for name in ("model", "encoder", "layers", "epochs")}
     for variant in options.variants:
-        recipes = (Recipe(seed=seed, **shared | VARIANTS[variant]) for seed in options.seeds)
-        reports, runs = zip(*(run(data, recipe, options.split) for recipe in recipes), strict=True)
-        about = ("encoder", "graph", "device", "epochs", "train_sentences")
-        line = {"variant": variant} | {key: getattr(reports[0], key) for key in about}
+        reports, runs = [], []
+        for seed in options.seeds:
+            recipe = Recipe(seed=seed, **shared | VARIANTS[variant])
+            with (
+                TemporaryDirectory() as scratch,
+                paper_graph_layers(variant == "paper-graph-layers"),
+            ):
+                folder = (options.keep or Path(scratch)) / f"{variant}-{seed}"
+                report, result = run(data, recipe, options, folder)
+            reports.append(report), runs.append(result)
+        about = ("model", "encoder", "graph", "device", "epochs", "train_sentences")
+        line = {"dataset": options.dataset.name, "variant": variant, "seeds": options.seeds}
+        line |= {key: getattr(reports[0], key) for key in about}
         for key in runs[0]:
             values = [each[key] for each in runs if each[key] is not None]
-            line[key] = round(mean(values), 3) if values else None
+            line[key] = round(mean(values), 2) if values else None
         line["by_seed"] = [[round(r["trigger_cls"], 1), round(r["argument_cls"], 1)] for r in runs]
         print(json.dumps(line), flush=True)
 

@@ -1,6 +1,6 @@
 """A saved model's speed and memory, against its bare encoder on ready batches.
 
-    python benchmarks/model_speed.py MODEL DATASET [--stream 100000]
+    python -m benchmarks.model_speed MODEL DATASET [--stream 100000] [--versus OTHER_MODEL]
 
 The baseline gets the same sentences, already cut into pieces and sorted into the same batches,
 in float32 on a CPU and bfloat16 on a GPU. Its backward pass leaves the embeddings out, as ours
@@ -20,7 +20,7 @@ from statistics import median
 import torch
 
 from extraction.formats.native import read_dataset
-from extraction.networks.batch import collate, in_batches
+from extraction.networks.batch import in_batches
 from extraction.networks.build import build_network
 from extraction.networks.device import mixed_precision
 from extraction.networks.windows import add_trees
@@ -69,7 +69,7 @@ def prediction(model, texts):
     drain(model, ["A first sentence warms the model up."])
     for part in (texts[start::3] for start in range(3)):
         groups = in_batches(network.encoder.cut(part), BATCH_PIECES[network.device.type])
-        theirs += timed(baseline, [collate(g, network.blueprint, network.device) for g in groups])
+        theirs += timed(baseline, [network.collate(g) for g in groups])
         ours += timed(drain, model, part)
     endless = cycle(texts)
     scenes = [timed(drain, model, list(islice(endless, SCENE))) for _ in range(15)]
@@ -78,6 +78,14 @@ def prediction(model, texts):
         "sentences_per_second": round(len(texts) / ours),
         f"scene_of_{SCENE}_sentences_ms": round(1000 * median(scenes)),
     }
+
+
+def versus(model, other, texts):
+    for each in (model, other):
+        drain(each, ["A first sentence warms the model up."])
+    turns = [[timed(drain, each, texts[n::3]) for each in (model, other)] for n in range(3)]
+    ours, theirs = map(sum, zip(*turns, strict=True))
+    return {"sentences_per_second": round(len(texts) / ours), "times_as_fast": round(theirs / ours, 1)}
 
 
 def memory(model, texts, count):
@@ -106,9 +114,9 @@ def training(model, sentences):
     times = []
     for group in shuffled_batches(windows, plan.batch_size, random.Random(0))[: STEPS + 1]:
         add_trees(group, model.parser)
-        ours = timed(stepper, group, 0.0)
+        ours = timed(stepper, group, 0, 10**9)  # at the start of a run, every layer learns
         network.zero_grad()
-        times.append((ours, timed(baseline, collate(group, network.blueprint, network.device))))
+        times.append((ours, timed(baseline, network.collate(group))))
     ours, theirs = map(sum, zip(*times[1:], strict=True))
     return {"training_step_over_baseline": round(ours / theirs, 2)}
 
@@ -121,15 +129,19 @@ def main():
     parser.add_argument("dataset", type=Path)
     parser.add_argument("--sentences", type=int, default=1500, help="to time prediction on")
     parser.add_argument("--stream", type=int, default=5000, help="sentences to watch memory over")
+    parser.add_argument("--versus", type=Path, help="compare with this model, not the encoder")
     options = parser.parse_args()
     model, data = Model.load(options.model), read_dataset(options.dataset)
     texts = [sentence.text for sentence in data.dev + data.train][: options.sentences]
     blueprint = model.network.blueprint
     result = {"encoder": blueprint.encoder, "graph": blueprint.graph}
     result |= {"device": model.network.device.type, "threads": torch.get_num_threads()}
-    result |= prediction(model, texts)
+    if options.versus:
+        result |= versus(model, Model.load(options.versus), texts)
+    else:
+        result |= prediction(model, texts)
     result |= memory(model, texts, options.stream) if options.stream else {}
-    print(json.dumps(result | training(model, data.train), indent=2))
+    print(json.dumps(result | ({} if options.versus else training(model, data.train))))
 
 
 if __name__ == "__main__":
