@@ -55,7 +55,22 @@ def one_word_and_even_odds(model):
     return Filtered(Model(model.network, Decoder(Calibration(), Calibration())), keep)
 
 
-DECODINGS = {"entities": named_entities_only, "softmax": one_word_and_even_odds}
+class InFloat32:
+    """Not the paper's, but what bfloat16 is held against."""
+
+    def __init__(self, model):
+        self.model = model
+
+    def predict(self, texts):
+        with patch("extraction.networks.device.has_bfloat16", return_value=False):
+            return list(self.model.predict(texts))
+
+
+DECODINGS = {
+    "entities": named_entities_only,
+    "softmax": one_word_and_even_odds,
+    "float32": InFloat32,
+}
 
 
 @contextmanager

@@ -110,7 +110,7 @@ def main():
     add("--seeds", nargs="+", type=int, default=[0])
     add("--sentences", type=int, help="train on so many, drawn by the seed")
     add("--unused", type=int, default=0, help="also score on so many of the sentences left over")
-    add("--decodings", nargs="+", choices=DECODINGS, default=[], help="also decode as the paper")
+    add("--decodings", nargs="+", choices=DECODINGS, default=[], help="also predict in these ways")
     add("--split", choices=["dev", "test"], default="test")
     add("--keep", type=Path, help="a folder for the models")
     add("--model", choices=MODELS, default="src-gat")

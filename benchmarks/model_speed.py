@@ -22,7 +22,6 @@ import torch
 from extraction.formats.native import read_dataset
 from extraction.networks.batch import in_batches
 from extraction.networks.build import build_network
-from extraction.networks.device import mixed_precision
 from extraction.networks.windows import add_trees
 from extraction.prediction.candidates import BATCH_PIECES
 from extraction.prediction.model import Model
@@ -52,7 +51,7 @@ def drain(model, texts):
 
 
 def bare(network, batch):
-    with mixed_precision(network.device):
+    with torch.autocast("cuda", torch.bfloat16, enabled=network.device.type == "cuda"):
         output = network.encoder.transformer(batch.pieces, attention_mask=batch.piece_mask)
     return output.last_hidden_state
 
@@ -85,7 +84,10 @@ def versus(model, other, texts):
         drain(each, ["A first sentence warms the model up."])
     turns = [[timed(drain, each, texts[n::3]) for each in (model, other)] for n in range(3)]
     ours, theirs = map(sum, zip(*turns, strict=True))
-    return {"sentences_per_second": round(len(texts) / ours), "times_as_fast": round(theirs / ours, 1)}
+    return {
+        "sentences_per_second": round(len(texts) / ours),
+        "times_as_fast": round(theirs / ours, 1),
+    }
 
 
 def memory(model, texts, count):

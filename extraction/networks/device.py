@@ -1,8 +1,11 @@
 """Where networks run, and at what precision."""
 
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from functools import cache
 
 import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 
 def best_device() -> torch.device:
@@ -17,6 +20,13 @@ def has_bfloat16(device: torch.device) -> bool:
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
-def mixed_precision(device: torch.device) -> torch.autocast:
+@contextmanager
+def mixed_precision(device: torch.device) -> Iterator[None]:
     """bfloat16 where it pays, and float32 elsewhere."""
-    return torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device))
+    with ExitStack() as modes:
+        if has_bfloat16(device):
+            modes.enter_context(torch.autocast(device.type, torch.bfloat16))
+            if device.type == "cpu" and torch.is_grad_enabled():
+                # In bfloat16, the fused kernel's backward pass costs as much as all the rest.
+                modes.enter_context(sdpa_kernel(SDPBackend.MATH))
+        yield

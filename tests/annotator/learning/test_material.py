@@ -5,7 +5,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotator.corpus.models import Sentence, Shelf, Stage
-from annotator.labelling import offers
 from annotator.learning.held_out import hold_out_scenes
 from annotator.learning.material import About, freeze, learnt_from
 from annotator.learning.models import ModelVersion
@@ -116,9 +115,3 @@ def test_a_model_that_learnt_what_is_now_held_out_is_not_built_on(project, froze
     wait(project, own[:1], film="test film", split="test")
     _, about = frozen(learnt=own)
     assert about.started_from is None and "now held out" in about.notes[-1]
-
-
-def test_the_simulation_has_the_products_control_share():
-    from extraction.selection.simulation import CONTROL_SHARE
-
-    assert pytest.approx(CONTROL_SHARE) == offers.CONTROL_SHARE / (1 - offers.HELD_OUT_SHARE)

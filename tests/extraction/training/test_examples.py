@@ -1,4 +1,3 @@
-
 from extraction.events import Argument, Event, Sentence, Span
 from extraction.networks.pretrained import Pretrained
 from extraction.networks.windows import Cutter
