@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
 import pytest
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, connection, connections, transaction
 
 from annotator.accounts.models import User
-from annotator.database import turns
+from annotator.database import rows, turns
 from annotator.database.locks import exclusive
 from annotator.database.turns import Turns
 from tests.services import until
@@ -90,6 +90,24 @@ def test_every_way_to_end_a_write_gives_the_turn_back(transactional_db):
     with transaction.atomic():
         connection.close()
     assert not is_held(lock)
+
+
+@on_sqlite
+def test_bulk_writes_shrink_as_soon_as_someone_answers(transactional_db, monkeypatch):
+    connection.ensure_connection()
+    database = connection.settings_dict["NAME"]
+    with closing(Turns(database)) as bulk, closing(Turns(database)) as web:
+        web.serves_people, bulk.serves_people = True, False
+        with monkeypatch.context() as patch:
+            patch.setattr(connections["default"], "turns", bulk)
+            items = range(rows.ALONE + rows.BESIDE_PEOPLE + 1)
+            chunks = rows.paced(items)
+            first = next(chunks)
+            web.take()
+            web.give_back()
+            written = [first, *chunks]
+    assert list(map(len, written)) == [rows.ALONE, rows.BESIDE_PEOPLE, 1]
+    assert [item for chunk in written for item in chunk] == list(items)
 
 
 @on_sqlite

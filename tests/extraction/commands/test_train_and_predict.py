@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from extraction.commands import main
+from extraction.events import Sentence
 from extraction.formats.native import write_sentences
 from tests.extraction.toy import SCHEMA, toy_sentences
 
@@ -75,3 +76,14 @@ def test_recipes_and_reports_load_no_torch():
     )
     assert "extraction.training.recipe" in loaded.stdout.split()
     assert "torch" not in loaded.stdout.split()
+
+
+def test_word2vec_reads_more_text_but_none_of_a_held_out_film(dataset):
+    more = [Sentence(f"a{n}", "other", f"zebra {n}") for n in range(5)]
+    more += [Sentence(f"b{n}", "toy", f"quagga {n}") for n in range(5)]  # dev's film
+    write_sentences(dataset / "more.jsonl", more)
+    options = ["--out", dataset / "model", "--epochs", 1, "--text", dataset / "more.jsonl"]
+    assert "only maskdg" in run("train", dataset, *options).stderr
+    assert run("train", dataset, *options, "--model", "maskdg").exit_code == 0
+    words = json.loads((dataset / "model/encoder/tokenizer.json").read_text())["model"]["vocab"]
+    assert "zebra" in words and "quagga" not in words
