@@ -10,17 +10,19 @@ from annotator.learning.material import About, freeze, learnt_from
 from annotator.learning.models import ModelVersion
 from extraction.errors import InputError
 from extraction.formats.native import read_dataset
+from extraction.training.recipe import Recipe
 from tests.annotator.learning.studio import label, toys, wait
 from tests.support import accept
 
-EARLIER = ModelVersion(version=1, schema_version=1, report={"encoder": "small"})
+EARLIER = ModelVersion(version=1, schema_version=1, report={"model": "src-gat", "encoder": "small"})
 
 
 @pytest.fixture
 def frozen(project, tmp_path):
     def run(learnt=(), encoder=None):
         folder = tmp_path / str(len(list(tmp_path.iterdir())))
-        freeze(project, folder, encoder, list(learnt), start_from=EARLIER if learnt else None)
+        recipe = Recipe(encoder=encoder)
+        freeze(project, folder, recipe, list(learnt), start_from=EARLIER if learnt else None)
         run.learnt = learnt_from(folder)
         return read_dataset(folder), About.load(folder)
 

@@ -66,7 +66,7 @@ def test_both_commands_run_on_a_bare_gpu_image(dataset, tiny_encoder):
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "No parser model was found" in done.stderr
     assert done.stdout.count('"document": "toy"') == 10
-    assert "extraction.sources" not in done.stderr
+    assert "extraction.screenplay" not in done.stderr
 
 
 def test_recipes_and_reports_load_no_torch():

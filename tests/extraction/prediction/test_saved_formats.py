@@ -7,13 +7,15 @@ from pathlib import Path
 
 import pytest
 
+from extraction.networks import device
 from extraction.prediction.model import Model
 from tests.extraction.toy import SCHEMA
 
 SAVED = Path(__file__).parent / "saved"
 
 
-def test_a_model_of_format_1_opens_and_predicts_as_it_did():
+def test_a_model_of_format_1_opens_and_predicts_as_it_did(monkeypatch):
+    monkeypatch.setattr(device, "has_bfloat16", lambda _: False)  # the figures are float32's
     model = Model.load(SAVED / "format-1", device="cpu")
     text = "Captain Ames stabs Rex with the fire axe ."
     fight, quiet = model.predict([text, "Mia waits in the kitchen ."])
