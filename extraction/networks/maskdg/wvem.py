@@ -30,8 +30,9 @@ class Wvem(nn.Module):
             1, groups[..., None].expand_as(own), own, "amax", include_self=False
         )
         characters = self.from_word(_normed(pick(pooled, groups)))
-        result: Tensor = torch.addcmul(squeezed + characters, squeezed, characters)
-        return result + self.from_own(_normed(own))
+        joined = torch.addcmul(squeezed + characters, squeezed, characters)
+        result: Tensor = joined + self.from_own(_normed(own))
+        return result
 
 
 def _normed(values: Tensor) -> Tensor:
