@@ -150,7 +150,7 @@ def growth(large: int, seconds: int) -> None:
 def busy(dataset: Path | None) -> None:
     """An annotator at ten sentences a second, alone and while 100,000 more are imported.
 
-    With a labelled --dataset, also for a minute while a model trained on it pre-annotates them.
+    With a labelled --dataset, instead for a minute while a model trained on it pre-annotates them.
     """
     with installation() as served:
         served.run("project", "create", "bench")
@@ -158,17 +158,18 @@ def busy(dataset: Path | None) -> None:
         served.run("import", "bench", sentence_file(served, 10_000), "--skip-screening")
         path = sentence_file(served, FILE_ROWS, 10_000)
         quiet = label([person], after(20), pause=0.1)
-        job = admin.upload(path, skip_screening=True)
-        importing = label([person], lambda: not admin.is_running(job), pause=0.1)
-        report(importing, quiet, ("importing", "quiet"))
-        if dataset:
-            served.run("import", "bench", dataset, "--accept-labels")
-            admin.wait(admin.call("POST", f"{admin.project}/retrain"), every=1)
-            time.sleep(10)
-            predicting = label([person], after(60), pause=0.1)
-            jobs = admin.call("GET", f"{admin.project}/jobs")
-            assert any(job["state"] == "running" for job in jobs), "Pre-annotation ended early."
-            report(predicting, quiet, ("pre-annotating", "quiet"))
+        if not dataset:
+            job = admin.upload(path, skip_screening=True)
+            importing = label([person], lambda: not admin.is_running(job), pause=0.1)
+            return report(importing, quiet, ("importing", "quiet"))
+        served.run("import", "bench", path, "--skip-screening")
+        served.run("import", "bench", dataset, "--accept-labels")
+        admin.wait(admin.call("POST", f"{admin.project}/retrain"), every=1)
+        time.sleep(10)
+        predicting = label([person], after(60), pause=0.1)
+        jobs = admin.call("GET", f"{admin.project}/jobs")
+        assert any(job["state"] == "running" for job in jobs), "Pre-annotation ended early."
+        return report(predicting, quiet, ("pre-annotating", "quiet"))
 
 
 if __name__ == "__main__":
