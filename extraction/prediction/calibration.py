@@ -16,6 +16,7 @@ class Calibration:
     scale: float = 1.0
     shift: float = 0.0
     threshold: float = 0.5
+    pooled: bool = False  # whether rival spans for one label may reach the threshold together
 
     def confidence(self, logit: float) -> float:
         return 0.5 + 0.5 * math.tanh((self.scale * logit + self.shift) / 2)

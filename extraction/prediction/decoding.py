@@ -1,8 +1,9 @@
 """From candidates to events, with a measure of how unsure the model is."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,8 @@ from extraction.events import Argument, Event
 from extraction.prediction.calibration import Calibration
 from extraction.prediction.candidates import Candidate, Findings
 from extraction.validation import MAX_ARGUMENTS, MAX_EVENTS
+
+NEAR_MISS = -3.0  # log-odds below which a span is not suggested, however strong its rivals
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,32 +30,56 @@ class Decoder:
     triggers: Calibration
     arguments: Calibration
 
+    @property
+    def worth(self) -> float:
+        """The log-odds from which a trigger may be suggested, and so needs its arguments."""
+        least = self.triggers.least_logit
+        return min(least, NEAR_MISS) if self.triggers.pooled else least
+
     def __call__(self, found: Findings) -> Prediction:
-        chosen = _chosen(found.triggers, self.triggers, MAX_EVENTS)
+        triggers = chosen(found.triggers, self.triggers, MAX_EVENTS)
+        arguments = [chosen(each.arguments, self.arguments, MAX_ARGUMENTS) for each in triggers]
+        candidates = [argument for each in triggers for argument in each.arguments]
         return Prediction(
-            tuple(map(self._event, chosen)),
-            _doubt(found.triggers, self.triggers),
-            _doubt((a for trigger in chosen for a in trigger.arguments), self.arguments),
+            tuple(map(self._event, triggers, arguments)),
+            _doubt(found.triggers, triggers, self.triggers),
+            _doubt(candidates, chain.from_iterable(arguments), self.arguments),
             found.vector / np.float32(np.linalg.norm(found.vector) or 1),
         )
 
-    def _event(self, trigger: Candidate) -> Event:
+    def _event(self, trigger: Candidate, fillers: list[Candidate]) -> Event:
         arguments = tuple(
-            Argument(argument.name, argument.span, self.arguments.confidence(argument.logit))
-            for argument in _chosen(trigger.arguments, self.arguments, MAX_ARGUMENTS)
+            Argument(each.name, each.span, self.arguments.confidence(each.logit))
+            for each in fillers
         )
         return Event(trigger.name, trigger.span, arguments, self.triggers.confidence(trigger.logit))
 
 
-def _chosen(candidates: list[Candidate], calibration: Calibration, limit: int) -> list[Candidate]:
+def chosen(candidates: list[Candidate], calibration: Calibration, limit: int) -> list[Candidate]:
     """In the order of the text."""
     least = calibration.least_logit
     good = [each for each in candidates if not each.beaten and each.logit >= least]
+    if calibration.pooled:
+        good += _best_of_rivals(candidates, {each.name for each in good}, calibration)
     good.sort(key=lambda each: -each.logit)
     return sorted(good[:limit], key=lambda each: (each.span, each.name))
 
 
-def _doubt(candidates: Iterable[Candidate], calibration: Calibration) -> float:
-    least = calibration.least_logit
+def _best_of_rivals(
+    candidates: list[Candidate], settled: set[str], calibration: Calibration
+) -> Iterator[Candidate]:
+    """A model can be sure of an event, yet split its belief over several words for the trigger."""
+    for name in sorted({each.name for each in candidates} - settled):
+        rivals = [each for each in candidates if each.name == name]
+        belief = sum(calibration.confidence(each.logit) for each in rivals)
+        near = [each for each in rivals if not each.beaten and each.logit >= NEAR_MISS]
+        if near and belief >= calibration.threshold:
+            yield max(near, key=lambda each: each.logit)
+
+
+def _doubt(
+    candidates: list[Candidate], suggested: Iterable[Candidate], calibration: Calibration
+) -> float:
+    shown = set(map(id, suggested))
     chances = ((each, calibration.confidence(each.logit)) for each in candidates)
-    return 1.0 - math.prod(1 - p if c.beaten or c.logit < least else p for c, p in chances)
+    return 1.0 - math.prod(p if id(c) in shown else 1 - p for c, p in chances)

@@ -57,7 +57,7 @@ class Model:
             windows = self.network.encoder.cut(chunk)
             if self.network.needs_trees:
                 add_trees(windows, self.parser)
-            found = find(self.network, windows, len(chunk), self.decoder.triggers.least_logit)
+            found = find(self.network, windows, len(chunk), self.decoder.worth)
             yield from map(self.decoder, found)
 
 

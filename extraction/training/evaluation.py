@@ -1,17 +1,23 @@
 """Calibrate a network on the dev sentences, and score it there."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from extraction.events import Sentence
 from extraction.networks.network import Network
 from extraction.networks.windows import Window
 from extraction.prediction.calibration import Calibration
-from extraction.prediction.candidates import find
-from extraction.prediction.decoding import Decoder
+from extraction.prediction.candidates import Findings, find
+from extraction.prediction.decoding import NEAR_MISS, Decoder, chosen
 from extraction.scoring import Scores, score
+from extraction.validation import MAX_EVENTS
 
-WORTH = -3.0  # the log-odds from which a trigger's arguments are sought, before calibration
+POOLING_GAIN = 0.01  # in merit, that pooling must show on dev; less may be chance
+
+
+def merit(scores: Scores) -> float:
+    return scores["trigger_cls"].f1 + scores["argument_cls"].f1
 
 
 def evaluate(
@@ -20,28 +26,37 @@ def evaluate(
     sentences: Sequence[Sentence],
     tick: Callable[[], None],
 ) -> tuple[Decoder, Scores]:
-    found = find(network.eval(), windows, len(sentences), WORTH, tick)
-    gold_triggers = {(n, e.type, e.trigger) for n, s in enumerate(sentences) for e in s.events}
+    found = find(network.eval(), windows, len(sentences), NEAR_MISS, tick)
+    gold = {(n, e.type, e.trigger) for n, s in enumerate(sentences) for e in s.events}
     winners = [(n, t) for n, each in enumerate(found) for t in each.triggers if not t.beaten]
     triggers = Calibration.fit(
-        [(t.logit, (n, t.name, t.span) in gold_triggers) for n, t in winners], len(gold_triggers)
+        [(t.logit, (n, t.name, t.span) in gold) for n, t in winners], len(gold)
     )
-    if triggers.least_logit < WORTH:
+    if triggers.least_logit < NEAR_MISS:
         found = find(network, windows, len(sentences), triggers.least_logit, tick)
-        winners = [(n, t) for n, each in enumerate(found) for t in each.triggers if not t.beaten]
-    gold_arguments = {
+    plain, pooled = (
+        _with_arguments(replace(triggers, pooled=pooled), found, sentences)
+        for pooled in (False, True)
+    )
+    return pooled if merit(pooled[1]) >= merit(plain[1]) + POOLING_GAIN else plain
+
+
+def _with_arguments(
+    triggers: Calibration, found: list[Findings], sentences: Sequence[Sentence]
+) -> tuple[Decoder, Scores]:
+    gold = {
         (n, e.type, a.role, a.span)
         for n, sentence in enumerate(sentences)
         for e in sentence.events
         for a in e.arguments
     }
     outcomes = [
-        (a.logit, (n, t.name, a.name, a.span) in gold_arguments)
-        for n, t in winners
-        if t.logit >= triggers.least_logit
+        (a.logit, (n, t.name, a.name, a.span) in gold)
+        for n, each in enumerate(found)
+        for t in chosen(each.triggers, triggers, MAX_EVENTS)
         for a in t.arguments
         if not a.beaten
     ]
-    decoder = Decoder(triggers, Calibration.fit(outcomes, len(gold_arguments)))
+    decoder = Decoder(triggers, Calibration.fit(outcomes, len(gold)))
     pairs = zip(sentences, found, strict=True)
     return decoder, score((sentence.events, decoder(each).events) for sentence, each in pairs)

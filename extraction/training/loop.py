@@ -10,6 +10,7 @@ import torch
 from extraction.networks.windows import Window
 from extraction.scoring import Scores
 from extraction.training.checkpoint import Checkpoint, Run, overwrite
+from extraction.training.evaluation import merit
 from extraction.training.report import Progress
 from extraction.training.steps import Stepper
 
@@ -42,9 +43,8 @@ def run_epochs(
             run.step += 1
         if (plan.epochs - epoch) % judge_every == 0:
             scores = judge(partial(progress, run.step / steps, f"Scoring {phrase}"))
-            merit = scores["trigger_cls"].f1 + scores["argument_cls"].f1
-            if merit >= run.best_merit:
-                run.best_epoch, run.best_merit = epoch, merit
+            if merit(scores) >= run.best_merit:
+                run.best_epoch, run.best_merit = epoch, merit(scores)
                 run.best_weights = {
                     k: w.detach().to("cpu", copy=True) for k, w in run.weights.items()
                 }

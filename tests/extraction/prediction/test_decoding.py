@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
+import torch
 
-from extraction.events import Argument, Event, Span
+from extraction.events import Argument, Event, Sentence, Span
 from extraction.prediction.calibration import Calibration
 from extraction.prediction.candidates import Candidate, Findings
 from extraction.prediction.decoding import Decoder
+from extraction.training import evaluation
 
 
 def candidate(name, start, chance, beaten=False, arguments=()):
@@ -48,3 +50,38 @@ def test_calibration_undoes_overconfidence():
 def test_a_tiny_one_sided_dev_set_keeps_the_order_of_confidences(right):
     fitted = Calibration.fit([(9.0, right), (-5.0, right), (4.0, right)], 3)
     assert 0 < fitted.confidence(-3) < fitted.confidence(3) < 1
+
+
+def test_rival_triggers_pool_their_belief_in_one_event():
+    rivals = [
+        candidate("Fight", 2, 0.2),
+        candidate("Fight", 4, 0.35, arguments=[candidate("Victim", 6, 0.8)]),
+        candidate("Travel", 8, 0.45),
+        candidate("Death", 10, 0.9),
+        candidate("Death", 12, 0.4),
+    ]
+    assert [event.type for event in decode(*rivals).events] == ["Death"]
+    decoder = Decoder(Calibration(pooled=True), Calibration())
+    prediction = decoder(Findings(np.ones(4, np.float32), rivals))
+    fight, death = prediction.events
+    assert fight == Event("Fight", Span(4, 5), (Argument("Victim", Span(6, 7)),))
+    assert (fight.confidence, death.trigger) == (pytest.approx(0.35), Span(10, 11))
+    assert prediction.trigger_doubt == pytest.approx(1 - 0.8 * 0.35 * 0.55 * 0.9 * 0.6)
+    assert decoder.worth < rivals[1].logit
+
+
+@pytest.mark.parametrize("events_are_real", [True, False])
+def test_dev_decides_whether_rivals_pool(monkeypatch, events_are_real):
+    """Half the sentences are clear. In the others, the network wavers between five words."""
+    victim = candidate("Victim", 20, 0.9)
+    clear = [candidate("Fight", 0, 0.95, arguments=[victim])]
+    wavering = [candidate("Fight", 2 * n, 0.2 - n / 100, arguments=[victim]) for n in range(5)]
+    event = Event("Fight", Span(0, 1), (Argument("Victim", victim.span),))
+    golds = [(event,)] * 5 + [(event,) if events_are_real else ()] * 5
+    found = [Findings(np.ones(4, np.float32), own) for own in [clear] * 5 + [wavering] * 5]
+    monkeypatch.setattr(evaluation, "find", lambda *_: found)
+    monkeypatch.setattr(Calibration, "fit", lambda *_: Calibration())
+    dev = [Sentence(str(n), "toy", "x " * 11, gold) for n, gold in enumerate(golds)]
+    decoder, scores = evaluation.evaluate(torch.nn.Identity(), [], dev, lambda: None)
+    assert decoder.triggers.pooled == events_are_real
+    assert scores["argument_cls"].f1 == 1
