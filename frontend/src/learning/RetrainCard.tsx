@@ -81,7 +81,7 @@ export function Retraining(props: { project: Project; load: Load<Learning>; link
         {({ retrain, preannotation, latest, ...rest }) => (
           <>
             {retrain && retrain.state !== "done" && (
-              <JobProgress id={retrain.id} title="Training" onEnd={load.reload} />
+              <JobProgress id={retrain.id} title="New model" onEnd={load.reload} />
             )}
             {preannotation && (
               <JobProgress id={preannotation.id} title="Pre-annotation" onEnd={load.reload} />

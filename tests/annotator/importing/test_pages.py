@@ -36,3 +36,16 @@ def test_drop_report_edit_correct_and_delete(open_page, admin, run_jobs, barn):
     page.get_by_role("button", name="Remove barn.txt").click()
     page.get_by_role("button", name="Delete").click()
     expect(page.get_by_text("No scripts yet")).to_be_visible()
+
+
+def test_a_dropped_folder_gives_every_script_inside(open_page, admin, tmp_path):
+    (tmp_path / "more").mkdir()
+    for name in ("a.txt", "README.md", ".DS_Store", *(f"more/{n}.txt" for n in range(120))):
+        (tmp_path / name).write_text("Mia runs.")
+    page = open_page(admin, "/p/movies/scripts")
+    expect(page.get_by_role("form", name="Upload")).to_be_visible()
+    chromium = page.context.new_cdp_session(page)
+    dragged = {"items": [], "files": [str(tmp_path)], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        chromium.send("Input.dispatchDragEvent", {"type": step, "x": 9, "y": 9, "data": dragged})
+    expect(page.get_by_role("button", name="Import 121 files")).to_be_visible()
