@@ -128,7 +128,16 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = {
     "TITLE": "Scenemark",
     "VERSION": "1",
-    "OAS_VERSION": "3.1.0",
+    "DESCRIPTION": """Make event-extraction datasets.
+
+Create a project and post scripts to its `imports`. People then take sentences from its `queues` and
+submit each assignment: a verdict in the filter, and events elsewhere. Two equal answers are
+accepted, and two that differ go to adjudication. `exports` and `releases` give the accepted labels.
+
+Send `Authorization: Token SECRET`. `scenemark user add NAME --project SLUG --token` prints one.
+A 202 answer is a job: ask `/api/jobs/{id}` until it is done, failed or cancelled.
+Offsets count Unicode code points, and `end` is exclusive. `"events": []` means "no event".""",
+    "OAS_VERSION": "3.0.3",  # `resolve_type_hint` writes `nullable`, which 3.1 ignores
     "COMPONENT_SPLIT_REQUEST": True,
 }
 

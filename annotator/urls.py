@@ -2,6 +2,7 @@ from importlib.util import find_spec
 
 from django.conf import settings
 from django.urls import include, path, re_path
+from django.views.decorators.cache import cache_page
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from annotator.administration.shell import shell
@@ -16,7 +17,7 @@ urlpatterns = [
         for app in _apps
         if app.startswith("annotator.") and find_spec(f"{app}.urls")
     ),
-    path("api/openapi.json", SpectacularJSONAPIView.as_view()),
+    path("api/openapi.json", cache_page(600)(SpectacularJSONAPIView.as_view())),
     re_path(r"^(?:account|p/.+)?$", shell),
 ]
 

@@ -81,7 +81,9 @@ class NewProject(serializers.Serializer[Any]):
     language = serializers.ChoiceField(
         list(LANGUAGES), required=False, help_text="By default, that of the event types' names."
     )
-    schema = serializers.JSONField(required=False)
+    schema = serializers.JSONField(
+        required=False, help_text="In the form of a project's `schema`. By default, the movie one."
+    )
     schema_file = serializers.FileField(
         required=False, max_length=200, help_text="A schema, or labelled data to draw one from."
     )

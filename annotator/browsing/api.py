@@ -1,11 +1,13 @@
 from typing import Any, TypedDict
 
 from django.db import transaction
+from django.db.models import F
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotator.accounts.models import User
 from annotator.browsing import attention
 from annotator.browsing.history import HistoryJson, history
 from annotator.browsing.search import ResultsJson, Search, results
@@ -46,9 +48,14 @@ class SentenceIdsWithReason(SentenceIds):
     reason = serializers.CharField(allow_blank=True, max_length=300, default="")
 
 
+class NamedJson(TypedDict):
+    id: int
+    name: str
+
+
 class ChoicesJson(TypedDict):
-    films: list[tuple[int, str]]
-    people: list[tuple[int, str]]
+    films: list[NamedJson]
+    people: list[NamedJson]
 
 
 class ChangedJson(TypedDict):
@@ -68,10 +75,10 @@ class Choices(ProjectView):
     @documented({200: ChoicesJson})
     def get(self, request: Request, slug: str) -> Response:
         """The people, and the first 500 films, that a search can be narrowed to."""
-        films = self.project.films.order_by("title").values_list("pk", "title")
-        people = self.project.members.order_by("user__username")
-        names = people.values_list("user", "user__username")
-        return Response({"films": list(films[:MOST_CHOICES]), "people": list(names)})
+        films = self.project.films.order_by("title").values("id", name=F("title"))
+        members = User.objects.filter(pk__in=self.project.members.values("user"))
+        people = members.order_by("username").values("id", name=F("username"))
+        return Response({"films": list(films[:MOST_CHOICES]), "people": list(people)})
 
 
 class SentencesView(ProjectView):

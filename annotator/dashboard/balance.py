@@ -10,10 +10,15 @@ from annotator.projects.models import Member
 from annotator.quality.counted import sealed_again, shelved
 
 
+class CountJson(TypedDict):
+    name: str
+    count: int
+
+
 class BalanceJson(TypedDict):
-    types: list[tuple[str, int]]  # events, commonest first
-    roles: list[tuple[str, int]]  # arguments
-    genres: list[tuple[str, int]]  # labels; "" where a film has no genre
+    types: list[CountJson]  # events, commonest first
+    roles: list[CountJson]  # arguments
+    genres: list[CountJson]  # labels; "" where a film has no genre
     sealed: int  # labels left out of the types and roles
 
 
@@ -30,8 +35,12 @@ def balance(member: Member) -> BalanceJson:
     labels = Label.objects.filter(project=project).exclude(sentence__in=shelved(project))
     genres = labels.values_list("sentence__film__genre").annotate(n=Count("*")).order_by()
     return {
-        "types": types.most_common(),
-        "roles": roles.most_common(),
-        "genres": Counter(dict(genres)).most_common(),
+        "types": _ranked(types),
+        "roles": _ranked(roles),
+        "genres": _ranked(Counter(dict(genres))),
         "sealed": Label.objects.live(project).filter(sentence__in=sealed).count(),
     }
+
+
+def _ranked(counts: Counter[str]) -> list[CountJson]:
+    return [{"name": name, "count": count} for name, count in counts.most_common()]

@@ -32,7 +32,7 @@ class ForecastJson(TypedDict):
 
 class DaysJson(TypedDict):
     today: date
-    labels: list[tuple[date, int]]
+    labels: dict[str, int]  # by ISO date, oldest first
     forecast: ForecastJson | None  # null: nothing waits, or nothing was accepted lately
 
 
@@ -65,16 +65,18 @@ def labels_by_day(project: Project, stages: Counter[str]) -> DaysJson:
     by_day: dict[date, int] = dict(rows.annotate(Count("pk")).order_by())
     age = (today - min(by_day, default=today)).days
     days = [today - timedelta(back) for back in range(min(age, DAYS_SHOWN - 1), -1, -1)]
-    labels = [(day, by_day.get(day, 0)) for day in days] if by_day else []
-    return {"today": today, "labels": labels, "forecast": _forecast(labels, stages, today)}
+    labels = {day.isoformat(): by_day.get(day, 0) for day in days if by_day}
+    return {
+        "today": today,
+        "labels": labels,
+        "forecast": _forecast([*labels.values()], stages, today),
+    }
 
 
-def _forecast(
-    labels: list[tuple[date, int]], stages: Counter[str], today: date
-) -> ForecastJson | None:
+def _forecast(daily: list[int], stages: Counter[str], today: date) -> ForecastJson | None:
     # Today is not over, so it counts only when there is nothing else to go by.
-    recent = [count for _, count in labels[-PACE_DAYS - 1 : -1]]
-    recent = recent if any(recent) else [count for _, count in labels[-1:]]
+    recent = daily[-PACE_DAYS - 1 : -1]
+    recent = recent if any(recent) else daily[-1:]
     discarded = stages[Stage.NO_EVENT] + stages[Stage.UNUSABLE]
     unlabelled = stages[Stage.ANNOTATE] + stages[Stage.ADJUDICATE]
     kept = unlabelled + stages[Stage.ACCEPTED] + stages[Stage.AUDIT]

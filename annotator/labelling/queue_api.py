@@ -3,6 +3,7 @@ from typing import Any, TypedDict
 
 from django.db.models import Count, F
 from django.utils import timezone
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound, PermissionDenied
 from rest_framework.request import Request
@@ -71,6 +72,12 @@ class WorkView(ProjectView):
         ).order_by("-submitted_at")
 
 
+names_a_queue = extend_schema(
+    parameters=[OpenApiParameter("queue", location="path", enum=Queue.values)]
+)
+
+
+@names_a_queue
 class Next(WorkView):
     @documented({200: AssignmentJson, 204: None})
     def post(self, request: Request, slug: str, queue: str) -> Response:
@@ -82,6 +89,7 @@ class Next(WorkView):
         return Response(held[0]) if held else Response(status=204)
 
 
+@names_a_queue
 class Hold(WorkView):
     @documented({200: list[AssignmentJson]}, body=HoldCount)
     def post(self, request: Request, slug: str, queue: str) -> Response:

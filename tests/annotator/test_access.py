@@ -1,6 +1,7 @@
 """Walk every route as every kind of caller."""
 
 import io
+import json
 import re
 from contextlib import contextmanager
 from urllib.parse import urlsplit
@@ -15,6 +16,7 @@ from django.urls import get_resolver, resolve
 from drf_spectacular.drainage import GENERATOR_STATS
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.validation import validate_schema
+from jsonschema import Draft4Validator
 from rest_framework.test import APIClient
 
 from annotator.accounts.passwords import password_link
@@ -125,7 +127,7 @@ class World:
 
 def add_model(project):
     scores = scores_to_json(score([]))
-    report = dict.fromkeys(Report.__annotations__, 0) | {"scores": scores, "notes": []}
+    report = Report(scores, "src-gat", "none", "chain", None, "cpu", 0, 1, 1, 1, 1, []).to_json()
     for part in "model", "labels":
         default_storage.save(f"models/first/{part}/file", ContentFile(b""))
     facts = {"labels": 1, "hours": 0, "held_out_scenes": False, "breakdown": breakdown([], 1)}
@@ -237,6 +239,35 @@ def test_no_list_or_figure_depends_on_an_answer_that_is_still_blind(world, admin
     assert [key for key, answer in everything().items() if answer != before[key]] == []
 
 
+def openapi_path(route):
+    return "/" + re.sub(r"<\w+:(\w+)>", r"{\1}", route)
+
+
+def as_json_schema(part):
+    return {"anyOf": [part, {"type": "null"}]} if part.get("nullable") is True else part
+
+
+def test_every_answer_is_as_openapi_describes_it(world, admin, ann):
+    served = APIClient().get("/api/openapi.json").content
+    document = json.loads(served, object_hook=as_json_schema)
+    assert document["openapi"].startswith("3.0")
+    checked, wrong = set(), []
+    for caller in admin, ann, world.zoe:
+        for _, method, row in ROWS:
+            path = openapi_path(resolve(world.path(row).partition("?")[0]).route)
+            if path not in document["paths"] or path.endswith("openapi.json"):
+                continue
+            status, body = world.try_out(caller, method, row)
+            answers = document["paths"][path][method.lower()]["responses"]
+            content = answers["4XX" if status >= 400 else str(status)].get("content", {})
+            if described := content.get("application/json"):
+                errors = Draft4Validator(described["schema"]).iter_errors(json.loads(body))
+                wrong += [f"{method} {row}: {e.json_path}: {e.message}" for e in errors]
+                checked |= {(method, path)} if status < 400 else set()
+    assert not wrong, "\n".join(wrong)
+    assert len(checked) > 50
+
+
 def test_openapi_describes_every_call_without_a_warning(db):
     GENERATOR_STATS.reset()
     document = SchemaGenerator().get_schema(public=True)
@@ -247,9 +278,5 @@ def test_openapi_describes_every_call_without_a_warning(db):
         for path, calls in document["paths"].items()
         for method, call in calls.items()
     }
-    assert set(described) == {
-        ("/" + re.sub(r"<\w+:(\w+)>", r"{\1}", route), method)
-        for route, method in routes()
-        if method
-    }
+    assert set(described) == {(openapi_path(route), method) for route, method in routes() if method}
     assert [key for key, call in described.items() if not call.get("description")] == []

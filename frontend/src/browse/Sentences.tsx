@@ -24,7 +24,10 @@ interface Found extends Row {
   sealed: boolean;
 }
 
-type Choices = Record<"films" | "people", [number, string][]>;
+type Choices = Record<"films" | "people", { id: number; name: string }[]>;
+
+const byId = (rows: Choices["films"] = []) =>
+  rows.map(({ id, name }): [number, string] => [id, name]);
 
 // No type has a blank name.
 const NO_EVENT = " ";
@@ -76,7 +79,7 @@ export default function Sentences({ project }: PageProps) {
         onSearch={(q) => narrow({ q })}
       />
       <div class="browse-filters">
-        <Choice label="Film" options={choices?.films ?? []} {...filter("film")} />
+        <Choice label="Film" options={byId(choices?.films)} {...filter("film")} />
         <Choice
           label="Stage"
           options={Object.entries(STAGES).map(([stage, [name]]) => [stage, name])}
@@ -90,7 +93,7 @@ export default function Sentences({ project }: PageProps) {
           onChange={(type) => narrow({ type: type.trim() && type, no_event: type === NO_EVENT })}
         />
         <Choice label="Role" options={named(Object.keys(roles))} {...filter("role")} />
-        <Choice label="Answered by" options={choices?.people ?? []} {...filter("person")} />
+        <Choice label="Answered by" options={byId(choices?.people)} {...filter("person")} />
       </div>
       <Notice kind="ok">{outcome}</Notice>
       <Loaded of={found}>

@@ -10,11 +10,11 @@ import { useLoad } from "../shared/hooks";
 import type { Project } from "../shared/types";
 import { Notice } from "../shared/ui";
 
-type Counts = [name: string, count: number][];
+type Counts = { name: string; count: number }[];
 
 export interface Daily {
   today: string;
-  labels: [day: string, count: number][];
+  labels: Record<string, number>;
   forecast: { per_day: number; over_days: number; remaining: number; finish: string } | null;
 }
 
@@ -59,7 +59,7 @@ export function Card(props: {
 }
 
 export function Days({ today, labels, forecast }: Daily) {
-  const points = labels.map(([day, made]): [number, number] => [dayOf(day), made]);
+  const points = Object.entries(labels).map(([day, made]): [number, number] => [dayOf(day), made]);
   const series = [{ name: "Accepted", points, dashed: false }];
   if (forecast) {
     const { per_day: pace, remaining, finish } = forecast;
@@ -72,7 +72,7 @@ export function Days({ today, labels, forecast }: Daily) {
   }
   return (
     <Card title="Labels per day">
-      {labels.length ? (
+      {points.length ? (
         <ColumnChart title="Labels per day" series={series} formatX={dayName} height={160} />
       ) : (
         <p class="muted">Nobody has finished a sentence yet.</p>
@@ -146,14 +146,15 @@ export function Balance({ project }: { project: Project }) {
       <div class="dash-scroll">
         <Bars
           title={title}
-          bars={counts.map(([name, value]) => ({ name, value, ...more(name) }))}
+          bars={counts.map(({ name, count: value }) => ({ name, value, ...more(name) }))}
         />
       </div>
       {note && <p class="muted small">{note}</p>}
     </Card>
   );
   const genres = balance.genres.slice(0, 12);
-  const rest = balance.genres.slice(12).reduce((sum, [, labels]) => sum + labels, 0);
+  const rest = balance.genres.slice(12).reduce((sum, genre) => sum + genre.count, 0);
+  if (rest) genres.push({ name: "Other genres", count: rest });
   return (
     <div class="grid dash-thirds">
       {card(
@@ -163,7 +164,7 @@ export function Balance({ project }: { project: Project }) {
         balance.sealed ? `Without ${count(balance.sealed, "label")} sealed for a new round.` : "",
       )}
       {card("Arguments by role", balance.roles, (role) => ({ href: search({ role }) }))}
-      {card("Labels by genre", rest ? [...genres, ["Other genres", rest]] : genres, (genre) => ({
+      {card("Labels by genre", genres, (genre) => ({
         name: genre || "No genre",
       }))}
     </div>

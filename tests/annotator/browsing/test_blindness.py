@@ -32,7 +32,7 @@ def everything(reader, sentence, person):
 
 def leaks(pages):
     # The balance lists every name of the schema, each with its count.
-    secret = r'ZEBRA|"(Exchange of Fire|Weapon)"(?!,0\])'
+    secret = r'ZEBRA|"(Exchange of Fire|Weapon)"(?!,"count":0})'
     return [path for path, content in pages.items() if re.search(secret, content)]
 
 

@@ -83,7 +83,7 @@ def test_the_forecast_follows_the_pace_of_whole_days(project, admin, ann, bo):
     for stage, count in {"annotate": 4, "no_event": 10, "filter": 6}.items():
         at_stage(project, stage, count)
     days = overview(admin)["days"]
-    assert days["labels"] == [[str(today - timedelta(2 - n)), c] for n, c in enumerate([3, 1, 1])]
+    assert days["labels"] == {str(today - timedelta(2 - n)): c for n, c in enumerate([3, 1, 1])}
     finish = str(today + timedelta(4))
     assert days["forecast"] == {"per_day": 2, "over_days": 2, "remaining": 7, "finish": finish}
 
@@ -98,9 +98,13 @@ def test_balance_and_agreement_over_time(project, admin, ann, bo):
     assert charts["agreement"]["pairs"] == Pair.objects.count() == 20
     assert [(p["pairs"], p["f1"]["event"]) for p in charts["periods"]] == [(10, 0), (10, 1)]
     balance = admin.get(f"{admin.base}/dashboard/balance").json()
-    assert balance["types"][:2] == [[SHOOTS["type"], 11], ["Fight", 2]]
-    assert len(balance["types"]) == len(project.schema.event_types)
-    assert (dict(balance["roles"])["Weapon"], balance["genres"]) == (10, [["", 10], ["Western", 3]])
+    types, roles, genres = (
+        [(row["name"], row["count"]) for row in balance[key]]
+        for key in ("types", "roles", "genres")
+    )
+    assert types[:2] == [(SHOOTS["type"], 11), ("Fight", 2)]
+    assert len(types) == len(project.schema.event_types)
+    assert (dict(roles)["Weapon"], genres) == (10, [("", 10), ("Western", 3)])
 
 
 QUERIES = {
