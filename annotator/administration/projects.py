@@ -17,7 +17,7 @@ from annotator.projects.versions import hold_schema
 from annotator.screening.jobs import start_screening
 from annotator.web.errors import ConflictError
 from extraction.errors import InputError
-from extraction.languages import language_of
+from extraction.languages import ENGLISH, language_of
 from extraction.schema import Schema, movie_guidelines, movie_schema
 from extraction.screening.screen import movie_templates
 
@@ -44,7 +44,7 @@ def create_project(
         ) from None
     project = Project(slug=slug, name=name or slug, **settings)
     project.schema = schema or movie_schema()
-    project.language = language or language_of(list(project.schema.event_types))
+    project.language = language or language_of(list(project.schema.event_types), ENGLISH)
     if project.schema == movie_schema():
         project.guidelines = movie_guidelines()
     try:

@@ -1,5 +1,6 @@
 import json
 import shutil
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -82,4 +83,4 @@ def compare(slug: str, before: str, after: str) -> None:
 
 
 def _show(release: "Release") -> None:
-    click.echo(json.dumps(release.to_json(), default=str))
+    click.echo(json.dumps(release.to_json(), default=datetime.isoformat))

@@ -19,6 +19,7 @@ from annotator.labelling.models import Source
 from annotator.labelling.rounds import queue_audit
 from annotator.labelling.slots import move
 from annotator.projects.models import Member, Project, Role
+from annotator.quality import practice
 from extraction.events import Event, events_to_json
 from extraction.formats.native import read_sentences
 
@@ -31,6 +32,7 @@ Events = tuple[Event, ...]
 
 # How many of the templates' hits start at each point. The rest are accepted labels.
 IN_FILTER, TO_ANNOTATE, HALF_DONE, DISPUTED, AGREED = 12, 20, 2, 4, 16
+PRACTICE = 5
 
 
 @transaction.atomic
@@ -75,6 +77,7 @@ def seed_demo() -> None:
     store_labels(project, [(s, labels[s.text]) for s in accepted], Source.IMPORTED)
     for sentence in accepted:
         move(sentence, Stage.ACCEPTED)
+    practice.mark(project, [sentence.pk for sentence in agreed[1 : 1 + PRACTICE]], None, by=admin)
 
 
 def _answer(member: Member, sentence: Sentence, events: Events) -> None:

@@ -26,6 +26,8 @@ def context_of(sentence: Sentence) -> Context:
             if position == at:
                 before.append(text[: sentence.start].strip())
                 after.append(text[sentence.start + len(sentence.text) :].strip())
+            elif kind == "cue" and position == at + REACH:
+                break  # its speech is out of reach
             elif scene == sentence.scene_id and kind not in ("heading", "other"):
                 (before if position < at else after).append(text)
     return Context(film, heading or "", [*filter(None, before)], [*filter(None, after)])

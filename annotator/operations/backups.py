@@ -15,8 +15,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from annotator.operations.files import whole_file
-from annotator.operations.tables import Table, columns_of, dump_rows, tables_at
-from annotator.operations.upgrading import refuse_newer
+from annotator.operations.tables import Table, columns_of, dump_rows, refuse_newer, tables_at
 from extraction.errors import InputError
 
 FORMAT = 1

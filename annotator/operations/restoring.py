@@ -19,8 +19,7 @@ from django.db.migrations.executor import MigrationExecutor
 from annotator.accounts.models import User
 from annotator.database.locks import exclusive
 from annotator.operations.backups import FORMAT, MANIFEST, Manifest
-from annotator.operations.tables import columns_of, load_rows, tables_at
-from annotator.operations.upgrading import Migration, refuse_newer
+from annotator.operations.tables import Migration, columns_of, load_rows, refuse_newer, tables_at
 from annotator.projects.models import Project
 from extraction.errors import InputError
 

@@ -11,11 +11,22 @@ from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
 from django.db.models.functions import Cast
 
-from annotator.operations.upgrading import Migration
+from extraction.errors import InputError
 
+Migration = tuple[str, str]  # its app and its name
 Table = type[models.Model]
 
 CHUNK = 500
+
+
+def refuse_newer(migrations: Iterable[Migration], loader: MigrationLoader, what: str) -> None:
+    known = set(loader.graph.nodes)
+    known.update(replaced for m in loader.graph.nodes.values() if m for replaced in m.replaces)
+    if unknown := sorted(set(migrations) - known):
+        raise InputError(
+            f"{what} comes from a newer Scenemark, or from another program: it has the migration "
+            f"{'.'.join(unknown[0])}. Upgrade Scenemark to open it."
+        )
 
 
 def tables_at(migrations: Iterable[Migration]) -> dict[str, Table]:

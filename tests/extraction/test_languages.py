@@ -24,6 +24,19 @@ def test_the_letters_overrule_only_a_language_that_they_cannot_be(text, stated, 
 
 
 @pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Mia grabs the pistol, turns, fires twice, ducks behind crates.", "en"),
+        ("Léa prend le pistolet et tire sur Rex.", "und"),
+        ("Mia nimmt die Pistole und schiesst auf Rex.", "und"),
+    ],
+)
+def test_enough_latin_text_tells_english_from_the_rest(text, language):
+    assert language_of([text] * 50) == language
+    assert language_of([text] * 50, "en") == "en"
+
+
+@pytest.mark.parametrize(
     "sentences",
     [
         ["李雷开枪。", "韩梅倒下！", "为什么？"],

@@ -80,8 +80,8 @@ export function Days({ today, labels, forecast }: Daily) {
       {forecast && (
         <p class="muted">
           At {number(Number(forecast.per_day.toPrecision(2)))} a day, the pace of the last{" "}
-          {count(forecast.over_days, "day")}, about {count(forecast.remaining, "more label")} will
-          take until{" "}
+          {forecast.over_days > 1 ? `${forecast.over_days} days` : "day"}, about{" "}
+          {count(forecast.remaining, "more label")} will take until{" "}
           {new Date(forecast.finish).toLocaleDateString("en", {
             dateStyle: "long",
             timeZone: "UTC",

@@ -8,6 +8,7 @@ from zipfile import ZipFile
 
 import pytest
 
+from tests import services
 from tests.annotator.operations.make_samples import CHINESE, SAMPLES
 from tests.support import EXAMPLE, SHOOTS
 
@@ -52,3 +53,15 @@ def test_an_older_database_is_copied_and_then_upgraded(elsewhere, tmp_path, name
     [copy] = (tmp_path / "home/backups").glob("*.sqlite3")
     assert str(copy) in printed and ask(copy, "SELECT * FROM projects_project") == before
     assert "newer Scenemark" in elsewhere("user", "reset", "ann", code=1)
+
+
+@pytest.mark.skipif(not services.installed(), reason="needs PostgreSQL")
+def test_postgresql_is_backed_up_before_its_upgrade(elsewhere, tmp_path):
+    with services.PostgreSQL() as database:
+        elsewhere("project", "create", "movies", DATABASE_URL=database.url)
+        assert not list(tmp_path.glob("home/backups/*"))
+        elsewhere("project", "create", "more", later=True, DATABASE_URL=database.url)
+    [copy] = tmp_path.glob("home/backups/*.zip")
+    elsewhere("restore", copy)
+    projects = ask(tmp_path / "home/scenemark.sqlite3", "SELECT slug FROM projects_project")
+    assert projects == [("movies",)]
