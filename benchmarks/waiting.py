@@ -31,10 +31,12 @@ def prepare(dataset: Path, sentences: int) -> dict[str, int]:
     """An id for each kind of thing that an address names."""
     open_database()
     from annotator.labelling.models import Label
+    from annotator.learning.models import Learner
     from annotator.projects.models import Project
     from benchmarks.large_project import SLUG, build
 
     project = Project.objects.filter(slug=SLUG).first() or build(dataset, sentences, sentences // 5)
+    Learner.objects.update(live=None)  # the made-up models have no weights to pre-annotate with
     film = project.films.earliest("pk")
     return {
         "films": film.pk,

@@ -7,12 +7,14 @@ from typing import TypedDict
 
 from annotator.corpus.models import Lane, Origin, Sentence, Shelf, Stage
 from annotator.corpus.placing import project_screen, screening_outcome
+from annotator.jobs.models import JobState
 from annotator.labelling.models import Assignment, Mention, Queue, State
 from annotator.projects.models import Project
 from annotator.screening.scanning import Row, chunks
 from extraction.screening.recall import Share, Stratum, estimate_recall
-from extraction.screening.screen import Match, Screen, Template
+from extraction.screening.screen import Match, Template
 
+SCREENING = "screen"  # the kind of job
 # A label whose sentence was sent back is left out: the new round must stay blind to it.
 SETTLED = (Stage.ACCEPTED, Stage.AUDIT)
 _DISCARDED = (Stage.NO_EVENT, Stage.UNUSABLE)
@@ -146,13 +148,20 @@ class Tally:
 def measure(project: Project) -> Totals:
     """Count afresh, and change nothing."""
     screen, tally = project_screen(project), Tally(project)
+    # Every change to the templates starts this job, which stores each sentence's matches.
+    last = project.jobs.filter(kind=SCREENING).order_by("pk").last()
+    up_to_date = last is None or last.state == JobState.DONE
+    by_id = {template.id: template for template in screen.templates}
+
+    def matches(row: Row) -> list[Match]:
+        stored = row.matches or []
+        if up_to_date and row.origin != Origin.DIRECT and all(m[-1] in by_id for m in stored):
+            return [Match(name, start, end, by_id[pk]) for name, start, end, pk in stored]
+        return screen.matches(row.text)
+
     for rows in chunks(Sentence.objects.by_id(project.pk)):
-        tally.add(rows, matches_in(rows, screen))
+        tally.add(rows, [*map(matches, rows)])
     return tally.totals()
-
-
-def matches_in(rows: Sequence[Row], screen: Screen) -> list[list[Match]]:
-    return [screen.matches(row.text) for row in rows]
 
 
 def _judgements(rows: Sequence[Row]) -> tuple[set[int], dict[int, set[str]]]:

@@ -11,13 +11,13 @@ from annotator.corpus.shelving import sentences_arrived
 from annotator.jobs.kinds import Run, job_kind
 from annotator.jobs.models import Job, JobQueue, JobState
 from annotator.projects.models import Project
-from annotator.screening.figures import Tally, matches_in
+from annotator.screening.figures import SCREENING, Tally
 from annotator.screening.models import Report
 from annotator.screening.proposals import propose
 from annotator.screening.rescreening import rescreen
-from annotator.screening.scanning import chunks
+from annotator.screening.scanning import Row, chunks
 from extraction.events import Json
-from extraction.screening.screen import Template
+from extraction.screening.screen import Match, Screen, Template
 
 
 def start_screening(project: Project, *, by: User | None) -> Job:
@@ -26,7 +26,7 @@ def start_screening(project: Project, *, by: User | None) -> Job:
     return waiting or screen_project.start(project, by=by)
 
 
-@job_kind("screen", JobQueue.LIGHT)
+@job_kind(SCREENING, JobQueue.LIGHT)
 def screen_project(run: Run) -> Json:
     project = run.project
     screen, tally = project_screen(project), Tally(project)
@@ -52,6 +52,10 @@ def screen_project(run: Run) -> Json:
     if moved:
         sentences_arrived.send(None, project=project)
     return {"moved": moved, "superseded": False}
+
+
+def matches_in(rows: list[Row], screen: Screen) -> list[list[Match]]:
+    return [screen.matches(row.text) for row in rows]
 
 
 def templates_of(project: Project) -> tuple[Template, ...]:

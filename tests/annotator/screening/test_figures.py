@@ -123,3 +123,13 @@ def test_figures_say_when_they_are_stale(project, admin, ann, counted, django_as
     admin.put(f"{url}/{project.templates.get().pk}", {"type": FIRE, "pattern": "fire"})
     overview = admin.get(url).json()
     assert (overview["stale"], overview["templates"][0]["figures"]) == (True, None)
+
+
+def test_a_count_follows_an_edit_before_and_after_its_screening(project, admin, run_jobs):
+    add_sentences(project, "Mia zorbles.", "Mia shoots Rex.", "It is dark.", screened=True)
+    add_sentences(project, "Rex shoots Mia.")
+    assert measure(project)["matched"] == 2
+    admin.post(f"{admin.base}/templates", {"type": "Fight", "pattern": "zorble"})
+    assert measure(project)["matched"] == 3
+    run_jobs()
+    assert measure(project)["matched"] == 3
