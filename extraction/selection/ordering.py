@@ -12,9 +12,9 @@ SHORTLIST = 2000  # the worthiest sentences, which are also weighed against one 
 
 ARGUMENT_WEIGHT = 0.7
 RARE_TYPE_WEIGHT = 1.0
-NEW_WORD_WEIGHT = 4.0
+NEW_WORD_WEIGHT = 10.0
 RAREST = 2.0  # limits the bonus of a type that has next to no labels
-EFFORT_POWER = 0.3  # at 1, fragments that teach little would fill the queue
+EFFORT_POWER = 0.15  # at 1, fragments that teach little would fill the queue
 ALIKE = 0.5  # the cosine from which a chosen sentence starts to answer another's doubt
 
 Floats = NDArray[np.float64]
