@@ -48,6 +48,8 @@ export function Retraining(props: { project: Project; load: Load<Learning>; link
       <div class="row">
         <h2 class="grow">Model</h2>
         {props.linked && state?.latest && <a href={`/p/${project.slug}/models`}>All models</a>}
+      </div>
+      <div class="row">
         {state && (
           <select
             aria-label="Model to train"
