@@ -82,6 +82,11 @@ def score_sentences(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> 
     return score((s.events, given[key].events if key in given else ()) for key, s in wanted.items())
 
 
+def merit(scores: Scores) -> float:
+    """What chooses between epochs, decoders and models. From 0 to 2."""
+    return scores["trigger_cls"].f1 + scores["argument_cls"].f1
+
+
 def scores_to_json(scores: Scores) -> dict[str, dict[str, float]]:
     return {name: counts.to_json() for name, counts in scores.items()}
 

@@ -8,10 +8,10 @@ from typing import Literal, TypedDict
 from annotator.learning.models import ModelVersion
 from annotator.projects.models import Project
 from extraction.events import Json
-from extraction.scoring import Counts, score
+from extraction.scoring import Counts, merit, score
 from extraction.selection.breakdown import Pairs, by_role, by_type, confusions
 
-__all__ = ["Pairs", "breakdown", "breakdown_today", "merit", "scores_by_version"]
+__all__ = ["Pairs", "breakdown", "breakdown_today", "mean_f1", "scores_by_version"]
 
 COMMONEST = 12
 
@@ -69,10 +69,9 @@ def scores_by_version(project: Project) -> list[VersionScores]:
     ]
 
 
-def merit(pairs: Pairs) -> float:
+def mean_f1(pairs: Pairs) -> float:
     """The one figure by which two models are compared."""
-    scores = score(pairs)
-    return (scores["trigger_cls"].f1 + scores["argument_cls"].f1) / 2
+    return merit(score(pairs)) / 2
 
 
 def breakdown(pairs: Pairs, schema_version: int) -> Json:

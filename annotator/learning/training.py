@@ -151,8 +151,8 @@ class Retrain:
         return {
             "version": live.version,
             "sentences": len(fair),
-            "own": scores.merit([pairs[n] for n in fair]),
-            "theirs": scores.merit([(pairs[n][0], e) for n, e in zip(fair, theirs, strict=True)]),
+            "own": scores.mean_f1([pairs[n] for n in fair]),
+            "theirs": scores.mean_f1([(pairs[n][0], e) for n, e in zip(fair, theirs, strict=True)]),
         }
 
     def _predictor(

@@ -10,14 +10,10 @@ from extraction.networks.windows import Window
 from extraction.prediction.calibration import Calibration
 from extraction.prediction.candidates import Findings, find
 from extraction.prediction.decoding import NEAR_MISS, Decoder, chosen
-from extraction.scoring import Scores, score
+from extraction.scoring import Scores, merit, score
 from extraction.validation import MAX_EVENTS
 
 POOLING_GAIN = 0.01  # in merit, that pooling must show on dev; less may be chance
-
-
-def merit(scores: Scores) -> float:
-    return scores["trigger_cls"].f1 + scores["argument_cls"].f1
 
 
 def evaluate(

@@ -8,9 +8,8 @@ from functools import partial
 import torch
 
 from extraction.networks.windows import Window
-from extraction.scoring import Scores
+from extraction.scoring import Scores, merit
 from extraction.training.checkpoint import Checkpoint, Run, overwrite
-from extraction.training.evaluation import merit
 from extraction.training.report import Progress
 from extraction.training.steps import Stepper
 
