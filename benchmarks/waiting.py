@@ -1,4 +1,4 @@
-"""Time every call that reads, every job that needs no model, and every command.
+"""Time the calls that read a project, and the main jobs and commands that need no model.
 
     python -m benchmarks.waiting DATASET SCRIPT [--sentences N] [--home FOLDER] [--only REGEX]
 
@@ -36,7 +36,8 @@ def prepare(dataset: Path, sentences: int) -> dict[str, int]:
     from benchmarks.large_project import SLUG, build
 
     project = Project.objects.filter(slug=SLUG).first() or build(dataset, sentences, sentences // 5)
-    Learner.objects.update(live=None)  # the made-up models have no weights to pre-annotate with
+    # The made-up models have no weights to pre-annotate with.
+    Learner.objects.filter(project=project).update(live=None)
     film = project.films.earliest("pk")
     return {
         "films": film.pk,

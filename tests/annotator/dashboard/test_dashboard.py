@@ -83,7 +83,8 @@ def test_the_forecast_follows_the_pace_of_whole_days(project, admin, ann, bo):
     for stage, count in {"annotate": 4, "no_event": 10, "filter": 6}.items():
         at_stage(project, stage, count)
     days = overview(admin)["days"]
-    assert days["labels"] == {str(today - timedelta(2 - n)): c for n, c in enumerate([3, 1, 1])}
+    oldest_first = [(str(today - timedelta(2 - n)), c) for n, c in enumerate([3, 1, 1])]
+    assert list(days["labels"].items()) == oldest_first
     finish = str(today + timedelta(4))
     assert days["forecast"] == {"per_day": 2, "over_days": 2, "remaining": 7, "finish": finish}
 
