@@ -1,4 +1,4 @@
-"""Time the calls that read a project, and the main jobs and commands that need no model.
+"""Time the calls that read a project, its jobs that need no model, and the commands.
 
     python -m benchmarks.waiting DATASET SCRIPT [--sentences N] [--home FOLDER] [--only REGEX]
 
@@ -87,17 +87,27 @@ def commands(served: Installation, script: Path, dataset: Path, scratch: Path) -
     def restore() -> None:
         Installation(scratch / "restored").run("restore", scratch / "backup.zip")
 
+    own, model, bare = f"p{int(time.time())}", scratch / "model", scratch / "bare.zip"
     for name, *arguments in (
         ("--help",),
         ("read", script),
         ("screen", script),
         ("score", dataset / "train.jsonl", dataset / "train.jsonl"),
-        ("user", "reset", "judge"),
+        ("user reset", "judge"),
         ("export", "large", "--format", "jsonl", "--out", scratch / "export"),
-        ("release", "list", "large"),
+        ("project create", own),
+        ("import", own, dataset, "--accept-labels"),
+        ("release create", own, "v1", "--no-text"),
+        ("release list", own),
+        ("release compare", own, "v1", "v1"),
+        ("release download", own, "v1", "--out", bare),
+        ("refill", bare, dataset / "train.jsonl", "--out", scratch / "refilled"),
+        ("train", dataset, "--share", 0.02, "--out", model),
+        ("predict", model, script),
+        ("simulate", dataset, "--sizes", 50, "--on", "dev"),
         ("backup", scratch / "backup.zip"),
     ):
-        yield f"scenemark {name}", partial(served.run, name, *arguments)
+        yield f"scenemark {name}", partial(served.run, *name.split(), *arguments)
     yield "scenemark restore", restore
 
 
