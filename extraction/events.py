@@ -13,6 +13,9 @@ class Span(NamedTuple):
     start: int
     end: int
 
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
     def to_json(self, text: str) -> Json:
         return {"start": self.start, "end": self.end, "text": text[self.start : self.end]}
 

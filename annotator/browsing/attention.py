@@ -12,11 +12,11 @@ from django.utils import timezone
 from annotator.accounts.models import User
 from annotator.browsing.search import PAGE
 from annotator.browsing.showing import RowJson, open_up, rows_json
+from annotator.corpus.models import on_show
 from annotator.labelling.models import Bar, Flag
 from annotator.labelling.stuck import stuck_sentences
 from annotator.projects.log import record
 from annotator.projects.models import Member, Project
-from annotator.quality.counted import shelved
 
 
 class FlagJson(TypedDict):
@@ -45,7 +45,7 @@ class StuckListJson(TypedDict):
 
 def open_flags(project: Project) -> QuerySet[Flag]:
     unresolved = Flag.objects.filter(project=project, resolved_at=None)
-    return unresolved.exclude(sentence__in=shelved(project))
+    return unresolved.filter(on_show(project))
 
 
 def flags_json(member: Member, page: int) -> FlagsJson:

@@ -1,7 +1,6 @@
 """Find sentences by text, film, stage, type, role and person."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from typing import TypedDict
 
@@ -9,21 +8,15 @@ from django.db.models import Q, QuerySet
 
 from annotator.browsing.showing import RowJson, is_sealed, open_up, rows_json, shown, stored_labels
 from annotator.corpus.models import Sentence, Shelf
+from annotator.database.searching import containing
+from annotator.labelling.answers import answers_in
 from annotator.labelling.models import Label, Mention
 from annotator.projects.models import Member
 from annotator.projects.versions import Translator
-from annotator.quality.people import answers_in
 from annotator.web.api import EventJson
-from extraction.languages import CHINESE
 
 PAGE = 50
 _TERM = re.compile(r'["“”]([^"“”]+)["“”]|(\S+)')
-_WIDER = {code: code + 0xFEE0 for code in range(ord("!"), ord("~") + 1)}
-_WIDTHS = (
-    _WIDER,
-    {wide: narrow for narrow, wide in _WIDER.items()},
-    {narrow: wide for narrow, wide in _WIDER.items() if chr(narrow) in ",:;!?()"},
-)
 
 
 @dataclass(frozen=True)
@@ -46,18 +39,6 @@ class ResultsJson(TypedDict):
     total: int
     pages: int
     sentences: list[FoundJson]
-
-
-def containing(field: str, words: str, language: str = "") -> Q:
-    """SQLite ignores the case of ASCII letters alone, so the other spellings are listed."""
-    if words.isascii() and "'" not in words and language != CHINESE:
-        return Q(**{f"{field}__icontains": words})
-    cases = {words, words.lower(), words.upper(), words.title()}
-    if language == CHINESE:  # where digits, letters and marks come in two widths
-        cases |= {case.translate(table) for case in cases for table in _WIDTHS}
-    quoted = {case.replace(a, b) for case in cases for a, b in ("'’", "’'")}
-    forms = {unicodedata.normalize(form, each) for each in quoted for form in ("NFC", "NFD")}
-    return Q(*((f"{field}__icontains", form) for form in sorted(forms)), _connector=Q.OR)
 
 
 def matching(member: Member, search: Search) -> QuerySet[Sentence]:

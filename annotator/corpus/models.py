@@ -1,6 +1,7 @@
+from collections import Counter
 from typing import Any
 
-from django.db import models
+from django.db import connection, models
 
 from annotator.accounts.models import User
 from annotator.projects.models import Project
@@ -48,6 +49,14 @@ class Lane(models.IntegerChoices):
     CHOSEN = 0
     CONTROL = 1
     HELD_OUT = 2
+
+
+def on_show(project: Project) -> models.Q:
+    """For rows that have a `sentence`. Leaving out the few others is quicker than joining all."""
+    hidden = Sentence.objects.filter(project=project, shelf__in=(Shelf.IMPORTING, Shelf.ARCHIVED))
+    if connection.vendor == "postgresql":  # its NOT IN turns quadratic when the list is long
+        return ~models.Q(models.Exists(hidden.filter(pk=models.OuterRef("sentence"))))
+    return ~models.Q(sentence__in=hidden)
 
 
 def loose_key(to: "type[models.Model] | str") -> Any:
@@ -110,6 +119,9 @@ class Template(models.Model):
 class SentenceQuerySet(models.QuerySet["Sentence"]):
     def live(self, project: Project) -> "SentenceQuerySet":
         return self.filter(project=project, shelf=Shelf.LIVE)
+
+    def by_stage(self) -> Counter[str]:
+        return Counter(dict(self.values_list("stage").annotate(n=models.Count("*")).order_by()))
 
     def by_id(self, project: int) -> "SentenceQuerySet":
         """A project's sentences on every shelf, in a form that the database walks by id.

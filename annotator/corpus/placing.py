@@ -14,9 +14,13 @@ def text_digest(text: str) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), signed=True)
 
 
-def project_screen(project: Project) -> Screen:
+def templates_of(project: Project) -> tuple[Template, ...]:
     rows = project.templates.order_by("id").values_list("type", "pattern", "id")
-    return Screen([Template(*row) for row in rows])
+    return tuple(map(Template._make, rows))
+
+
+def project_screen(project: Project) -> Screen:
+    return Screen(templates_of(project))
 
 
 def screening_outcome(project: Project, digest: int, *, matched: bool) -> tuple[Stage, Origin]:

@@ -3,10 +3,10 @@ from typing import TypedDict
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.corpus.models import Stage
+from annotator.corpus.models import Sentence, Stage
 from annotator.dashboard.balance import BalanceJson, balance
 from annotator.dashboard.holdups import HoldupJson, holdups
-from annotator.dashboard.progress import DaysJson, StepJson, funnel, labels_by_day, stage_counts
+from annotator.dashboard.progress import DaysJson, StepJson, funnel, labels_by_day
 from annotator.dashboard.trend import PeriodJson, agreement_by_day, period, periods
 from annotator.jobs.lifecycle import live_workers
 from annotator.jobs.models import Job, JobState
@@ -36,7 +36,7 @@ class Overview(ProjectView):
     @documented({200: OverviewJson})
     def get(self, request: Request, slug: str) -> Response:
         """The count at each stage, labels per day, agreement, holdups and the workers."""
-        stages = stage_counts(self.project)
+        stages = Sentence.objects.live(self.project).by_stage()
         days = agreement_by_day(self.project)
         workers = list(live_workers().order_by("queue", "name"))
         busy = set(Job.objects.filter(state=JobState.RUNNING).values_list("worker", flat=True))

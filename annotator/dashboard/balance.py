@@ -5,9 +5,10 @@ from typing import TypedDict
 
 from django.db.models import Count
 
+from annotator.corpus.models import on_show
+from annotator.labelling.blindness import sealed_again
 from annotator.labelling.models import Label, Mention
 from annotator.projects.models import Member
-from annotator.quality.counted import sealed_again, shelved
 
 
 class CountJson(TypedDict):
@@ -25,14 +26,14 @@ class BalanceJson(TypedDict):
 def balance(member: Member) -> BalanceJson:
     project, schema = member.project, member.project.schema
     sealed = sealed_again(member)
-    mentions = Mention.objects.filter(project=project).exclude(sentence__in=shelved(project))
+    mentions = Mention.objects.filter(on_show(project), project=project)
     rows = mentions.exclude(sentence__in=sealed).values_list("role", "type").annotate(Count("pk"))
     types, roles = (
         Counter(dict.fromkeys(names, 0)) for names in (schema.event_types, schema.roles)
     )
     for role, name, count in rows.order_by():
         (roles if role else types)[role or name] += count
-    labels = Label.objects.filter(project=project).exclude(sentence__in=shelved(project))
+    labels = Label.objects.live(project)
     genres = labels.values_list("sentence__film__genre").annotate(n=Count("*")).order_by()
     return {
         "types": _ranked(types),

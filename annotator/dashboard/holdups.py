@@ -8,13 +8,13 @@ from django.db.models import Max
 
 from annotator.browsing.attention import open_flags
 from annotator.corpus.models import Stage
-from annotator.importing.storing import counted
 from annotator.jobs.models import UNFINISHED, Job, JobQueue, JobState, Worker
 from annotator.labelling.models import Queue
 from annotator.labelling.stuck import stuck_sentences
 from annotator.projects.access import active_members
 from annotator.projects.models import Project
 from annotator.quality.practice import usable
+from extraction.messages import counted
 
 Level = Literal["bad", "warn", "info"]
 

@@ -9,10 +9,9 @@ from django.db.models import Count, DateField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
-from annotator.corpus.models import Sentence, Stage
+from annotator.corpus.models import Stage
 from annotator.labelling.models import Label, Source
 from annotator.projects.models import Project
-from annotator.quality.counted import shelved
 
 DAYS_SHOWN = 60
 PACE_DAYS = 7
@@ -36,11 +35,6 @@ class DaysJson(TypedDict):
     forecast: ForecastJson | None  # null: nothing waits, or nothing was accepted lately
 
 
-def stage_counts(project: Project) -> Counter[str]:
-    rows = Sentence.objects.live(project).values_list("stage").annotate(n=Count("*")).order_by()
-    return Counter(dict(rows))
-
-
 def funnel(stages: Counter[str]) -> list[StepJson]:
     """Each step counts the sentences that have come at least that far."""
     accepted = stages[Stage.ACCEPTED] + stages[Stage.AUDIT]
@@ -59,9 +53,9 @@ def funnel(stages: Counter[str]) -> list[StepJson]:
 def labels_by_day(project: Project, stages: Counter[str]) -> DaysJson:
     """Imported labels are nobody's work, and are left out."""
     today = timezone.localdate()
-    made = Label.objects.filter(project=project).exclude(source=Source.IMPORTED)
+    made = Label.objects.to_count(project).exclude(source=Source.IMPORTED)
     # A cast, because SQLite would call back into Python to truncate each date.
-    rows = made.exclude(sentence__in=shelved(project)).values_list(Cast("at", DateField()))
+    rows = made.values_list(Cast("at", DateField()))
     by_day: dict[date, int] = dict(rows.annotate(Count("pk")).order_by())
     age = (today - min(by_day, default=today)).days
     days = [today - timedelta(back) for back in range(min(age, DAYS_SHOWN - 1), -1, -1)]

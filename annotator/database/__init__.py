@@ -1,1 +1,1 @@
-"""A SQLite backend whose writers take turns, and locks that work on both databases."""
+"""What the apps share to store things: write turns, locks, quick queries and stored files."""

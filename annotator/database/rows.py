@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any, TypeVar
 
 from django.db import connection, models, transaction
@@ -81,6 +81,23 @@ def insert_values(
                     row[index] = field.get_db_prep_save(row[index], connection)
         with transaction.atomic(savepoint=False), connection.cursor() as cursor:
             cursor.executemany(statement, chunk)
+
+
+def set_each(
+    model: type[models.Model], name: str, values: Iterable[tuple[int, Any]], where: str = "TRUE"
+) -> None:
+    """Give each row, by id, its own value. `bulk_update` builds a slow CASE under the write lock.
+
+    Rows are locked in the order of their ids, so that no two writers can deadlock.
+    """
+    meta, quote = model._meta, connection.ops.quote_name
+    field = next(field for field in meta.concrete_fields if field.name == name)
+    row = f"{quote(str(meta.pk.column))} = %s AND {where}"
+    statement = f"UPDATE {quote(meta.db_table)} SET {quote(str(field.column))} = %s WHERE {row}"
+    for chunk in chunks(sorted(values, key=itemgetter(0))):
+        prepared = [(field.get_db_prep_save(value, connection), pk) for pk, value in chunk]
+        with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+            cursor.executemany(statement, prepared)
 
 
 def delete(rows: models.QuerySet[Any]) -> None:

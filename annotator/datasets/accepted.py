@@ -1,7 +1,7 @@
 """A project's accepted labels as a stream of native sentences."""
 
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from django.db.models import QuerySet
 
@@ -10,14 +10,9 @@ from annotator.projects.models import Project
 from annotator.projects.versions import Translator
 from extraction.errors import InputError
 from extraction.events import SPLITS, Event, Json, Sentence
+from extraction.progress import Progress, silently
 
 CHUNK = 900
-
-Progress = Callable[[float, str], None]
-
-
-def silently(share: float, message: str) -> None:
-    """Progress that nobody watches."""
 
 
 def public_id(key: str, document: str, pk: int) -> str:

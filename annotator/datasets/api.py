@@ -34,7 +34,7 @@ class Datasets(ProjectView):
     def get(self, request: Request, slug: str) -> Response:
         """How many labels an export would hold, and each format's name and title."""
         titles = {name: writer.title for name, writer in WRITERS.items()}
-        accepted = Label.objects.live(self.project).count()
+        accepted = Label.objects.to_count(self.project).count()
         return Response(Overview(accepted=accepted, import_formats=READERS, export_formats=titles))
 
 

@@ -4,9 +4,10 @@ from pathlib import Path
 
 from django.db import connection
 
-from annotator.datasets.accepted import Accepted, Progress, silently
+from annotator.datasets.accepted import Accepted
 from annotator.projects.models import Project
 from extraction.formats.writing import WRITERS, Written, write_dataset
+from extraction.progress import Progress, silently
 
 
 def export_labels(

@@ -3,15 +3,15 @@
 import shutil
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.utils import timezone
 
+from annotator.database.storage import sweep
 from annotator.web.errors import ConflictError
 from extraction.errors import InputError
 from extraction.formats.archives import pack
@@ -19,23 +19,20 @@ from extraction.formats.brat_writer import INDEX
 
 PASSING = "passing"
 KEPT_FOR = timedelta(days=1)
-MAX_UPLOAD = 2**30
 
 Stored = dict[str, str]  # the name that a person gave a file -> its name in storage
 
 
 def keep(content: "File[bytes]") -> str:
     """Store a file for a day."""
-    _sweep()
+    sweep(PASSING, KEPT_FOR)
     return _store(content)
 
 
 def keep_uploads(uploads: Sequence["File[bytes]"]) -> Stored:
-    if sum(upload.size for upload in uploads) > MAX_UPLOAD:
-        raise InputError(f"The files are larger than {MAX_UPLOAD // 2**30} GiB together.")
     if len({upload.name for upload in uploads}) < len(uploads):
         raise InputError("Two files have the same name. Upload their folder as a zip.")
-    _sweep()
+    sweep(PASSING, KEPT_FOR)
     return {str(upload.name): _store(upload) for upload in uploads}
 
 
@@ -65,10 +62,3 @@ def zipped(folder: Path, top: str) -> "Iterator[File[bytes]]":
 
 def _store(content: "File[bytes]") -> str:
     return default_storage.save(f"{PASSING}/{uuid.uuid4().hex}", content)
-
-
-def _sweep() -> None:
-    with suppress(FileNotFoundError):
-        for name in default_storage.listdir(PASSING)[1]:
-            if default_storage.get_modified_time(f"{PASSING}/{name}") < timezone.now() - KEPT_FOR:
-                default_storage.delete(f"{PASSING}/{name}")

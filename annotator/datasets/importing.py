@@ -7,7 +7,6 @@ from pathlib import Path
 from annotator.accounts.models import User
 from annotator.corpus.models import Film, Script, Shelf
 from annotator.corpus.shelving import sentences_arrived, shelve
-from annotator.datasets.accepted import Progress, silently
 from annotator.datasets.matching import CHUNK, Effect, Step, steps
 from annotator.datasets.outcome import Outcome, Survey
 from annotator.datasets.storing import Store
@@ -19,6 +18,7 @@ from extraction.errors import InputError
 from extraction.formats.reading import read_rows
 from extraction.formats.report import Report
 from extraction.formats.sources import Source, find_sources, unzipped
+from extraction.progress import Progress, silently
 
 
 def preview_labels(

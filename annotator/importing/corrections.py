@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
 
@@ -23,6 +23,7 @@ from annotator.projects.log import record
 from annotator.projects.models import Project
 from annotator.web.errors import ConflictError
 from extraction.errors import InputError
+from extraction.progress import Progress
 from extraction.screening.screen import Screen
 from extraction.screenplay.limits import MAX_SENTENCE_LENGTH
 from extraction.screenplay.paragraphs import Kind
@@ -91,7 +92,7 @@ def join_paragraph(paragraph: Paragraph, *, by: User | None) -> None:
         _after(paragraph).update(position=F("position") - 1)
 
 
-def follow_dialogue_setting(project: Project, progress: Callable[[float, str], None]) -> None:
+def follow_dialogue_setting(project: Project, progress: Progress) -> None:
     """Add the dialogue of the scripts that are here, or take out what nobody has touched."""
     with import_turn(project):
         project.refresh_from_db()

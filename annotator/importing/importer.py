@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from annotator.accounts.models import User
 from annotator.corpus.models import Film, Script, Shelf
-from annotator.corpus.placing import project_screen
+from annotator.corpus.placing import project_screen, templates_of
 from annotator.corpus.shelving import sentences_arrived, shelve
 from annotator.database.failures import is_outage
 from annotator.importing import storing
@@ -18,12 +18,14 @@ from annotator.importing.batches import SENTENCE_SUFFIXES, Entry, entries_in, ti
 from annotator.importing.films import Details, describe_film, move_film, new_film, split_counts
 from annotator.importing.models import Outcome, Report
 from annotator.importing.repeats import Original, originals, settle
-from annotator.importing.storing import Tally, counted
+from annotator.importing.storing import Tally
 from annotator.importing.turns import import_turn, tidy
 from annotator.projects.log import record
 from annotator.projects.models import Project
 from annotator.web.errors import ConflictError
 from extraction.errors import InputError
+from extraction.messages import counted, storable
+from extraction.progress import Progress, silently
 from extraction.screenplay.reading import read_script
 from extraction.sources import sentences_in
 
@@ -41,7 +43,7 @@ class Importer:
         by: User | None,
         details: Details,
         skip_screening: bool = False,
-        progress: Callable[[float, str], None] = lambda share, message: None,
+        progress: Progress = silently,
     ) -> None:
         self.project, self.by, self.details, self.progress = project, by, details, progress
         self.screen = None if skip_screening else project_screen(project)
@@ -76,8 +78,7 @@ class Importer:
     def _follow_templates(self) -> None:
         """A long import must not go on screening with templates that an admin has since changed."""
         self.project.refresh_from_db()
-        templates = self.project.templates.order_by("id").values_list("type", "pattern", "id")
-        if self.screen and self.screen.templates != tuple(templates):
+        if self.screen and self.screen.templates != templates_of(self.project):
             self.screen = project_screen(self.project)
 
     def _report_on(self, entry: Entry) -> Report:
@@ -97,8 +98,7 @@ class Importer:
             logger.exception("Importing %s failed.", entry.name)
             message = f"It could not be imported ({type(error).__name__})."
         tidy(self.project)
-        storable = message.encode("utf-8", "backslashreplace").decode().replace("\0", "")
-        return Report(outcome=Outcome.REFUSED, message=storable)
+        return Report(outcome=Outcome.REFUSED, message=storable(message))
 
     def _import_script(self, entry: Entry) -> Report:
         paragraphs = read_script(entry.path)

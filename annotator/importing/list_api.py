@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.corpus.models import Film, Scene, Script, Sentence, Shelf, Split
+from annotator.database.searching import containing
 from annotator.importing.films import describe_film, move_film, split_counts
 from annotator.importing.turns import import_turn
 from annotator.projects.access import ProjectView
@@ -96,7 +97,7 @@ class ListQuery(serializers.Serializer[Any]):
 
 
 def _mentions(words: str, *fields: str) -> Q:
-    return Q(*((f"{field}__icontains", words) for field in fields), _connector=Q.OR)
+    return Q(*(containing(field, words) for field in fields), _connector=Q.OR)
 
 
 class Scripts(ProjectView):

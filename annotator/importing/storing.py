@@ -10,6 +10,7 @@ from annotator.database.rows import draft, insert, insert_values, paced
 from annotator.importing.repeats import Original, originals, place_once
 from annotator.projects.models import Project
 from extraction import events
+from extraction.messages import counted
 from extraction.screening.screen import Screen
 from extraction.screenplay import paragraphs as read
 from extraction.screenplay.conventions import parse_heading
@@ -28,10 +29,6 @@ class Tally:
         queued = total - repeats - self.stages[Stage.UNMATCHED]
         text = f"{counted(total, 'sentence')}, {queued:,} queued"
         return f"{text}, {counted(repeats, 'repeat')} left out" if repeats else text
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def labelled_kinds(project: Project) -> tuple[Kind, ...]:

@@ -16,15 +16,14 @@ from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.core.files.uploadhandler import FileUploadHandler
 from django.http import multipartparser
-from django.utils import timezone
 from rest_framework.parsers import BaseParser, DataAndFiles
 
+from annotator.database.storage import sweep
 from annotator.jobs.models import UNFINISHED, Job
 from extraction.errors import InputError
 from extraction.formats.archives import unpack
 
 FOLDER = "uploads"
-MAX_UPLOAD_BYTES = 2**30
 MAX_NAME_BYTES = 255
 ABANDONED_AFTER = timedelta(hours=1)
 
@@ -73,8 +72,6 @@ class UploadParser(BaseParser):
         parser_context: Mapping[str, Any] | None = None,
     ) -> Any:
         meta = (parser_context or {})["request"].META
-        if int(meta.get("CONTENT_LENGTH") or 0) > MAX_UPLOAD_BYTES:
-            raise InputError(f"One upload takes {MAX_UPLOAD_BYTES // 2**30} GiB at most.")
         handler = _IntoOneZip()
         try:
             return DataAndFiles(*multipartparser.MultiPartParser(meta, stream, [handler]).parse())
@@ -108,8 +105,4 @@ def fetched(upload: str) -> Iterator[list[Path]]:
 def _remove_abandoned() -> None:
     """A job that was cancelled before it ran, or was killed, could not remove its own files."""
     jobs = Job.objects.filter(state__in=UNFINISHED).values_list("arguments", flat=True)
-    wanted = {arguments.get("upload") for arguments in jobs}
-    with suppress(FileNotFoundError):
-        for upload in {f"{FOLDER}/{name}" for name in default_storage.listdir(FOLDER)[1]} - wanted:
-            if default_storage.get_modified_time(upload) < timezone.now() - ABANDONED_AFTER:
-                default_storage.delete(upload)
+    sweep(FOLDER, ABANDONED_AFTER, spared={arguments.get("upload") for arguments in jobs})

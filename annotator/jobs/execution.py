@@ -8,6 +8,7 @@ from annotator.jobs.kinds import Run, kind_named
 from annotator.jobs.lifecycle import finish
 from annotator.jobs.models import Job, JobState
 from extraction.errors import InputError
+from extraction.messages import storable
 
 logger = logging.getLogger(__name__)
 
@@ -19,16 +20,11 @@ def execute(job: Job) -> None:
         result = kind_named(job.kind).function(run)
         finish(run.row(), JobState.DONE, result=result, progress=1, message="")
     except InputError as error:
-        finish(run.row(), JobState.FAILED, error=_storable(str(error)))
+        finish(run.row(), JobState.FAILED, error=storable(str(error)))
     except Exception as error:
         if is_outage(error):
             raise  # this process ends, and its worker has the job run again
         logger.exception("Job %s (%s) failed.", job.pk, job.kind, extra=facts)
         cause = DISK_FULL if is_disk_full(error) else f"{type(error).__name__}: {error}"
-        finish(run.row(), JobState.FAILED, error=_storable(cause))
+        finish(run.row(), JobState.FAILED, error=storable(cause))
     logger.info("A job ended.", extra={**facts, "seconds": round(time.monotonic() - began, 3)})
-
-
-def _storable(message: str) -> str:
-    """A message may quote bad input, and the database takes no NUL and no half of an emoji."""
-    return message.replace("\0", "").encode("utf-8", "backslashreplace").decode()

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotator.corpus.models import Sentence, Stage
@@ -42,6 +43,10 @@ class Answer:
     note: str = ""
     key: str = ""
     schema_version: int | None = None  # whose names the events use; by default, today's
+
+
+def answers_in(project: Project) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(project=project, state=State.SUBMITTED)
 
 
 def submit(assignment: Assignment, answer: Answer, *, by: Member) -> Annotation:

@@ -27,6 +27,12 @@ def sealed(member: Member, sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
     return sentences.filter(~Exists(answered), ~Exists(revealed), stage__in=UNDECIDED)
 
 
+def sealed_again(member: Member) -> QuerySet[Sentence]:
+    """Sent back, and sealed for this person: the only sealed ones with a label or two answers."""
+    reopened = member.project.reopenings.values("sentence")
+    return sealed(member, Sentence.objects.filter(pk__in=reopened))
+
+
 @transaction.atomic
 def reveal(member: Member, sentence_ids: Iterable[int]) -> None:
     """Call before showing these sentences' answers: the person gives up labelling them blind."""

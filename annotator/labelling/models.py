@@ -2,7 +2,7 @@ from django.db import models
 from django.db.models import Q
 
 from annotator.accounts.models import User
-from annotator.corpus.models import Film, Sentence, Shelf
+from annotator.corpus.models import Film, Sentence, Shelf, on_show
 from annotator.projects.models import Project
 
 
@@ -153,6 +153,10 @@ class Pair(models.Model):
 class LabelQuerySet(models.QuerySet["Label"]):
     def live(self, project: Project) -> "LabelQuerySet":
         return self.filter(project=project, sentence__shelf=Shelf.LIVE)
+
+    def to_count(self, project: Project) -> "LabelQuerySet":
+        """The same labels, for a query that reads nothing of their sentences."""
+        return self.filter(on_show(project), project=project)
 
 
 class Label(StoredEvents):

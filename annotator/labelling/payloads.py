@@ -1,6 +1,6 @@
 """What a person is sent with an assignment: all that they may see, and nothing more."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, TypedDict
 
@@ -27,7 +27,7 @@ class MatchJson(TypedDict):
 class SentenceJson(TypedDict):
     id: int
     text: str
-    words: list[tuple[int, int]]
+    words: list[Iterable[int]]  # each one's start and end
     matches: list[MatchJson]
     film: str
     heading: str

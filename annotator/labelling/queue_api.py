@@ -1,7 +1,8 @@
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, TypedDict
 
-from django.db.models import Count, F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
@@ -11,8 +12,9 @@ from rest_framework.response import Response
 
 from annotator.corpus.models import Sentence, Stage
 from annotator.labelling import leases
+from annotator.labelling.answers import answers_in
 from annotator.labelling.blindness import reveal
-from annotator.labelling.models import Assignment, Queue, State
+from annotator.labelling.models import Assignment, Queue
 from annotator.labelling.offers import Taker, first_offer
 from annotator.labelling.payloads import AssignmentJson, assignments_json
 from annotator.labelling.settling import answer_of
@@ -47,7 +49,7 @@ class QueuesJson(TypedDict):
 class OverruledJson(TypedDict):
     id: int
     text: str
-    words: list[tuple[int, int]]
+    words: list[Iterable[int]]  # each one's start and end
     mine: list[EventJson]
     accepted: list[EventJson]
     note: str
@@ -66,10 +68,8 @@ class WorkView(ProjectView):
             require(self.member, Role.ADJUDICATOR)
         return assignments_json(self.project, leases.hold(self.member, queue, count))
 
-    def answered(self) -> Any:
-        return Assignment.objects.filter(
-            user=self.user, project=self.project, state=State.SUBMITTED
-        ).order_by("-submitted_at")
+    def answered(self) -> QuerySet[Assignment]:
+        return answers_in(self.project).filter(user=self.user).order_by("-submitted_at")
 
 
 names_a_queue = extend_schema(
@@ -103,7 +103,7 @@ class Queues(WorkView):
         """Whether each queue has work for you now, and how many sentences wait in it."""
         leases.expire_leases(self.project)
         waiting = Sentence.objects.live(self.project).filter(stage__in=Queue.values)
-        pending = dict(waiting.values_list("stage").annotate(Count("pk")))
+        pending = waiting.by_stage()
         held = set(leases.leases_of(self.member).values_list("queue", flat=True))
         midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
         taker = Taker.of(self.member)
@@ -112,7 +112,7 @@ class Queues(WorkView):
                 "available": queue in pending
                 and not self.member.must_practise
                 and (queue in held or first_offer(taker, queue, lock=False) is not None),
-                "pending": pending.get(queue, 0),
+                "pending": pending[queue],
             }
             for queue in Queue.values
         }

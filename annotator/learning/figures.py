@@ -7,7 +7,8 @@ from django.db.models import Avg, Count, Exists, OuterRef, Q, QuerySet, Sum
 from django.db.models.functions import Least
 
 from annotator.corpus.models import Lane, Sentence, Stage
-from annotator.labelling.models import Assignment, Queue, State
+from annotator.labelling.answers import answers_in
+from annotator.labelling.models import Assignment, Queue
 from annotator.projects.models import Project
 from extraction.selection.curves import WORTHWHILE, gain_per_doubling
 
@@ -42,12 +43,12 @@ class Payoff(TypedDict):
 
 
 def hours_worked(project: Project) -> float:
-    return float(_answered(project).aggregate(total=Sum(SECONDS))["total"] or 0) / 3600
+    return float(answers_in(project).aggregate(total=Sum(SECONDS))["total"] or 0) / 3600
 
 
 def suggestion_use(project: Project) -> SuggestionUse:
     """Times are compared on the same sentences where two people label each, one of them unaided."""
-    answers = _answered(project).filter(queue=Queue.ANNOTATE).exclude(lane=Lane.HELD_OUT)
+    answers = answers_in(project).filter(queue=Queue.ANNOTATE).exclude(lane=Lane.HELD_OUT)
     # "Accepted unchanged" would tell what a first answer is, while the second is still to come.
     half_done = Sentence.objects.live(project).filter(stage=Stage.ANNOTATE, taken__in=(1, 2))
     answers = answers.exclude(sentence__in=half_done)
@@ -85,10 +86,6 @@ def payoff(versions: Sequence["VersionScores"]) -> Payoff:
     # A few held-out scenes are too noisy a ground for telling anyone to stop.
     stopped = gain is not None and gain < WORTHWHILE and not versions[-1]["held_out_scenes"]
     return {"gain_per_doubling": gain, "stopped_paying": stopped}
-
-
-def _answered(project: Project) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(project=project, state=State.SUBMITTED)
 
 
 def _pace(answers: QuerySet[Assignment]) -> Pace:

@@ -13,26 +13,13 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 
+from annotator.database.storage import listing, names_in
 from annotator.jobs.kinds import Run
 from annotator.jobs.models import Job, JobState
 from extraction.errors import InputError
 from extraction.formats.archives import files_in
 
 UPLOAD_SHARE = 0.03  # of a run's time, at most, goes to storing checkpoints
-
-
-def listing(folder: str) -> tuple[list[str], list[str]]:
-    try:
-        return default_storage.listdir(folder)
-    except FileNotFoundError:
-        return [], []
-
-
-def names_in(folder: str) -> list[str]:
-    """Every file below a folder, relative to it."""
-    folders, files = listing(folder)
-    below = (f"{inner}/{name}" for inner in folders for name in names_in(f"{folder}/{inner}"))
-    return sorted([*files, *below])
 
 
 def store(local: Path, folder: str) -> None:

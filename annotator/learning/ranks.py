@@ -8,12 +8,11 @@ import random
 from collections.abc import Iterable
 from itertools import islice
 
-from django.db import connection, transaction
 from django.db.models import Q
 
 from annotator.corpus.models import Lane, Origin, Sentence, Stage
 from annotator.corpus.placing import project_screen
-from annotator.database.rows import chunks
+from annotator.database.rows import set_each
 from annotator.projects.models import Project
 from extraction.selection.spreading import spread
 
@@ -28,18 +27,9 @@ def rank_of(worth: float) -> float:
     return APPRAISED + 1 / (1.001 + worth)
 
 
-def update_each(statement: str, values: Iterable[tuple[int, float | str]]) -> None:
-    """Run an UPDATE that takes a value and then an id. `bulk_update` holds the lock far longer."""
-    for chunk in chunks(sorted(values)):
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.executemany(statement, [(value, pk) for pk, value in chunk])
-
-
 def set_ranks(ranks: Iterable[tuple[int, float]]) -> None:
     """A sentence that has left the chosen lane or been sent back meanwhile keeps its rank."""
-    still_chosen = f'lane = {Lane.CHOSEN.value} AND "round" = 1'
-    table = Sentence._meta.db_table
-    update_each(f'UPDATE {table} SET "rank" = %s WHERE id = %s AND {still_chosen}', ranks)
+    set_each(Sentence, "rank", ranks, where=f'lane = {Lane.CHOSEN.value} AND "round" = 1')
 
 
 def spread_queue(project: Project) -> None:

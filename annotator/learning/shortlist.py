@@ -3,10 +3,10 @@
 import numpy as np
 
 from annotator.corpus.models import Sentence, Shelf
-from annotator.database.rows import chunks
+from annotator.database.rows import chunks, set_each
 from annotator.labelling.models import Suggestion
 from annotator.learning.models import Contender
-from annotator.learning.ranks import RANKABLE, SHORTLISTED, rank_of, set_ranks, update_each
+from annotator.learning.ranks import RANKABLE, SHORTLISTED, rank_of, set_ranks
 from annotator.projects.models import Project
 from extraction.selection.ordering import SHORTLIST, diversify
 from extraction.selection.prospects import Coverage, Cue, Prospect
@@ -40,10 +40,7 @@ def order_head(project: Project, version: int, coverage: Coverage) -> None:
     ranks = {head[c.position].pk: SHORTLISTED + n / SHORTLIST for n, c in enumerate(choices)}
     dropped = [each for each in listed if each.pk not in ranks]
     set_ranks([*ranks.items(), *((each.pk, rank_of(each.worth)) for each in dropped)])
-    update_each(
-        f"UPDATE {Suggestion._meta.db_table} SET reason = %s WHERE sentence_id = %s",
-        ((head[choice.position].pk, choice.reason) for choice in choices),
-    )
+    set_each(Suggestion, "reason", ((head[c.position].pk, c.reason) for c in choices))
     for batch in chunks(dropped):
         # Another worker may have listed one of them anew, for the present model.
         same = Contender.objects.filter(worth__in=[each.worth for each in batch])

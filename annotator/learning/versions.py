@@ -5,6 +5,7 @@ from django.db.models import Max
 from django.utils import timezone
 
 from annotator.accounts.models import User
+from annotator.database.storage import listing
 from annotator.jobs.kinds import Run, Stopped
 from annotator.jobs.models import UNFINISHED, Job
 from annotator.learning import files
@@ -68,7 +69,7 @@ def tidy_storage(project: Project, *, ended: Job) -> None:
     """Remove what ended retrains left behind, and the weights of old automatic ones."""
     unfinished = project.jobs.filter(kind=retrain.name, state__in=UNFINISHED).exclude(pk=ended.pk)
     for root in (f"passing/training/{project.pk}", f"models/{project.pk}"):
-        there = files.listing(root)[0]
+        there = listing(root)[0]
         busy = {str(pk) for pk in unfinished.values_list("pk", flat=True)}
         used = set(project.models.values_list("folder", flat=True))
         for name in there:

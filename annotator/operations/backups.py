@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from io import BufferedWriter
 from pathlib import Path
 from typing import Any, TypedDict
@@ -14,6 +14,7 @@ from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
+from annotator.database.storage import names_in
 from annotator.operations.files import whole_file
 from annotator.operations.tables import Table, columns_of, dump_rows, refuse_newer, tables_at
 from extraction.errors import InputError
@@ -22,7 +23,7 @@ FORMAT = 1
 MANIFEST = "backup.json"
 # Sessions would let whoever reads a backup sign in. The others describe a running server.
 PASSING_TABLES = ("django_session", "accounts_attempt", "jobs_worker")
-PASSING_FOLDERS = ("passing",)
+PASSING_FOLDER = "passing/"
 
 
 class TableFacts(TypedDict):
@@ -50,12 +51,13 @@ def back_up(path: Path) -> Manifest:
         if not migrations:
             raise InputError("There is no data here. Check SCENEMARK_HOME and DATABASE_URL.")
         refuse_newer(migrations, loader, "The database")
+        kept = (name for name in names_in("") if not name.startswith(PASSING_FOLDER))
         manifest: Manifest = {
             "format": FORMAT,
             "created_at": timezone.now().isoformat(),
             "migrations": migrations,
             # A file is stored before its row, so those of the snapshot's rows are whole by now.
-            "files": sum(_add_file(archive, name) for name in stored_names("")),
+            "files": sum(_add_file(archive, name) for name in kept),
             "tables": {
                 name: _add_table(archive, name, table)
                 for name, table in tables_at(migrations).items()
@@ -85,15 +87,6 @@ def _snapshot() -> Iterator[None]:
             yield
     finally:
         database.transaction_mode = mode
-
-
-def stored_names(folder: str) -> Iterator[str]:
-    with suppress(FileNotFoundError):
-        folders, files = default_storage.listdir(folder)
-        yield from (f"{folder}{name}" for name in sorted(files))
-        for name in sorted(folders):
-            if f"{folder}{name}" not in PASSING_FOLDERS:
-                yield from stored_names(f"{folder}{name}/")
 
 
 def _add_file(archive: ZipFile, name: str) -> bool:

@@ -2,13 +2,12 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import suppress
 
 from django.conf import settings
-from django.core.files.storage import default_storage
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_safe
 
+from annotator.database.storage import listing
 from annotator.jobs.broker import REDIS_OPTIONS
 from annotator.jobs.lifecycle import live_workers
 from annotator.jobs.models import Job, JobQueue
@@ -52,8 +51,7 @@ def _broker() -> bool:
 
 
 def _storage() -> bool:
-    with suppress(FileNotFoundError):  # a folder is made when its first file is saved
-        default_storage.listdir("")
+    listing("")
     return True
 
 

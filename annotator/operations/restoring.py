@@ -143,7 +143,4 @@ def _store(archive: ZipFile, name: str, stored: list[str]) -> None:
 
 
 def _digest(file: Any) -> bytes:
-    digest = hashlib.sha256()
-    while block := file.read(2**20):
-        digest.update(block)
-    return digest.digest()
+    return hashlib.file_digest(file, "sha256").digest()

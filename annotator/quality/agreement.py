@@ -5,9 +5,9 @@ from typing import Any, TypedDict
 
 from django.db.models import Count, F, Q, QuerySet, Sum
 
+from annotator.corpus.models import on_show
 from annotator.labelling.models import Pair
 from annotator.projects.models import Project
-from annotator.quality.counted import shelved
 from extraction import scoring
 from extraction.quality.intervals import Estimate, Overlap, presence_alpha
 
@@ -35,7 +35,7 @@ class Agreement(TypedDict):
 
 
 def live_pairs(project: Project) -> QuerySet[Pair]:
-    return Pair.objects.filter(project=project).exclude(sentence__in=shelved(project))
+    return Pair.objects.filter(on_show(project), project=project)
 
 
 def project_agreement(project: Project) -> Agreement | None:

@@ -6,10 +6,10 @@ from typing import TypedDict
 
 from django.db.models import Count
 
+from annotator.labelling.blindness import sealed_again
 from annotator.projects.models import Member
 from annotator.projects.versions import Translator
 from annotator.quality.agreement import MeasureJson, live_pairs, measure_json
-from annotator.quality.counted import sealed_again
 from extraction.events import Argument, Event, Span
 from extraction.quality.intervals import Overlap
 

@@ -3,18 +3,19 @@ from operator import itemgetter
 from typing import Any, TypedDict
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Count, Max
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.jobs.api import JobJson, job_json
+from annotator.labelling.answers import answers_in
 from annotator.projects.access import ProjectView
 from annotator.quality.agreement import Agreement, agreement_of, live_pairs, sum_pairs
 from annotator.quality.agreement_parts import PartsJson, agreement_by_part
 from annotator.quality.audits import AuditsJson, audit_figures
 from annotator.quality.jobs import send_back_job, start_search
-from annotator.quality.people import PersonJson, answers_in, people_figures
+from annotator.quality.people import PersonJson, people_figures
 from annotator.quality.redoing import SCOPES, work_of
 from annotator.quality.suspects import MOST_QUEUED
 from annotator.web.api import checked, documented
@@ -99,7 +100,8 @@ class PersonsWork(ProjectView):
     def get(self, request: Request, slug: str, id: int) -> Response:
         """How many sentences each scope would send back."""
         user = self.project.members.get(user=id).user_id
-        return Response({scope: work_of(self.project, user, scope).count() for scope in SCOPES})
+        counts = {scope: Count("pk", filter=within) for scope, within in SCOPES.items()}
+        return Response(work_of(self.project, user, "all").aggregate(**counts))
 
     @documented({202: JobJson}, body=WorkScope)
     @transaction.atomic

@@ -5,9 +5,9 @@ from typing import TypedDict
 
 from django.db.models import Count, Exists, OuterRef
 
+from annotator.corpus.models import on_show
 from annotator.labelling.models import Audit, Label, Source
 from annotator.projects.models import Project
-from annotator.quality.counted import shelved
 from extraction.quality.intervals import Estimate, share_of
 
 
@@ -27,7 +27,7 @@ class AuditsJson(TypedDict):
 
 
 def audit_figures(project: Project) -> AuditsJson:
-    audits = Audit.objects.filter(project=project).exclude(sentence__in=shelved(project))
+    audits = Audit.objects.filter(on_show(project), project=project)
     rows = audits.values_list("random", "changed").annotate(count=Count("pk")).order_by()
     counts = {(random, changed): count for random, changed, count in rows}
 
@@ -35,7 +35,7 @@ def audit_figures(project: Project) -> AuditsJson:
         waiting, kept, changed = (counts.get((random, each), 0) for each in (None, False, True))
         return {"waiting": waiting, "checked": kept + changed, "changed": changed}
 
-    labels = Label.objects.filter(project=project).exclude(sentence__in=shelved(project))
+    labels = Label.objects.to_count(project)
     checked = Audit.objects.filter(sentence=OuterRef("pk"), changed=False)
     unchecked = labels.filter(~Exists(checked), source=Source.AGREED).count()
     drawn = outcomes(random=True)

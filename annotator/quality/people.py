@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from statistics import median
 from typing import TypedDict
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Q
 from django.db.models.functions import Length
 
 from annotator.database.rows import chunks
-from annotator.labelling.models import Assignment, Queue, State
+from annotator.labelling.answers import answers_in
+from annotator.labelling.models import Assignment, Queue
 from annotator.projects.models import Member, Project
 from annotator.quality.agreement import Sums, agreement_of, live_pairs, sum_pairs
 from extraction.quality.intervals import Estimate, share_of
@@ -35,10 +36,6 @@ class PersonJson(TypedDict):
     seconds: float | None  # the median
     hasty: int  # sent faster than the sentence can be read
     warnings: list[str]
-
-
-def answers_in(project: Project) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(project=project, state=State.SUBMITTED)
 
 
 def people_figures(project: Project) -> list[PersonJson]:

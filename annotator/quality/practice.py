@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from annotator.accounts.models import User
 from annotator.corpus.models import Sentence, Shelf, Stage
+from annotator.labelling.answers import answers_in
 from annotator.labelling.blindness import reveal
 from annotator.labelling.models import Queue
 from annotator.labelling.slots import lock_member
@@ -17,7 +18,6 @@ from annotator.projects.log import record
 from annotator.projects.models import Member, Project
 from annotator.projects.versions import Translator
 from annotator.quality.models import PracticeAnswer, PracticeSentence
-from annotator.quality.people import answers_in
 from annotator.web.errors import ConflictError
 from extraction.events import Event, events_to_json, without_confidence
 from extraction.quality.feedback import likeness

@@ -1,4 +1,5 @@
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any, TypedDict, cast
 
 from rest_framework import serializers
@@ -26,7 +27,7 @@ class StandingJson(TypedDict):
 class ExerciseJson(TypedDict):
     id: int
     text: str
-    words: list[tuple[int, int]]
+    words: list[Iterable[int]]  # each one's start and end
     film: str
     heading: str
     before: list[str]

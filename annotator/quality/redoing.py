@@ -1,16 +1,18 @@
 """Sending one person's work back for another round."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from django.db.models import F, Q, QuerySet
 
 from annotator.accounts.models import User
 from annotator.corpus.models import Shelf
+from annotator.labelling.answers import answers_in
 from annotator.labelling.models import Assignment, Bar, Queue, Source
 from annotator.labelling.rounds import send_back
 from annotator.projects.access import active_members
 from annotator.projects.models import Project
-from annotator.quality.people import HASTY, answers_in
+from annotator.quality.people import HASTY
+from extraction.progress import Progress
 
 SCOPES = {
     "hasty": HASTY,
@@ -36,7 +38,7 @@ def send_work_back(
     person: User,
     *,
     by: User | None,
-    progress: Callable[[float, str], None],
+    progress: Progress,
 ) -> int:
     """The person is kept from the new round, if enough others are there to take it."""
     ids = list(work.order_by("pk").values_list("sentence", flat=True))

@@ -9,7 +9,8 @@ from django.db.models import Count
 from django.utils import timezone
 
 from annotator.datasets.accepted import CHUNK, Accepted
-from annotator.labelling.models import Assignment, Audit, Label, Queue, Source, State
+from annotator.labelling.answers import answers_in
+from annotator.labelling.models import Audit, Label, Queue, Source
 from annotator.projects.models import Project
 from annotator.quality.agreement import project_agreement
 from annotator.releases.models import Release
@@ -84,7 +85,7 @@ def _how_made(accepted: Accepted) -> Counter[tuple[str, str, bool]]:
 
 
 def _protocol(project: Project, made: Counter[tuple[str, str, bool]]) -> Section:
-    answered = Assignment.objects.filter(project=project, state=State.SUBMITTED)
+    answered = answers_in(project)
     people = answered.exclude(queue=Queue.FILTER).values("user").distinct().count()
     rows = [
         [words, *(made[split, source, True] + made[split, source, False] for split in SPLITS)]

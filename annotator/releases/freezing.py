@@ -14,7 +14,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from annotator.accounts.models import User
-from annotator.datasets.accepted import Accepted, Progress, silently
+from annotator.datasets.accepted import Accepted
 from annotator.datasets.files import zipped
 from annotator.labelling.models import Label, Source
 from annotator.projects.log import record
@@ -26,6 +26,7 @@ from annotator.web.errors import ConflictError
 from extraction.errors import InputError
 from extraction.events import Sentence
 from extraction.formats.records import json_line, write_lines
+from extraction.progress import Progress, silently
 from extraction.releases.layout import ANSWERS, GUIDELINES, seal
 from extraction.releases.writing import write_rows
 
@@ -59,9 +60,8 @@ def freeze(
     with TemporaryDirectory() as scratch:
         _write(Path(scratch), release, progress)
         with zipped(Path(scratch), release.title) as file:
-            digest = hashlib.sha256()
-            for chunk in file.chunks():
-                digest.update(chunk)
+            file.seek(0)
+            digest = hashlib.file_digest(file, "sha256")
             release.sha256, release.size = digest.hexdigest(), file.size
             # Some storages overwrite, so even two that race for one name never share a file.
             release.file = default_storage.save(f"releases/{uuid.uuid4().hex}.zip", file)

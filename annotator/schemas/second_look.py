@@ -3,9 +3,9 @@
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.corpus.models import Sentence, Shelf, Stage
+from annotator.corpus.placing import templates_of
 from annotator.labelling.models import Assignment, Label, Mention, Queue
 from annotator.projects.models import Project
-from annotator.screening.jobs import templates_of
 from extraction.errors import InputError
 from extraction.screening.screen import Screen, Template
 

@@ -9,13 +9,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.corpus import models as corpus
+from annotator.corpus.placing import templates_of
 from annotator.jobs.api import JobJson, job_json
 from annotator.jobs.models import UNFINISHED
 from annotator.labelling.blindness import note_labels_seen
 from annotator.projects.access import ProjectView
 from annotator.screening.editing import add_templates, change_template, delete_template
 from annotator.screening.figures import TemplateFigures, Totals
-from annotator.screening.jobs import fingerprint, screen_project, start_screening, templates_of
+from annotator.screening.jobs import fingerprint, screen_project, start_screening
 from annotator.screening.models import Report
 from annotator.screening.proposals import Proposal
 from annotator.screening.searching import Found, search, training_sentences

@@ -2,11 +2,9 @@
 
 import hashlib
 
-from django.db.models import Count
-
 from annotator.accounts.models import User
 from annotator.corpus.models import Sentence
-from annotator.corpus.placing import project_screen
+from annotator.corpus.placing import project_screen, templates_of
 from annotator.corpus.shelving import sentences_arrived
 from annotator.jobs.kinds import Run, job_kind
 from annotator.jobs.models import Job, JobQueue, JobState
@@ -58,13 +56,8 @@ def matches_in(rows: list[Row], screen: Screen) -> list[list[Match]]:
     return [screen.matches(row.text) for row in rows]
 
 
-def templates_of(project: Project) -> tuple[Template, ...]:
-    rows = project.templates.order_by("id").values_list("type", "pattern", "id")
-    return tuple(map(Template._make, rows))
-
-
 def fingerprint(project: Project, templates: tuple[Template, ...]) -> str:
     """Changes when the figures may have, and takes only a walk along one index."""
-    stages = Sentence.objects.live(project).values_list("stage").annotate(n=Count("*"))
+    stages = Sentence.objects.live(project).by_stage().items()
     state = (templates, project.schema_version, project.sample_share, sorted(stages))
     return hashlib.sha256(repr(state).encode()).hexdigest()

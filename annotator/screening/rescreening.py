@@ -4,11 +4,12 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from annotator.corpus.models import Lane, Origin, Sentence, Stage
 from annotator.corpus.placing import lane_for, screening_outcome, stored_matches
+from annotator.database.rows import set_each
 from annotator.labelling.models import Assignment, Label
 from annotator.projects.models import Project
 from annotator.screening.scanning import Row
@@ -24,15 +25,12 @@ def rescreen(project: Project, rows: Sequence[Row], found: Sequence[list[Match]]
     moves = defaultdict(list)
     for row, matches in zip(rows, found, strict=True):
         if (stored := stored_matches(matches)) != row.matches:
-            changed.append((stored, row.id))
+            changed.append((row.id, stored))
         if row.stage in _WAITING and row.origin in _BY_SCREENING:
             stage, origin = screening_outcome(project, row.digest, matched=bool(matches))
             if origin != row.origin:
                 moves[stage, origin, lane_for(row.split, origin, row.digest)].append(row.id)
-    # Each transaction locks its rows in the order of their ids, so none can deadlock.
-    if changed:
-        with transaction.atomic():
-            _set_each("matches", changed)
+    set_each(Sentence, "matches", changed)
     return sum(_move(ids, *place) for place, ids in moves.items())
 
 
@@ -41,7 +39,7 @@ def _move(ids: list[int], stage: Stage, origin: Origin, lane: Lane) -> int:
     locked = _untouched(ids).order_by("pk").select_for_update(no_key=True)
     free = list(locked.values_list("pk", flat=True))
     # A rank that a model gave must not follow a sentence into a lane in random order.
-    _set_each("rank", [(random.random(), pk) for pk in free])
+    set_each(Sentence, "rank", [(pk, random.random()) for pk in free])
     return Sentence.objects.filter(pk__in=free).update(stage=stage, origin=origin, lane=lane)
 
 
@@ -56,14 +54,3 @@ def _untouched(ids: list[int]) -> QuerySet[Sentence]:
         round=1,
         taken=0,
     )
-
-
-def _set_each(name: str, values: Sequence[tuple[object, int]]) -> None:
-    """What `bulk_update` does, without its CASE expression, which is slow to build."""
-    field = next(field for field in Sentence._meta.concrete_fields if field.name == name)
-    column = connection.ops.quote_name(name)
-    with connection.cursor() as cursor:
-        cursor.executemany(
-            f"UPDATE {Sentence._meta.db_table} SET {column} = %s WHERE id = %s",
-            [(field.get_db_prep_save(value, connection), pk) for value, pk in values],
-        )

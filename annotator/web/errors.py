@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from annotator.database.failures import is_disk_full, is_outage
 from annotator.web.pages import server_error
 from extraction.errors import InputError
+from extraction.messages import storable
 
 logger = logging.getLogger(__name__)
 
@@ -38,8 +39,7 @@ def answer_error(error: Exception, context: dict[str, Any]) -> HttpResponse | No
 
 
 def _refusal(detail: str, status: int) -> Response:
-    # A message may quote the bad input, and that may be half an emoji.
-    return Response({"detail": detail.encode("utf-8", "backslashreplace").decode()}, status)
+    return Response({"detail": storable(detail)}, status)
 
 
 def _messages(detail: object, prefix: str = "") -> Iterator[str]:

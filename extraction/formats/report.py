@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from extraction.errors import InputError
 from extraction.events import Json
+from extraction.messages import storable
 
 LISTED_PROBLEMS = 100
 LISTED_EXAMPLES = 5
@@ -74,5 +75,4 @@ class Report:
 
 
 def _showable(text: str) -> str:
-    """A message may quote the bad input: a whole page, a NUL or half an emoji."""
-    return text[:MESSAGE_LENGTH].replace("\0", "\\0").encode("utf-8", "backslashreplace").decode()
+    return storable(text[:MESSAGE_LENGTH])

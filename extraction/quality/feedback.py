@@ -16,15 +16,11 @@ def quoted(text: str, span: Span) -> str:
     return f"“{text[span.start : span.end]}”"
 
 
-def overlap(one: Span, other: Span) -> bool:
-    return one.start < other.end and other.start < one.end
-
-
 def differences(given: Sequence[Event], right: Sequence[Event], text: str) -> list[str]:
     extra = [event for event in given if event not in right]
     notes = []
     for wanted in (event for event in right if event not in given):
-        near = [event for event in extra if overlap(event.trigger, wanted.trigger)]
+        near = [event for event in extra if event.trigger.overlaps(wanted.trigger)]
         trigger = quoted(text, wanted.trigger)
         if not near:
             notes.append(f"You missed the {wanted.type} event on {trigger}.")

@@ -11,9 +11,9 @@ from extraction.events import Event, Sentence
 from extraction.prediction.candidates import Findings
 from extraction.prediction.decoding import Decoder, Prediction
 from extraction.prediction.model import Model
+from extraction.progress import Progress, silently
 from extraction.schema import Schema
 from extraction.training.recipe import Recipe
-from extraction.training.report import Progress
 from extraction.training.train import train
 
 FOLDS = 3
@@ -46,7 +46,7 @@ def unseen_readings(
     recipe: Recipe,
     *,
     folds: int = FOLDS,
-    progress: Progress = lambda share, phrase: None,
+    progress: Progress = silently,
 ) -> Iterator[tuple[int, tuple[Event, ...]]]:
     """Each sentence's index, with every event that its model does not rule out."""
     numbers = fold_numbers(sentences, folds, recipe.seed)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from extraction.events import Argument, Event, Sentence, Span
-from extraction.quality.feedback import overlap, quoted
+from extraction.quality.feedback import quoted
 
 # A model overlooks things far more often than it confidently makes them up.
 UNSEEN_WEIGHT = 0.3
@@ -36,7 +36,7 @@ def _doubts(sentence: Sentence, read: dict[tuple[str, Span], Event]) -> Iterator
             yield from _argument_doubts(given, read[key], text)
     for key, event in read.items():
         if key not in labelled:
-            rivals = [k for k, e in labelled.items() if overlap(e.trigger, event.trigger)]
+            rivals = [k for k, e in labelled.items() if e.trigger.overlaps(event.trigger)]
             standing = max((_sure(read.get(rival)) for rival in rivals), default=0)
             name = f"{event.type} on {quoted(text, event.trigger)}"
             yield Suspicion(_sure(event) * (1 - standing), f"finds {name}")
@@ -55,6 +55,6 @@ def _argument_doubts(given: list[Argument], event: Event, text: str) -> Iterator
         yield Suspicion(UNSEEN_WEIGHT * unseen, f"does not find {name(argument)}")
     for argument, sure in read.items():
         if argument not in given:
-            rivals = [a for a in given if a.role == argument.role or overlap(a.span, argument.span)]
+            rivals = [a for a in given if a.role == argument.role or a.span.overlaps(argument.span)]
             standing = min((read.get(rival, 0) for rival in rivals), default=0)
             yield Suspicion(sure * (1 - standing), f"finds {name(argument)}")

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from extraction.events import Event, Span
 from extraction.scoring import Counts, Events, score
-from extraction.selection.effort import overlap
 
 Pairs = Sequence[tuple[Events, Events]]  # gold and predicted, for each sentence
 
@@ -68,7 +67,7 @@ def _mistakes(
 ) -> Iterator[Confusion]:
     spare = sorted(found - gold)
     for name, span in sorted(gold - found):
-        near = next((mark for mark in spare if overlap(span, mark[1])), None)
+        near = next((mark for mark in spare if span.overlaps(mark[1])), None)
         if near:
             spare.remove(near)
         yield Confusion(part, name, near[0] if near else None)

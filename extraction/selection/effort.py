@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from extraction.events import Event, Span
+from extraction.events import Event
 from extraction.schema import Schema
 
 SUBMIT = 1
@@ -18,7 +18,7 @@ def editor_actions(wanted: Sequence[Event], suggested: Sequence[Event], schema: 
         if event in suggested:
             continue
         afresh, ends_open = _from_nothing(event, schema)
-        near = [other for other in spare if overlap(event.trigger, other.trigger)]
+        near = [other for other in spare if event.trigger.overlaps(other.trigger)]
         best = min(near, key=lambda other: _corrections(event, other), default=None)
         if best and _corrections(event, best) <= afresh + REMOVE:
             actions += _corrections(event, best)
@@ -27,10 +27,6 @@ def editor_actions(wanted: Sequence[Event], suggested: Sequence[Event], schema: 
             # The editor still asks for the last event's empty roles, until it is told to stop.
             actions, left_open = actions + afresh + left_open, ends_open
     return actions + REMOVE * len(spare)
-
-
-def overlap(one: Span, other: Span) -> bool:
-    return one.start < other.end and other.start < one.end
 
 
 def _from_nothing(event: Event, schema: Schema) -> tuple[int, bool]:

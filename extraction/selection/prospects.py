@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from extraction.events import Sentence, Span
 from extraction.schema import Schema
 from extraction.screening.screen import Match
-from extraction.selection.effort import editor_actions, overlap
+from extraction.selection.effort import editor_actions
 from extraction.words import word_spans
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def prospect(
     covered = [event.trigger for event in events]
     for match in matches:
         span = Span(match.start, match.end)
-        if not any(overlap(span, other) for other in covered):
+        if not any(span.overlaps(other) for other in covered):
             cues.append(Cue(match.type, _first_word(text, span), MATCH_CHANCE))
             covered.append(span)
     return Prospect(

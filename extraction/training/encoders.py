@@ -9,8 +9,8 @@ from extraction.networks.blueprint import WORD2VEC
 from extraction.networks.encoder import Encoder
 from extraction.networks.pretrained import Pretrained
 from extraction.networks.word_vectors import WordVectors
+from extraction.progress import Progress
 from extraction.training.recipe import Recipe
-from extraction.training.report import Progress
 from extraction.training.word2vec import learn_vectors
 
 # By device and language: a name, and how many of its layers to keep. The top two of a sentence

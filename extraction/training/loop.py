@@ -8,9 +8,9 @@ from functools import partial
 import torch
 
 from extraction.networks.windows import Window
+from extraction.progress import Progress
 from extraction.scoring import Scores, merit
 from extraction.training.checkpoint import Checkpoint, Run, overwrite
-from extraction.training.report import Progress
 from extraction.training.steps import Stepper
 
 

@@ -16,6 +16,7 @@ from extraction.networks.network import Network
 from extraction.networks.srcgat.default import SrcGat
 from extraction.networks.windows import Window, add_trees
 from extraction.prediction.folder import load_model
+from extraction.progress import Progress, between
 from extraction.schema import Schema
 from extraction.syntax.parsers import find_parser
 from extraction.syntax.tree import Parser
@@ -23,7 +24,6 @@ from extraction.training.encoders import first_encoder
 from extraction.training.examples import add_labels, fit_to_labels, own_text
 from extraction.training.priors import start_from_names
 from extraction.training.recipe import Recipe
-from extraction.training.report import Progress, between
 from extraction.training.warm_start import carry_over
 
 PARSE_AT_ONCE = 64

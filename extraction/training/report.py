@@ -1,12 +1,8 @@
 """What a training run has to tell."""
 
-from collections.abc import Callable
 from dataclasses import asdict, dataclass
 
 from extraction.events import Json
-
-# Called with the share of the work that is done and a phrase. Raise from it to cancel.
-Progress = Callable[[float, str], None]
 
 
 @dataclass(frozen=True)
@@ -26,7 +22,3 @@ class Report:
 
     def to_json(self) -> Json:
         return asdict(self)
-
-
-def between(progress: Progress, start: float, end: float) -> Progress:
-    return lambda share, phrase: progress(start + share * (end - start), phrase)

@@ -11,6 +11,7 @@ from extraction.errors import InputError
 from extraction.events import Sentence
 from extraction.prediction.decoding import Decoder
 from extraction.prediction.folder import check_writable, save_model
+from extraction.progress import Progress, between, silently
 from extraction.schema import Schema
 from extraction.scoring import Scores, scores_to_json
 from extraction.training.checkpoint import Checkpoint, Run
@@ -20,7 +21,7 @@ from extraction.training.loop import run_epochs
 from extraction.training.plan import make_plan
 from extraction.training.preparation import prepare
 from extraction.training.recipe import Recipe
-from extraction.training.report import Progress, Report, between
+from extraction.training.report import Report
 from extraction.training.steps import Stepper
 from extraction.validation import check_schema
 
@@ -35,7 +36,7 @@ def train(
     recipe: Recipe,
     *,
     unlabelled: Iterable[str] = (),
-    progress: Progress = lambda share, phrase: None,
+    progress: Progress = silently,
     checkpoints: Path | None = None,
 ) -> Report:
     """Save in `out` the epoch that scores best on dev.

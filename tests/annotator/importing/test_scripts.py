@@ -28,6 +28,13 @@ def test_lists_are_paged_and_searched(admin, project, script_url, django_assert_
     assert [(film["title"], film["sentences"]) for film in found["films"]] == [("Barn", 4)]
 
 
+@pytest.mark.parametrize("path", ["scripts?search", "scripts/films?search", "films?q"])
+@pytest.mark.parametrize("typed", ["ÉLAN", "e\u0301lan", "d'élan"])
+def test_every_list_finds_a_title_however_it_is_typed(admin, script_url, path, typed):
+    Film.objects.update(title="Pas d’élan")
+    assert admin.get(f"{admin.base}/{path}={typed}").json()["total"] == 1
+
+
 def test_a_film_moves_until_it_has_labels(admin, ann, script_url):
     url = f"{admin.base}/scripts/films/{Film.objects.get().pk}"
     for sentence in Sentence.objects.all():

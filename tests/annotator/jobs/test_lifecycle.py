@@ -68,7 +68,7 @@ def test_what_a_job_needs_is_kept_only_if_it_will_run_again(project, end):
 @pytest.mark.parametrize(
     ("error", "shown"),
     [
-        (InputError("Line 3 has \0\ud83d."), "Line 3 has \\ud83d."),
+        (InputError("Line 3 has \0\ud83d."), "Line 3 has \\0\\ud83d."),
         (OSError(errno.ENOSPC, "?"), "The disk is full. Free some space, then try again."),
         (KeyError("x"), "KeyError: 'x'"),
     ],

@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 from django.core.files.storage import FileSystemStorage
 
+from annotator.database.storage import names_in
 from annotator.jobs.execution import execute
 from annotator.jobs.kinds import Run, Stopped
 from annotator.jobs.lifecycle import cancel, claim, requeue
@@ -69,7 +70,7 @@ def test_fifty_sentences_of_one_film_train_a_model_that_suggests(project, admin,
     assert get(admin, "learning")["latest"]["held_out_scenes"]
     assert Suggestion.objects.filter(model_version=1).count() == 20
     assert ann.next()["suggestion"] is not None
-    assert files.names_in("passing/training") == []
+    assert names_in("passing/training") == []
 
 
 def test_labels_of_dev_films_alone_do_not_train(project, admin):
@@ -154,7 +155,7 @@ def test_a_cancelled_run_leaves_nothing(project, admin, monkeypatch):
     with pytest.raises(Stopped):
         execute(job)
     assert not ModelVersion.objects.exists()
-    assert files.names_in("passing/training") == []
+    assert names_in("passing/training") == []
     assert admin.post(f"{admin.base}/retrain").json()["id"] != job.pk
 
 
@@ -186,7 +187,7 @@ def test_a_full_disk_leaves_the_live_model_whole(
     project, admin, run_jobs, install, monkeypatch, briefly
 ):
     install()
-    stored, save = files.names_in("models"), FileSystemStorage._save
+    stored, save = names_in("models"), FileSystemStorage._save
 
     def save_until_full(storage, name, content):
         if name.endswith("network.safetensors"):
@@ -199,7 +200,7 @@ def test_a_full_disk_leaves_the_live_model_whole(
     state = get(admin, "learning")
     assert "No space left on device" in state["retrain"]["error"]
     assert state["live_version"] == state["latest"]["version"] == 1
-    assert files.names_in("models") == stored
+    assert names_in("models") == stored
 
 
 def test_a_live_model_whose_files_are_lost_is_replaced(project, admin, run_jobs, install, briefly):

@@ -2,8 +2,8 @@ import re
 
 import psutil
 
+from annotator.database.storage import names_in
 from annotator.jobs.models import Job
-from annotator.learning import files
 from tests.annotator.learning.studio import get, label, toys, wait
 from tests.browser.accessibility import assert_accessible
 from tests.services import until
@@ -15,7 +15,7 @@ def test_the_models_page_with_a_worker_that_is_killed_in_training(
     from playwright.sync_api import expect
 
     first = install()
-    stored = files.names_in(first.folder)
+    stored = names_in(first.folder)
     until(lambda: get(admin, "learning")["preannotation"] is None)
     label(project, toys(100, "n"))
     wait(project, toys(5, "w"))
@@ -28,7 +28,7 @@ def test_the_models_page_with_a_worker_that_is_killed_in_training(
     card = page.get_by_role("region", name="Model", exact=True)
     expect(card).to_contain_text("Version 2", timeout=120_000)
     job.refresh_from_db()
-    assert job.losses == 1 and files.names_in(first.folder) == stored
+    assert job.losses == 1 and names_in(first.folder) == stored
     f1 = get(admin, "models/2")["scores"]["trigger_cls"]["f1"]
     expect(card.locator("[data-measure=trigger_cls] strong")).to_have_text(f"{100 * f1:.1f}")
 

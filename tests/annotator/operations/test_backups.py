@@ -11,6 +11,7 @@ from django.db import connection
 
 from annotator.accounts.models import User
 from annotator.commands import main
+from annotator.database.storage import names_in
 from annotator.labelling.models import Annotation
 from annotator.operations import backups
 from annotator.operations.backups import back_up
@@ -51,7 +52,7 @@ def empty():
 
 
 def contents_of_storage():
-    return list(backups.stored_names(""))
+    return [name for name in names_in("") if not name.startswith("passing/")]
 
 
 @pytest.mark.skipif(not services.installed(), reason="PostgreSQL is not installed.")

@@ -1,0 +1,14 @@
+"""How long work tells where it stands."""
+
+from collections.abc import Callable
+
+# Called with the share of the work that is done and a phrase. Raise from it to cancel.
+Progress = Callable[[float, str], None]
+
+
+def silently(share: float, phrase: str) -> None:
+    """Progress that nobody watches."""
+
+
+def between(progress: Progress, start: float, end: float) -> Progress:
+    return lambda share, phrase: progress(start + share * (end - start), phrase)
