@@ -18,6 +18,12 @@ class Calibration:
     threshold: float = 0.5
     pooled: bool = False  # whether rival spans for one label may reach the threshold together
 
+    def __post_init__(self) -> None:
+        numbers = (self.scale, self.shift, self.threshold)
+        finite = all(isinstance(n, int | float) and math.isfinite(n) for n in numbers)
+        if not (finite and self.scale > 0 and 0 < self.threshold < 1):
+            raise ValueError("a calibration needs numbers, and a threshold between 0 and 1")
+
     def confidence(self, logit: float) -> float:
         return 0.5 + 0.5 * math.tanh((self.scale * logit + self.shift) / 2)
 

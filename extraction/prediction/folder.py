@@ -62,7 +62,7 @@ def load_model(folder: Path) -> tuple[Network[Any], Decoder]:
     try:
         description = json.loads((folder / DESCRIPTION).read_bytes())
         if (version := description["format"]) != FORMAT:
-            raise ValueError(f"it has format {version}, and this Scenemark reads format {FORMAT}")
+            raise ValueError(f"it has format {version!r}, and this Scenemark reads format {FORMAT}")
         blueprint = Blueprint.from_json(description["blueprint"])
         decoder = Decoder(**{k: Calibration(**v) for k, v in description["calibration"].items()})
         kind = WordVectors if blueprint.encoder == WORD2VEC else Pretrained

@@ -54,7 +54,7 @@ def opened(path: Path) -> Iterator[tuple[Path, Json]]:
             ) from None
         if version != FORMAT_VERSION:
             raise InputError(
-                f"{path.name} is a release of format {version}, and this Scenemark reads format "
+                f"{path.name} is a release of format {version!r}, and this Scenemark reads format "
                 f"{FORMAT_VERSION}. Upgrade Scenemark."
             )
         present = {file.relative_to(folder).as_posix(): file for file in files_in(folder)}

@@ -106,3 +106,13 @@ def test_a_damaged_folder_is_refused_with_the_cause(toy_model, tmp_path, name, c
         (folder / name).write_text(content)
     with pytest.raises(InputError, match=cause):
         Model.load(folder)
+
+
+@pytest.mark.parametrize("threshold", [0, 1, 50, "0.5", None, float("nan")])
+def test_a_threshold_that_was_edited_to_nonsense_is_refused(toy_model, tmp_path, threshold):
+    path = shutil.copytree(toy_model, tmp_path / "model") / "model.json"
+    description = json.loads(path.read_text())
+    description["calibration"]["triggers"]["threshold"] = threshold
+    path.write_text(json.dumps(description))
+    with pytest.raises(InputError, match="threshold between 0 and 1"):
+        Model.load(path.parent)
