@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors import SafetensorError
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging
@@ -48,7 +47,7 @@ class Pretrained(Encoder):
                 use_safetensors=True,
                 trust_remote_code=False,
             )
-        except (OSError, ValueError, SafetensorError) as error:
+        except Exception as error:  # a download that breaks off raises its HTTP client's own errors
             cause = str(error).strip().partition("\n")[0]
             raise InputError(f"The encoder {name} could not be loaded: {cause}") from error
         return cls(transformer, tokenizer)

@@ -17,7 +17,7 @@ def find_parser(choice: str, language: str, folder: Path | None = None) -> Parse
     for name in PARSERS[choice]:
         try:
             return cached(import_module(f"{__package__}.{name}_parser").load(language, folder))
-        except (ImportError, OSError, ValueError) as error:
+        except Exception as error:  # a broken download or file surfaces as an error of any class
             failures.append(f"{name}: {error}")
     if failures and (folder or choice != "auto"):
         place = f" from {folder}" if folder else ""

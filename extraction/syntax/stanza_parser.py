@@ -19,7 +19,7 @@ def load(language: str, folder: Path | None) -> Parser:
     home = Path(folder or common.DEFAULT_MODEL_DIR)
     try:
         pipeline = _pipeline(language, home, download=False)
-    except OSError:
+    except Exception:  # missing or damaged: the download replaces what fails its checksum
         if folder:
             raise
         # Stanza's own download has no timeout, and would hang behind a silent firewall.

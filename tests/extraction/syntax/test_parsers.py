@@ -47,6 +47,14 @@ def test_a_named_folder_without_a_model_is_an_error(tmp_path):
         find_parser("auto", "en", tmp_path)
 
 
+def test_a_model_that_was_cut_short_is_named_like_a_missing_one(stanza_folder, tmp_path):
+    folder = shutil.copytree(stanza_folder, tmp_path / "stanza")
+    for weights in folder.rglob("depparse/*.pt"):
+        weights.write_bytes(weights.read_bytes()[:2000])
+    with pytest.raises(InputError, match="No parser model could be loaded from"):
+        find_parser("stanza", "en", folder)
+
+
 def test_each_sentence_is_parsed_once_for_each_version():
     asked = []
 
