@@ -32,10 +32,13 @@ def mean_point(points: tuple[Json, ...]) -> Json:
         "argument_f1_by_seed": [argument_f1(p) for p in points],
         "macro_argument_f1": fmean(p["macro_f1"]["argument_cls"] for p in points),
         "macro_trigger_f1": fmean(p["macro_f1"]["trigger_cls"] for p in points),
-        "actions_with_suggestions_over_without": fmean(
-            own["with_suggestions"] / own["from_nothing"]
-            for own in (p["actions_per_sentence"] for p in points)
-        ),
+        "actions_over_those_from_nothing": {
+            name: fmean(
+                own[name] / own["from_nothing"]
+                for own in (p["actions_per_sentence"] for p in points)
+            )
+            for name in ("with_suggestions", "without_near_misses")
+        },
     }
 
 

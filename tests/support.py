@@ -48,10 +48,10 @@ def accept(sentence, *events):
     Sentence.objects.filter(pk=sentence.pk).update(stage=Stage.ACCEPTED)
 
 
-def suggest(sentence, *events):
+def suggest(sentence, *events, **more):
     version = sentence.project.schema_version
     return Suggestion.objects.create(
-        sentence=sentence, events=list(events), schema_version=version, model_version=1
+        sentence=sentence, events=list(events), schema_version=version, model_version=1, **more
     )
 
 

@@ -106,5 +106,5 @@ class Store:
             ],
             update_conflicts=True,
             unique_fields=["sentence"],
-            update_fields=["events", "schema_version", "model_version"],
+            update_fields=["events", "near_misses", "schema_version", "model_version"],
         )

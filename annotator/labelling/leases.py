@@ -114,7 +114,7 @@ def _suggest(assignment: Assignment, others: list[Assignment]) -> None:
     if not assignment.project.both_see_suggestions and any(other.assisted for other in others):
         return
     assignment.assisted = True
-    assignment.suggestion = suggestion.events
+    assignment.suggestion, assignment.near_misses = suggestion.events, suggestion.near_misses
     assignment.schema_version = suggestion.schema_version
     assignment.model_version = suggestion.model_version
 

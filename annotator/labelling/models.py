@@ -52,6 +52,7 @@ class StoredEvents(models.Model):
 class Suggestion(StoredEvents):
     sentence = models.OneToOneField(Sentence, models.CASCADE, primary_key=True)
     model_version = models.PositiveIntegerField(null=True)  # null: imported
+    near_misses = models.JSONField(null=True)  # events that the editor offers, but does not mark
     reason = models.CharField(max_length=200, blank=True)  # why the sentence has its rank
 
 
@@ -67,8 +68,9 @@ class Assignment(models.Model):
     expires_at = models.DateTimeField()
     submitted_at = models.DateTimeField(null=True)
 
-    schema_version = models.PositiveIntegerField()  # of the suggestion
+    schema_version = models.PositiveIntegerField()  # of the suggestion and its near misses
     suggestion = models.JSONField(null=True)  # a copy of what was on show
+    near_misses = models.JSONField(null=True)
     model_version = models.PositiveIntegerField(null=True)
     assisted = models.BooleanField(default=False)  # saw a suggestion, here or anywhere else
     lane = models.PositiveSmallIntegerField(default=0)

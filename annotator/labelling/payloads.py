@@ -48,6 +48,7 @@ class AssignmentJson(TypedDict):
     schema_version: int
     sentence: SentenceJson
     suggestion: list[EventJson] | None
+    near_misses: list[EventJson]  # the model's less likely events, which come with a suggestion
     draft: list[EventJson] | None
     answers: list[list[EventJson]] | None
     label: list[EventJson] | None
@@ -89,6 +90,7 @@ def _assignment_json(assignment: Assignment, names: Translator) -> AssignmentJso
             "after": context.after,
         },
         "suggestion": None,
+        "near_misses": shown(names.events(assignment.near_misses or (), assignment.schema_version)),
         "draft": None,
         "answers": None,
         "label": None,

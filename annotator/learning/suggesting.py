@@ -55,12 +55,13 @@ class Suggester:
     def _read(self, sentences: list[Sentence], learner: Learner) -> list[Reading]:
         useless = held_out_texts(self.project, (sentence.text for sentence in sentences))
         readings, ranked, prospects = [], [], []
-        predictions = self.model.predict(sentence.text for sentence in sentences)
+        predictions = self.model.predict((each.text for each in sentences), near_misses=True)
         for sentence, prediction in zip(sentences, predictions, strict=True):
             text = sentence.text
             suggestion = Suggestion(
                 sentence_id=sentence.pk,
                 events=events_to_json(prediction.events, text),
+                near_misses=events_to_json(prediction.near_misses, text) or None,
                 schema_version=self.stored.schema_version,
                 model_version=self.stored.version,
             )
@@ -103,7 +104,7 @@ class Suggester:
             [reading.suggestion for reading in own],
             update_conflicts=True,
             unique_fields=["sentence"],
-            update_fields=["events", "schema_version", "model_version", "reason"],
+            update_fields=["events", "near_misses", "schema_version", "model_version", "reason"],
         )
         self._move(own, learner)
         set_ranks((r.sentence.pk, r.rank) for r in readings if r.rank is not None)

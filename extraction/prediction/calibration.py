@@ -27,9 +27,12 @@ class Calibration:
     def confidence(self, logit: float) -> float:
         return 0.5 + 0.5 * math.tanh((self.scale * logit + self.shift) / 2)
 
+    def logit(self, confidence: float) -> float:
+        return (math.log(confidence / (1 - confidence)) - self.shift) / self.scale
+
     @property
     def least_logit(self) -> float:
-        return (math.log(self.threshold / (1 - self.threshold)) - self.shift) / self.scale
+        return self.logit(self.threshold)
 
     @classmethod
     def fit(cls, outcomes: Sequence[tuple[float, bool]], gold: int) -> "Calibration":

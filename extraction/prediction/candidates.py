@@ -17,7 +17,7 @@ from extraction.networks.network import Network
 from extraction.networks.windows import Label, Window
 from extraction.validation import parse_events
 
-FLOOR = -6.0  # log-odds below which a span is not even a near miss
+FLOOR = -6.0  # log-odds below which a span is not even a candidate
 BATCH_PIECES = {"cpu": 768, "cuda": 16_384}
 
 

@@ -13,7 +13,9 @@ from extraction.prediction.calibration import Calibration
 from extraction.prediction.candidates import Candidate, Findings
 from extraction.validation import MAX_ARGUMENTS, MAX_EVENTS
 
-NEAR_MISS = -3.0  # log-odds below which a span is not suggested, however strong its rivals
+RULED_OUT = -3.0  # log-odds below which a span is not suggested, however strong its rivals
+FAINTEST = 0.1  # the confidence from which a trigger that falls short is a near miss
+MOST_NEAR_MISSES = 2  # more would take longer to read than to mark by hand
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +25,7 @@ class Prediction:
     trigger_doubt: float
     argument_doubt: float
     vector: NDArray[np.float32]  # the text's mean word, of length 1; zeros for an empty text
+    near_misses: tuple[Event, ...] = ()  # likeliest first
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class Decoder:
     def worth(self) -> float:
         """The log-odds from which a trigger may be suggested, and so needs its arguments."""
         least = self.triggers.least_logit
-        return min(least, NEAR_MISS) if self.triggers.pooled else least
+        return min(least, RULED_OUT) if self.triggers.pooled else least
 
     def __call__(self, found: Findings) -> Prediction:
         triggers = chosen(found.triggers, self.triggers, MAX_EVENTS)
@@ -45,6 +48,21 @@ class Decoder:
             _doubt(found.triggers, triggers, self.triggers),
             _doubt(candidates, chain.from_iterable(arguments), self.arguments),
             found.vector / np.float32(np.linalg.norm(found.vector) or 1),
+        )
+
+    def near_misses(self, found: Findings) -> tuple[Event, ...]:
+        """The likeliest events that are not suggested, on words that no suggestion has."""
+        shown = [each.span for each in chosen(found.triggers, self.triggers, MAX_EVENTS)]
+        near = [
+            each
+            for each in found.triggers
+            if not each.beaten
+            and each.logit >= self.triggers.logit(FAINTEST)
+            and not any(map(each.span.overlaps, shown))
+        ]
+        return tuple(
+            self._event(each, chosen(each.arguments, self.arguments, MAX_ARGUMENTS))
+            for each in sorted(near, key=lambda each: -each.logit)[:MOST_NEAR_MISSES]
         )
 
     def _event(self, trigger: Candidate, fillers: list[Candidate]) -> Event:
@@ -72,7 +90,7 @@ def _best_of_rivals(
     for name in sorted({each.name for each in candidates} - settled):
         rivals = [each for each in candidates if each.name == name]
         belief = sum(calibration.confidence(each.logit) for each in rivals)
-        near = [each for each in rivals if not each.beaten and each.logit >= NEAR_MISS]
+        near = [each for each in rivals if not each.beaten and each.logit >= RULED_OUT]
         if near and belief >= calibration.threshold:
             yield max(near, key=lambda each: each.logit)
 

@@ -1,6 +1,8 @@
 """Load a model, give it text, get events."""
 
+import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +12,7 @@ from extraction.networks.device import best_device
 from extraction.networks.network import Network
 from extraction.networks.windows import add_trees
 from extraction.prediction.candidates import find
-from extraction.prediction.decoding import Decoder, Prediction
+from extraction.prediction.decoding import FAINTEST, Decoder, Prediction
 from extraction.prediction.folder import load_model
 from extraction.schema import Schema
 from extraction.syntax.parsers import find_parser
@@ -49,16 +51,22 @@ class Model:
     def schema(self) -> Schema:
         return self.network.blueprint.schema
 
-    def predict(self, texts: Iterable[str]) -> Iterator[Prediction]:
-        """One prediction for each text, in order. Memory does not grow with their number."""
+    def predict(self, texts: Iterable[str], *, near_misses: bool = False) -> Iterator[Prediction]:
+        """One prediction for each text, in order. Memory does not grow with their number.
+
+        Near misses cost a search for their arguments, so they are found only on request.
+        """
         if isinstance(texts, str):
             raise TypeError("predict takes several texts; put a single one in a list")
+        decoder = self.decoder
+        worth = min(decoder.worth, decoder.triggers.logit(FAINTEST) if near_misses else math.inf)
         for chunk in _chunks(texts, READ_AHEAD[self.network.device.type]):
             windows = self.network.encoder.cut(chunk)
             if self.network.needs_trees:
                 add_trees(windows, self.parser)
-            found = find(self.network, windows, len(chunk), self.decoder.worth)
-            yield from map(self.decoder, found)
+            for found in find(self.network, windows, len(chunk), worth):
+                near = decoder.near_misses(found) if near_misses else ()
+                yield replace(decoder(found), near_misses=near)
 
 
 def _chunks(texts: Iterable[str], limit: int) -> Iterator[list[str]]:

@@ -7,26 +7,41 @@ from extraction.schema import Schema
 
 SUBMIT = 1
 REMOVE = 1
+TAKE = 1  # a near miss, with its arguments
 CHANGE = 2  # choose the part, then its new words or type
 
 
-def editor_actions(wanted: Sequence[Event], suggested: Sequence[Event], schema: Schema) -> int:
+def editor_actions(
+    wanted: Sequence[Event],
+    suggested: Sequence[Event],
+    schema: Schema,
+    near_misses: Sequence[Event] = (),
+) -> int:
     """To turn the suggested events, of which there may be none, into the wanted ones."""
     spare = [event for event in suggested if event not in wanted]
+    offered = list(near_misses)
     actions, left_open = SUBMIT, False
     for event in wanted:
         if event in suggested:
             continue
         afresh, ends_open = _from_nothing(event, schema)
-        near = [other for other in spare if event.trigger.overlaps(other.trigger)]
-        best = min(near, key=lambda other: _corrections(event, other), default=None)
-        if best and _corrections(event, best) <= afresh + REMOVE:
+        if best := _nearest(event, spare, within=afresh + REMOVE):
             actions += _corrections(event, best)
             spare.remove(best)
+        elif best := _nearest(event, offered, within=afresh - TAKE):
+            actions += TAKE + _corrections(event, best)
+            offered.remove(best)
         else:
             # The editor still asks for the last event's empty roles, until it is told to stop.
             actions, left_open = actions + afresh + left_open, ends_open
     return actions + REMOVE * len(spare)
+
+
+def _nearest(wanted: Event, events: Sequence[Event], *, within: int) -> Event | None:
+    """The one on its trigger that takes the fewest corrections, if they are few enough."""
+    near = (other for other in events if wanted.trigger.overlaps(other.trigger))
+    best = min(near, key=lambda other: _corrections(wanted, other), default=None)
+    return best if best and _corrections(wanted, best) <= within else None
 
 
 def _from_nothing(event: Event, schema: Schema) -> tuple[int, bool]:

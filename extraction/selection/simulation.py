@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 from extraction.errors import InputError
 from extraction.events import Json, Sentence
 from extraction.formats.native import Dataset
-from extraction.prediction.model import Model
+from extraction.prediction.model import Model, Prediction
 from extraction.scoring import score, scores_to_json
 from extraction.screening.screen import Screen, movie_templates
-from extraction.selection.breakdown import Pairs, macro_f1
+from extraction.selection.breakdown import macro_f1
 from extraction.selection.effort import editor_actions
 from extraction.selection.ordering import order
 from extraction.selection.prospects import Coverage, prospect
@@ -65,8 +65,8 @@ class Simulation:
             batch, taken = [waiting[position] for position in picked], set(picked)
             waiting = [each for position, each in enumerate(waiting) if position not in taken]
             labelled += batch
-            actions += self._actions(self._pairs(batch, model))
-            unaided += self._actions(self._pairs(batch, None))
+            actions += self._actions(batch, _suggestions(batch, model) if model else None)
+            unaided += self._actions(batch, None)
             with TemporaryDirectory() as folder:
                 train(self.schema, labelled, self.dev, Path(folder), self.recipe)
                 model = Model.load(folder)
@@ -88,22 +88,28 @@ class Simulation:
         return (choice.position for choice in order(prospects, Coverage(self.schema, labelled)))
 
     def _judge(self, model: Model) -> Json:
-        pairs = self._pairs(self.judged, model)
+        judged, predictions = self.judged, _suggestions(self.judged, model)
+        pairs = [(s.events, p.events) for s, p in zip(judged, predictions, strict=True)]
+        actions = {
+            "with_suggestions": self._actions(judged, predictions),
+            "without_near_misses": sum(editor_actions(*pair, self.schema) for pair in pairs),
+            "from_nothing": self._actions(judged, None),
+        }
         return {
             "scored_on": self.scored_on,
             "scores": scores_to_json(score(pairs)),
             "macro_f1": {name: macro_f1(pairs, name) for name in ("trigger_cls", "argument_cls")},
-            "actions_per_sentence": {
-                "with_suggestions": self._actions(pairs) / len(pairs),
-                "from_nothing": self._actions(self._pairs(self.judged, None)) / len(pairs),
-            },
+            "actions_per_sentence": {name: total / len(judged) for name, total in actions.items()},
         }
 
-    def _pairs(self, sentences: list[Sentence], model: Model | None) -> Pairs:
-        if model is None:
-            return [(sentence.events, ()) for sentence in sentences]
-        predictions = model.predict(sentence.text for sentence in sentences)
-        return [(s.events, p.events) for s, p in zip(sentences, predictions, strict=True)]
+    def _actions(self, sentences: list[Sentence], shown: list[Prediction] | None) -> int:
+        if shown is None:
+            return sum(editor_actions(sentence.events, (), self.schema) for sentence in sentences)
+        return sum(
+            editor_actions(sentence.events, own.events, self.schema, own.near_misses)
+            for sentence, own in zip(sentences, shown, strict=True)
+        )
 
-    def _actions(self, pairs: Pairs) -> int:
-        return sum(editor_actions([*gold], [*shown], self.schema) for gold, shown in pairs)
+
+def _suggestions(sentences: list[Sentence], model: Model) -> list[Prediction]:
+    return list(model.predict((sentence.text for sentence in sentences), near_misses=True))

@@ -9,7 +9,7 @@ from extraction.networks.network import Network
 from extraction.networks.windows import Window
 from extraction.prediction.calibration import Calibration
 from extraction.prediction.candidates import Findings, find
-from extraction.prediction.decoding import NEAR_MISS, Decoder, chosen
+from extraction.prediction.decoding import RULED_OUT, Decoder, chosen
 from extraction.scoring import Scores, merit, score
 from extraction.validation import MAX_EVENTS
 
@@ -22,13 +22,13 @@ def evaluate(
     sentences: Sequence[Sentence],
     tick: Callable[[], None],
 ) -> tuple[Decoder, Scores]:
-    found = find(network.eval(), windows, len(sentences), NEAR_MISS, tick)
+    found = find(network.eval(), windows, len(sentences), RULED_OUT, tick)
     gold = {(n, e.type, e.trigger) for n, s in enumerate(sentences) for e in s.events}
     winners = [(n, t) for n, each in enumerate(found) for t in each.triggers if not t.beaten]
     triggers = Calibration.fit(
         [(t.logit, (n, t.name, t.span) in gold) for n, t in winners], len(gold)
     )
-    if triggers.least_logit < NEAR_MISS:
+    if triggers.least_logit < RULED_OUT:
         found = find(network, windows, len(sentences), triggers.least_logit, tick)
     plain, pooled = (
         _with_arguments(replace(triggers, pooled=pooled), found, sentences)

@@ -7,6 +7,7 @@ from annotator.administration.projects import create_project
 from annotator.labelling.models import Annotation
 from extraction.events import Argument, Event, Span, events_from_json, events_to_json
 from extraction.schema import Schema
+from extraction.selection.effort import editor_actions
 from extraction.words import word_spans
 from tests.browser.accessibility import assert_accessible
 from tests.browser.desk import events, open_desk
@@ -41,6 +42,28 @@ def test_a_right_suggestion_is_told_apart_and_takes_one_action(open_page, projec
     assert set(desk.submit()) == events(SHOOTS)
     assert desk.actions == 1
     assert Annotation.objects.get().as_suggested
+
+
+@pytest.mark.parametrize("mouse", [False, True])
+def test_a_near_miss_counts_only_once_taken_which_is_one_action(open_page, project, ann, mouse):
+    near = [{**event(EXAMPLE, "Travel", "picks"), "confidence": 0.3}, {**SHOOTS, "confidence": 0.2}]
+    suggest(add_sentences(project, EXAMPLE)[0], near_misses=near)
+    desk = open_desk(open_page, ann, mouse=mouse)
+    offers = desk.page.locator(".ed-near button")
+    expect(offers).to_contain_text(["Travel on “picks” 30%", f"{FIRE} on “shoots” 20%"])
+    expect(desk.page.locator(".ed-mark")).to_have_count(0)
+    assert_accessible(desk.page)
+    desk.press("[")
+    expect(offers).to_have_count(1)
+    desk.press("Control+z")
+    expect(offers).to_have_count(2)
+
+    desk.actions = 0
+    desk.click('.ed-near button:has-text("shoots")') if mouse else desk.press("]")
+    expect(desk.page.locator(".ed-mark.suggested")).to_have_count(4)
+    wanted = desk.submit()
+    assert set(wanted) == events(SHOOTS)
+    assert desk.actions == 2 == editor_actions(wanted, (), project.schema, events_from_json(near))
 
 
 @pytest.mark.parametrize("mouse", [False, True])

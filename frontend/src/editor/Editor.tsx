@@ -7,6 +7,7 @@ import { Events } from "./Events";
 import { Guideline } from "./Guideline";
 import { Key, KeyButton, useFocusHome } from "./keys";
 import { asSuggested, type Mark, marksOf } from "./marks";
+import { NearMisses } from "./NearMisses";
 import { Prompt, Tools } from "./Prompt";
 import { Sentence } from "./Sentence";
 import { isIdle } from "./state";
@@ -21,6 +22,7 @@ export interface EditorProps {
   submitLabel?: string;
   /** What a model proposed. Marks that still equal it are drawn dashed, with its confidence. */
   suggestion?: SceneEvent[] | null;
+  nearMisses?: SceneEvent[];
   context?: { film?: string; heading?: string; before?: string[]; after?: string[] };
   /** A question that takes over the prompt and the digits while no event is being edited. */
   question?: { prompt: ComponentChildren; marks: Mark[]; warning: string };
@@ -36,10 +38,10 @@ const guidelineShown = new Store(false);
 
 /** The event editor. Pick a trigger, then its type, and then it asks for each role in turn. */
 export function Editor(props: EditorProps) {
-  const { editor, context = {}, onSubmit } = props;
+  const { editor, context = {}, nearMisses = [], onSubmit } = props;
   const { state } = editor;
   const { events, focus } = state;
-  const suggestion = props.suggestion ?? [];
+  const suggestion = [...(props.suggestion ?? []), ...nearMisses];
   const question = isIdle(state) ? props.question : undefined;
   const withGuideline = useStore(guidelineShown);
   const typeless = focus.step === "type" && !focus.existing;
@@ -70,6 +72,7 @@ export function Editor(props: EditorProps) {
             <>
               {props.lead}
               <Events editor={editor} suggestion={suggestion} withRoleKeys={!question} />
+              <NearMisses editor={editor} events={nearMisses} />
               {events.length > 0 && (
                 <p class="muted small">
                   Click any part to change it, or move with <Key name="ArrowLeft" />{" "}

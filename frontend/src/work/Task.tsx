@@ -67,6 +67,7 @@ function OneTask({ page, assignment, onDone, actions }: Props) {
       <Editor
         editor={editor}
         suggestion={assignment.suggestion}
+        nearMisses={assignment.near_misses}
         context={sentence}
         onSubmit={submit}
         submitLabel={assignment.answer ? "Save correction" : undefined}

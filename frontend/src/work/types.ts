@@ -24,6 +24,7 @@ export interface Assignment {
     after: string[];
   };
   suggestion: SceneEvent[] | null;
+  near_misses: SceneEvent[];
   draft: SceneEvent[] | null;
   answers: [SceneEvent[], SceneEvent[]] | null;
   label: SceneEvent[] | null;

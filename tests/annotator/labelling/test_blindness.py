@@ -1,3 +1,5 @@
+import pytest
+
 from annotator.administration.projects import change_settings
 from annotator.corpus.models import Sentence
 from annotator.labelling import blindness
@@ -17,6 +19,12 @@ def test_only_one_of_the_two_sees_the_suggestion(project, ann, bo):
     assert ann.answer(SHOOTS)["suggestion"] == [{**SHOOTS, "confidence": 0.9}]
     assert bo.answer(SHOOTS)["suggestion"] is None
     assert [a.as_suggested for a in Annotation.objects.order_by("pk")] == [True, None]
+
+
+@pytest.mark.parametrize(("split", "seen"), [("train", [[SHOOTS], []]), ("dev", [[], []])])
+def test_near_misses_go_only_where_the_suggestion_goes(project, ann, bo, split, seen):
+    suggest(add_sentences(project, EXAMPLE, split=split)[0], near_misses=[SHOOTS])
+    assert [person.answer()["near_misses"] for person in (ann, bo)] == seen
 
 
 def test_the_second_sees_it_if_the_first_did_not(project, ann, bo):

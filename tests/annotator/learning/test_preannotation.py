@@ -1,7 +1,10 @@
+import json
 from collections import Counter
 from datetime import timedelta
 
 import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from annotator.corpus.models import Lane, Origin, Sentence, Stage
@@ -80,6 +83,22 @@ def test_held_out_annotators_see_no_suggestion(project, install, run_jobs, ann):
     run_jobs()
     assert Suggestion.objects.count() == 1
     assert ann.next()["suggestion"] is None
+
+
+def test_what_falls_short_is_offered_with_its_arguments(project, install, run_jobs):
+    waiting = [each for each in toys(20, "w") if len(each.events) == 1]
+    rows = wait(project, waiting)
+    path = f"{install().folder}/model/model.json"
+    with default_storage.open(path) as file:
+        description = json.load(file)
+    description["calibration"]["triggers"] |= {"threshold": 1 - 1e-12, "pooled": False}
+    default_storage.delete(path)
+    default_storage.save(path, ContentFile(json.dumps(description)))
+    run_jobs()
+    stored = [Suggestion.objects.get(pk=row.pk) for row in rows]
+    assert not any(each.events for each in stored)
+    best = [events_from_json(each.near_misses or [])[:1] for each in stored]
+    assert sum(b == s.events for b, s in zip(best, waiting, strict=True)) > len(waiting) / 2
 
 
 def test_an_unfamiliar_sentence_goes_before_familiar_ones(project, install, run_jobs, ann):

@@ -31,6 +31,23 @@ def test_doubt_counts_near_misses_and_beaten_rivals():
     assert prediction.argument_doubt == pytest.approx(1 - 0.8 * 0.75)
 
 
+def test_near_misses_are_the_two_likeliest_on_words_of_their_own():
+    triggers = [
+        candidate("Fight", 2, 0.9),
+        candidate("Death", 2, 0.45),  # on the suggested trigger
+        candidate("Death", 4, 0.45, beaten=True),
+        candidate("Travel", 6, 0.2),
+        candidate("Fight", 8, 0.4, arguments=[candidate("Victim", 9, 0.8)]),
+        candidate("Travel", 10, 0.15),
+    ]
+    near_misses = Decoder(Calibration(), Calibration()).near_misses
+    assert near_misses(Findings(np.ones(4, np.float32), triggers)) == (
+        Event("Fight", Span(8, 9), (Argument("Victim", Span(9, 10)),)),
+        Event("Travel", Span(6, 7)),
+    )
+    assert near_misses(Findings(np.ones(4, np.float32), [candidate("Travel", 6, 0.09)])) == ()
+
+
 def test_a_sentence_with_no_event_can_be_in_doubt():
     assert decode(candidate("Travel", 8, 0.45)).trigger_doubt == pytest.approx(0.45)
     assert decode().trigger_doubt == 0

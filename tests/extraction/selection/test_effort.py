@@ -43,6 +43,20 @@ def test_actions(wanted, suggested, actions):
     assert editor_actions(wanted, suggested, SCHEMA) == actions
 
 
+@pytest.mark.parametrize(
+    ("wanted", "near_miss", "actions"),
+    [
+        ([], FIGHT, 1),
+        ([FIGHT], FIGHT, 2),
+        ([FIGHT], event("Fight", 1, Attacker=0), 4),
+        ([FIGHT], event("Travel", 1, Traveler=0), 5),  # quicker to leave it
+        ([FIGHT], event("Fight", 5, Attacker=0, Victim=2), 5),
+    ],
+)
+def test_a_near_miss_costs_nothing_unless_it_is_taken(wanted, near_miss, actions):
+    assert editor_actions(wanted, (), SCHEMA, [near_miss]) == actions
+
+
 @given(st.integers(0, 500), st.integers(0, 500))
 def test_a_suggestion_costs_at_most_its_removal(one, other):
     wanted, suggested = (toy_sentences(1, seed)[0].events for seed in (one, other))
