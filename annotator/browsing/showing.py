@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef
 
 from annotator.corpus.models import Sentence, Shelf, Stage
 from annotator.corpus.placing import text_digest
-from annotator.database.rows import chunks
+from annotator.database.rows import among, chunks
 from annotator.labelling.blindness import reveal, sealed
 from annotator.labelling.models import Bar, Label, Queue
 from annotator.projects.models import Member, Project
@@ -52,7 +52,7 @@ def stored_labels(
     return {
         pk: translator.events(events, version)
         for chunk in chunks(sentence_ids)
-        for pk, events, version in rows.filter(pk__in=chunk)
+        for pk, events, version in rows.filter(pk__in=among(chunk))
     }
 
 

@@ -6,7 +6,8 @@ from itertools import islice
 from operator import attrgetter, itemgetter
 from typing import Any, TypeVar
 
-from django.db import connection, models, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models.base import ModelState
 from django.db.models.expressions import RawSQL
 
@@ -36,6 +37,11 @@ def paced(items: Iterable[T]) -> Iterator[list[T]]:
 def _in_the_way() -> bool:
     turns = getattr(connection, "turns", None)
     return turns is not None and (turns.serves_people or turns.people_at_work())
+
+
+def direct_connection() -> BaseDatabaseWrapper:
+    """For work on each value, where the `connection` proxy costs more than the work."""
+    return connections[DEFAULT_DB_ALIAS]
 
 
 def among(numbers: Iterable[int]) -> RawSQL:
@@ -73,12 +79,13 @@ def insert_values(
     columns = ", ".join(quote(str(field.column)) for field in fields)
     marks = ", ".join(["%s"] * len(fields))
     statement = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({marks})"
+    database = direct_connection()
     json_fields = [(i, f) for i, f in enumerate(fields) if isinstance(f, models.JSONField)]
     for chunk in paced(map(list, rows)):
         for index, field in json_fields:
             for row in chunk:
                 if row[index] is not None:
-                    row[index] = field.get_db_prep_save(row[index], connection)
+                    row[index] = field.get_db_prep_save(row[index], database)
         with transaction.atomic(savepoint=False), connection.cursor() as cursor:
             cursor.executemany(statement, chunk)
 
@@ -90,12 +97,12 @@ def set_each(
 
     Rows are locked in the order of their ids, so that no two writers can deadlock.
     """
-    meta, quote = model._meta, connection.ops.quote_name
+    meta, quote, database = model._meta, connection.ops.quote_name, direct_connection()
     field = next(field for field in meta.concrete_fields if field.name == name)
     row = f"{quote(str(meta.pk.column))} = %s AND {where}"
     statement = f"UPDATE {quote(meta.db_table)} SET {quote(str(field.column))} = %s WHERE {row}"
     for chunk in chunks(sorted(values, key=itemgetter(0))):
-        prepared = [(field.get_db_prep_save(value, connection), pk) for pk, value in chunk]
+        prepared = [(field.get_db_prep_save(value, database), pk) for pk, value in chunk]
         with transaction.atomic(savepoint=False), connection.cursor() as cursor:
             cursor.executemany(statement, prepared)
 

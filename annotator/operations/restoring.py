@@ -3,6 +3,7 @@
 import hashlib
 import json
 import zlib
+from io import BufferedReader
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -113,7 +114,8 @@ def _load(archive: ZipFile, manifest: Manifest, migrations: list[Migration]) -> 
             for name, facts in manifest["tables"].items():
                 if name not in tables or set(facts["columns"]) != set(columns_of(tables[name])):
                     raise BadZipFile(f"the table {name} does not fit its migrations")
-                with archive.open(f"tables/{name}.jsonl") as lines:
+                entry: Any = archive.open(f"tables/{name}.jsonl")
+                with BufferedReader(entry, 2**16) as lines:
                     if load_rows(tables[name], facts["columns"], lines) != facts["rows"]:
                         raise BadZipFile(f"the table {name} should have {facts['rows']} rows")
             for statement in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):

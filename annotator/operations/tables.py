@@ -11,6 +11,7 @@ from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
 from django.db.models.functions import Cast
 
+from annotator.database.rows import direct_connection
 from extraction.errors import InputError
 
 Migration = tuple[str, str]  # its app and its name
@@ -62,7 +63,7 @@ def load_rows(table: Table, columns: list[str], lines: Iterator[bytes]) -> int:
     readers = [(at, read) for at, name in enumerate(columns) if (read := _reader(fields[name]))]
     count = 0
     with connection.cursor() as cursor:
-        while rows := [json.loads(line) for line in islice(lines, CHUNK)]:
+        while rows := json.loads(b"[%s]" % b",".join(islice(lines, CHUNK))):
             for at, read in readers:
                 for row in rows:
                     row[at] = None if row[at] is None else read(row[at])
@@ -81,5 +82,6 @@ def _reader(field: "models.Field[Any, Any]") -> Callable[[Any], Any] | None:
     if isinstance(field, models.BinaryField):
         return b64decode
     if isinstance(field, models.DateField | models.UUIDField | models.DurationField):
-        return lambda text: field.get_db_prep_save(field.to_python(text), connection)
+        database = direct_connection()
+        return lambda text: field.get_db_prep_save(field.to_python(text), database)
     return None
