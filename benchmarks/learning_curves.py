@@ -20,7 +20,21 @@ from extraction.selection.drawing import argument_f1
 from extraction.selection.simulation import Simulation
 from extraction.training.recipe import Recipe
 
-SIZES = {"active": (250, 500, 750, 1000, 1500, 2000), "random": (250, 500, 1000, 2000)}
+# Both orders retrain at the same sizes, so that their suggestions are equally fresh.
+ROUNDS = (100, 200, 350, 500, 750, 1000, 1500)
+SIZES = {"active": ROUNDS, "random": (*ROUNDS, 2000)}
+
+
+def one_curve(settings: Json, order: str, seed: int, keep: Path) -> list[Json]:
+    path = keep / f"{order}-{seed}.json"
+    if not path.exists() or json.loads(path.read_text())["settings"] != settings:
+        keep.mkdir(parents=True, exist_ok=True)
+        data = read_dataset(Path(settings["dataset"]))
+        simulation = Simulation(data, Recipe(seed=seed, **settings["recipe"]), settings["on"])
+        sizes = [round(settings["scale"] * size) for size in SIZES[order]]
+        points = simulation.curve(order, sizes, lambda line: print(line, file=sys.stderr))
+        path.write_text(json.dumps({"settings": settings, "points": list(points)}))
+    return list(json.loads(path.read_text())["points"])
 
 
 def mean_point(points: tuple[Json, ...]) -> Json:
@@ -68,20 +82,10 @@ def saving(curves: dict[str, list[Json]], measure: str) -> Json:
 def main(
     dataset: Path, keep: Path, seeds: int, scale: float, on: str | None, **recipe: Any
 ) -> None:
-    data = read_dataset(dataset)
-    keep.mkdir(parents=True, exist_ok=True)
-    settings = [str(dataset.resolve()), scale, on, recipe]
+    settings = {"dataset": str(dataset.resolve()), "scale": scale, "on": on, "recipe": recipe}
     curves = {}
-    for order, sizes in SIZES.items():
-        runs = []
-        for seed in range(seeds):
-            path = keep / f"{order}-{seed}.json"
-            if not path.exists() or json.loads(path.read_text())["settings"] != settings:
-                simulation = Simulation(data, Recipe(seed=seed, **recipe), on)
-                scaled = [round(scale * size) for size in sizes]
-                points = simulation.curve(order, scaled, lambda line: print(line, file=sys.stderr))
-                path.write_text(json.dumps({"settings": settings, "points": list(points)}))
-            runs.append(json.loads(path.read_text())["points"])
+    for order in SIZES:
+        runs = [one_curve(settings, order, seed, keep) for seed in range(seeds)]
         curves[order] = [mean_point(points) for points in zip(*runs, strict=True)]
     savings = {name: saving(curves, name) for name in ("argument_f1", "macro_argument_f1")}
     print(json.dumps({"seeds": seeds, "to_reach": savings, "curves": curves}, indent=2))
