@@ -8,6 +8,9 @@ from extraction.networks.network import Network
 from extraction.networks.pretrained import Pretrained
 from extraction.training.recipe import Recipe
 
+# Batches grow only once a run has so many steps, so that more labels never mean far fewer.
+ENOUGH_STEPS = 640
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -61,7 +64,7 @@ def _fine_tuning(network: Network[Any], sentences: int) -> Plan:
     on_gpu, wide = network.device.type == "cuda", network.encoder.width > 512
     return Plan(
         epochs * (2 if on_gpu else 1),
-        batch_size=8 if sentences < 1000 else 16,
+        batch_size=min(16, max(8, sentences * epochs // ENOUGH_STEPS)),
         rate=1e-3,
         # Wider encoders need smaller steps: 5e-5 for BERT-base.
         encoder_rate=2e-4 * min(1.0, 384 / network.encoder.width) ** 2,

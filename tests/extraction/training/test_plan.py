@@ -5,8 +5,9 @@ import torch
 
 from extraction.networks import device
 from extraction.prediction.model import Model
-from extraction.training.plan import Plan
+from extraction.training.plan import Plan, make_plan
 from extraction.training.priors import STRENGTH, start_from_names
+from extraction.training.recipe import Recipe
 from extraction.training.steps import Stepper
 from tests.extraction.networks.helpers import labelled_windows, untrained
 from tests.extraction.toy import toy_sentences
@@ -25,6 +26,15 @@ def test_low_layers_stop_learning_first(tiny_encoder, lowest_span, low_steps):
         for level, weight in enumerate(weights):
             changes[level] += not torch.equal(weight, before[level])
     assert changes == [low_steps, 10]
+
+
+def test_more_labels_never_get_far_fewer_steps(tiny_encoder):
+    network, most = untrained(tiny_encoder, graph="chain"), 0
+    for sentences in range(50, 10_000, 10):
+        plan = make_plan(Recipe(), network, sentences, warm=False)
+        steps = plan.epochs * sentences / plan.batch_size
+        assert steps > 0.7 * most, sentences
+        most = max(most, steps)
 
 
 def test_a_type_starts_out_leaning_to_its_own_name(tiny_encoder):
