@@ -13,6 +13,7 @@ import random
 import resource
 import time
 from collections import deque
+from contextlib import nullcontext
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
@@ -22,6 +23,7 @@ import torch
 from extraction.formats.native import read_dataset
 from extraction.networks.batch import in_batches
 from extraction.networks.build import build_network
+from extraction.networks.device import mixed_precision
 from extraction.networks.windows import add_trees
 from extraction.prediction.candidates import BATCH_PIECES
 from extraction.prediction.model import Model
@@ -51,7 +53,7 @@ def drain(model, texts):
 
 
 def bare(network, batch):
-    with torch.autocast("cuda", torch.bfloat16, enabled=network.device.type == "cuda"):
+    with mixed_precision(network.device) if network.device.type == "cuda" else nullcontext():
         output = network.encoder.transformer(batch.pieces, attention_mask=batch.piece_mask)
     return output.last_hidden_state
 

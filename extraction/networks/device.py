@@ -29,4 +29,7 @@ def mixed_precision(device: torch.device) -> Iterator[None]:
             if device.type == "cpu" and torch.is_grad_enabled():
                 # In bfloat16, the fused kernel's backward pass costs as much as all the rest.
                 modes.enter_context(sdpa_kernel(SDPBackend.MATH))
+            elif device.type == "cuda":
+                # cuDNN's kernel is planned anew for each shape, and few batches share one.
+                modes.enter_context(sdpa_kernel([SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]))
         yield

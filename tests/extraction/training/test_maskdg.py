@@ -54,6 +54,7 @@ def test_it_takes_a_pretrained_encoders_features(tiny_encoder, tmp_path):
     assert len(Model.load(tmp_path).network.encoder.layers()) == 1
 
 
+@pytest.mark.skipif(torch.cuda.is_available(), reason="on a GPU, the weights are not bit for bit")
 def test_a_stopped_run_ends_as_an_unbroken_one(tmp_path, monkeypatch):
     monkeypatch.setattr(checkpoint, "LEAST_INTERVAL", 0)
     monkeypatch.setattr(checkpoint, "OVERHEAD", 1e9)

@@ -107,7 +107,7 @@ def test_the_best_epoch_is_kept_rather_than_the_last(recipe, tmp_path, monkeypat
     evaluate, seen = training.evaluate, []
 
     def second_is_best(network, *rest):
-        seen.append(network.own_weights()["reader.by_type"].clone())
+        seen.append(network.own_weights()["reader.by_type"].cpu().clone())
         decoder, scores = evaluate(network, *rest)
         return decoder, dict.fromkeys(scores, Counts(9 if len(seen) == 2 else 1, 10, 10))
 
