@@ -79,7 +79,7 @@ def _swapped(event: Event, place: int, **change: object) -> Event:
 
 def _shifts(span: Span, text: str) -> list[Span]:
     words = word_spans(text)
-    inside = [n for n, word in enumerate(words) if word.start < span.end and span.start < word.end]
+    inside = [n for n, word in enumerate(words) if word.overlaps(span)]
     return [
         Span(words[inside[0] + step].start, words[inside[-1] + step].end)
         for step in (-1, 1)

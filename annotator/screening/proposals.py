@@ -12,6 +12,7 @@ from annotator.projects.versions import Translator
 from annotator.screening.figures import SETTLED
 from annotator.screening.scanning import Row, chunks
 from extraction.errors import InputError
+from extraction.events import Span
 from extraction.screening.pattern import parse, pattern_for
 from extraction.screening.screen import Screen, Template
 
@@ -61,10 +62,9 @@ def _missed_triggers(project: Project, screen: Screen) -> Iterator[Template]:
         for pk, stored, version in labels:
             matches = screen.matches(texts[pk]) if stored else []
             for event in translator.events(stored, version):
-                start, end = event.trigger
-                if any(match.start < end and start < match.end for match in matches):
+                if any(event.trigger.overlaps(Span(m.start, m.end)) for m in matches):
                     continue
-                pattern = pattern_for(texts[pk][start:end])
+                pattern = pattern_for(texts[pk][slice(*event.trigger)])
                 with suppress(InputError):  # too long for a pattern, or only signs
                     parse(pattern)
                     yield Template(event.type, pattern)

@@ -53,12 +53,11 @@ class Decoder:
     def near_misses(self, found: Findings) -> tuple[Event, ...]:
         """The likeliest events that are not suggested, on words that no suggestion has."""
         shown = [each.span for each in chosen(found.triggers, self.triggers, MAX_EVENTS)]
+        least = self.triggers.logit(FAINTEST)
         near = [
             each
             for each in found.triggers
-            if not each.beaten
-            and each.logit >= self.triggers.logit(FAINTEST)
-            and not any(map(each.span.overlaps, shown))
+            if not each.beaten and each.logit >= least and not any(map(each.span.overlaps, shown))
         ]
         return tuple(
             self._event(each, chosen(each.arguments, self.arguments, MAX_ARGUMENTS))

@@ -65,8 +65,10 @@ class Model:
             if self.network.needs_trees:
                 add_trees(windows, self.parser)
             for found in find(self.network, windows, len(chunk), worth):
-                near = decoder.near_misses(found) if near_misses else ()
-                yield replace(decoder(found), near_misses=near)
+                prediction = decoder(found)
+                if near_misses:
+                    prediction = replace(prediction, near_misses=decoder.near_misses(found))
+                yield prediction
 
 
 def _chunks(texts: Iterable[str], limit: int) -> Iterator[list[str]]:
