@@ -53,6 +53,8 @@ def test_work_goes_on_offline_and_is_sent_after_the_tab_was_closed(open_page, pr
         desk.press("Enter")
     assert len(seen) == 3
     expect(page.get_by_text("3 answers kept here")).to_be_visible()
+    # Chromium ends the pretended outage just before a tab closes, and the tab could still send.
+    page.evaluate("void (window.fetch = () => Promise.reject(new TypeError('offline')))")
     page.close()
     page.errors.clear()
     page.context.set_offline(False)
