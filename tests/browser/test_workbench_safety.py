@@ -33,7 +33,7 @@ def test_a_draft_comes_back_after_an_outage_and_on_another_computer(open_page, p
     desk.press("Escape")
     expect(desk.page.get_by_role("dialog")).to_have_count(0)
     desk.press("2")
-    with desk.page.expect_response("**/draft"):
+    with desk.page.expect_response(lambda reply: "Victim" in (reply.request.post_data or "")):
         desk.pick("Ruth")
     desk.page.errors.clear()
 

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { api } from "../shared/api";
 import { count } from "../shared/format";
 import { useAction } from "../shared/hooks";
@@ -16,7 +16,7 @@ export function Upload({ base, onStart }: { base: string; onStart: () => void })
   const add = (more: File[]) => setFiles((old) => [...old, ...more]);
 
   // The whole window takes a drop: one that missed the box would open the file in the browser.
-  useEffect(() => {
+  useLayoutEffect(() => {
     const listening = new AbortController();
     const on = (type: "dragover" | "dragleave" | "drop") =>
       addEventListener(
