@@ -1,6 +1,7 @@
-"""Time every page in Chromium, on a project of 100,000 sentences with 20,000 annotations.
+"""Time every page in Chromium, on a project where a tenth of the sentences have two annotations.
 
-python -m benchmarks.pages DATASET [--home FOLDER] [--runs N] [--only REGEX] [--screenshots FOLDER]
+python -m benchmarks.pages DATASET [--sentences N] [--home FOLDER] [--runs N] [--only REGEX]
+    [--screenshots FOLDER]
 
 Each opening is a full load from `scenemark serve`, timed from the start of the navigation.
 `screen_ms` ends with the last frame that changes what is in view at 1280 by 800, and `complete_ms`
@@ -75,7 +76,7 @@ WATCH = """
 """
 
 
-def prepare(dataset: Path) -> tuple[list[str], dict[str, str]]:
+def prepare(dataset: Path, sentences: int) -> tuple[list[str], dict[str, str]]:
     """Every address to open, and the cookie of an admin."""
     open_database()
     from django.conf import settings
@@ -86,7 +87,7 @@ def prepare(dataset: Path) -> tuple[list[str], dict[str, str]]:
     from annotator.projects.models import Project
     from benchmarks.large_project import SLUG, build
 
-    project = Project.objects.filter(slug=SLUG).first() or build(dataset)
+    project = Project.objects.filter(slug=SLUG).first() or build(dataset, sentences, sentences // 5)
     admin, film = project.members.get(user__username="admin"), project.films.earliest("pk")
     note_suggestions_seen(admin, [film.pk])  # the reader at its fullest
     ids = {
@@ -151,6 +152,7 @@ def measure(url: str, paths: list[str], cookie: dict[str, str], given: argparse.
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("dataset", type=Path)
+    parser.add_argument("--sentences", type=int, default=100_000)
     parser.add_argument("--home", type=Path)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--only", default="")
@@ -159,7 +161,7 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         served = Installation(given.home or Path(scratch))
         os.environ.update(served.environment)
-        paths, cookie = prepare(given.dataset)
+        paths, cookie = prepare(given.dataset, given.sentences)
         with served.serving():
             chosen = [path for path in paths if re.search(given.only, path)]
             print(json.dumps(measure(served.url, chosen, cookie, given), indent=2))
