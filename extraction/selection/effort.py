@@ -29,7 +29,7 @@ def editor_actions(
             actions += _corrections(event, best)
             spare.remove(best)
         elif best := _nearest(event, offered, within=afresh - TAKE):
-            actions += TAKE + _corrections(event, best)
+            actions, left_open = actions + TAKE + _corrections(event, best), False
             offered.remove(best)
         else:
             # The editor still asks for the last event's empty roles, until it is told to stop.

@@ -57,6 +57,11 @@ def test_a_near_miss_costs_nothing_unless_it_is_taken(wanted, near_miss, actions
     assert editor_actions(wanted, (), SCHEMA, [near_miss]) == actions
 
 
+def test_taking_a_near_miss_ends_the_asking_for_roles():
+    near_miss = event("Travel", 5)
+    assert editor_actions([FIGHT, near_miss, event("Travel", 7)], (), SCHEMA, [near_miss]) == 8
+
+
 @given(st.integers(0, 500), st.integers(0, 500))
 def test_a_suggestion_costs_at_most_its_removal(one, other):
     wanted, suggested = (toy_sentences(1, seed)[0].events for seed in (one, other))
