@@ -12,12 +12,12 @@ from extraction.prediction.candidates import Findings
 from extraction.prediction.decoding import Decoder, Prediction
 from extraction.prediction.model import Model
 from extraction.progress import Progress, silently
+from extraction.quality.suspects import FAINT
 from extraction.schema import Schema
 from extraction.training.recipe import Recipe
 from extraction.training.train import train
 
 FOLDS = 3
-FAINT = 0.01  # the least confidence that still counts as a reading
 
 
 class EveryReading(Decoder):

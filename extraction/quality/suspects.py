@@ -1,13 +1,16 @@
 """How likely a label is to be wrong, going by a model that did not train on it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from extraction.events import Argument, Event, Sentence, Span
 from extraction.quality.feedback import quoted
 
+FAINT = 0.01  # the least confidence that still counts as a reading
 # A model overlooks things far more often than it confidently makes them up.
 UNSEEN_WEIGHT = 0.3
+PLAUSIBLE = 0.135  # the confidence in a label from which it speaks against a rival reading
 
 
 class Suspicion(NamedTuple):
@@ -34,12 +37,35 @@ def _doubts(sentence: Sentence, read: dict[tuple[str, Span], Event]) -> Iterator
         if key in read:
             given = [a for e in sentence.events if (e.type, e.trigger) == key for a in e.arguments]
             yield from _argument_doubts(given, read[key], text)
+    pooled = _pooled(read.values(), but={event.type for event in sentence.events})
     for key, event in read.items():
         if key not in labelled:
             rivals = [k for k, e in labelled.items() if e.trigger.overlaps(event.trigger)]
-            standing = max((_sure(read.get(rival)) for rival in rivals), default=0)
+            standing = max((_sure(read.get(rival)) for rival in rivals), default=None)
             name = f"{event.type} on {quoted(text, event.trigger)}"
-            yield Suspicion(_sure(event) * (1 - standing), f"finds {name}")
+            yield Suspicion(_weigh(pooled.get(key, _sure(event)), standing), f"finds {name}")
+
+
+def _pooled(readings: Iterable[Event], *, but: set[str]) -> dict[tuple[str, Span], float]:
+    """A model sure of a type may split its belief over several triggers. The best takes it all."""
+    by_type = defaultdict(list)
+    for event in readings:
+        if event.type not in but:
+            by_type[event.type].append(event)
+    return {
+        (name, max(own, key=_sure).trigger): sum(map(_sure, own)) for name, own in by_type.items()
+    }
+
+
+def _weigh(sure: float, standing: float | None) -> float:
+    """A reading that the label lacks, against the model's confidence in the label's rival to it."""
+    sure = min(sure, 1 - FAINT)
+    if standing is None:
+        return sure
+    if standing >= sure:
+        return 0
+    odds: float = sure / (1 - sure) * (PLAUSIBLE / max(standing, FAINT)) ** 0.5
+    return odds / (1 + odds)
 
 
 def _argument_doubts(given: list[Argument], event: Event, text: str) -> Iterator[Suspicion]:
@@ -56,5 +82,5 @@ def _argument_doubts(given: list[Argument], event: Event, text: str) -> Iterator
     for argument, sure in read.items():
         if argument not in given:
             rivals = [a for a in given if a.role == argument.role or a.span.overlaps(argument.span)]
-            standing = min((read.get(rival, 0) for rival in rivals), default=0)
-            yield Suspicion(sure * (1 - standing), f"finds {name(argument)}")
+            standing = min((read.get(rival, 0) for rival in rivals), default=None)
+            yield Suspicion(_weigh(sure, standing), f"finds {name(argument)}")

@@ -36,6 +36,22 @@ def test_a_label_that_the_model_nearly_chose_is_less_suspect():
     assert doubt(label, READ, close).score < doubt(label, READ).score
 
 
+def test_belief_split_over_triggers_adds_up_against_a_label_without_that_type():
+    split = [Event("Fight", span, (), sure) for span, sure in ((MIA, 0.25), (HITS, 0.5))]
+    assert doubt((), *split) == (0.75, "finds Fight on “hits”")
+    assert doubt((Event("Fight", MIA),), *split).score == 0.5
+
+
+def test_a_ruled_out_label_is_more_suspect_than_a_missing_one():
+    unsure = replace(READ, confidence=0.6)
+    assert doubt((Event("Chase", HITS),), unsure).score > doubt((), unsure).score == 0.6
+
+
+def test_a_rival_that_the_model_likes_less_than_the_label_raises_no_doubt():
+    wider = Event("Fight", Span(4, 12), (), 0.9)
+    assert doubt((RIGHT,), READ, wider) == doubt((RIGHT,), READ)
+
+
 def test_identical_text_shares_a_fold():
     sentences = [Sentence(str(n), "film", f"Text {n % 12}.") for n in range(24)]
     numbers = fold_numbers(sentences, 3, seed=0)
