@@ -14,6 +14,7 @@ def test_rename_a_type_then_add_one_and_send_sentences_back(project, admin, open
     page.get_by_label("New name").fill("Brawl")
     expect(dialog).to_contain_text("This changes 1 accepted label.")
     page.keyboard.press("Enter")
+    dialog.wait_for(state="hidden")  # until then, the page behind it takes no typing
     expect(page.get_by_label("Key for the type Brawl")).to_have_value(key)
 
     page.get_by_label("Key for the type Brawl").fill("9")
