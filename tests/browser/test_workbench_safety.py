@@ -140,15 +140,15 @@ def test_leased_work_is_pending_and_a_late_submit_is_shown_and_kept(
 
 
 def test_a_type_renamed_in_mid_sentence_keeps_the_answer(open_page, project, ann, admin):
-    add_sentences(project, EXAMPLE, "Rex hits Mia.")
+    for sentence in add_sentences(project, "Mia hits Rex.", "Rex hits Mia."):
+        suggest(sentence, event(sentence.text, "Fight", "hits"))
     desk = open_desk(open_page, ann)
     desk.mark(desk.text.split()[0], "Fight")
     rename = {"action": "rename_type", "name": "Fight", "to": "Brawl", "schema_version": 1}
     assert admin.post(f"{admin.base}/schema/changes", rename).status_code < 300
-    with desk.page.expect_response("**/api/projects/movies"):
-        desk.submit()
-    assert Annotation.objects.get().events[0]["type"] == "Brawl"
-    desk.page.wait_for_load_state("networkidle")
+    desk.submit()
+    assert [each["type"] for each in Annotation.objects.get().events] == ["Brawl", "Brawl"]
+    expect(desk.page.locator(".ed-name")).to_have_text("Brawl")  # the next sentence's suggestion
     desk.page.locator(".ed-word").first.click()
     expect(desk.page.locator('[data-type="Brawl"]')).to_be_visible()
 

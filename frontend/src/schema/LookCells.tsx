@@ -5,14 +5,14 @@ interface Props {
   look: Look;
   /** What applies while the admin has chosen nothing. */
   usual: Look;
-  onChange: (look: Look) => Promise<boolean>;
+  onChange: (change: Look) => Promise<boolean>;
 }
 
 /** Two table cells that save a key and a colour as they change. */
 export function LookCells({ name, look, usual, onChange }: Props) {
   async function setKey(input: HTMLInputElement) {
     const key = input.value.trim().toLowerCase();
-    if (!(await onChange({ ...look, key: key || undefined }))) input.value = look.key ?? "";
+    if (!(await onChange({ key: key || undefined }))) input.value = look.key ?? "";
   }
   const colour = look.colour ?? usual.colour;
   return (
@@ -36,14 +36,14 @@ export function LookCells({ name, look, usual, onChange }: Props) {
           aria-label={`Colour of ${name}`}
           title={colour ?? "As its event's type"}
           value={colour ?? "#8b8d98"}
-          onChange={(event) => onChange({ ...look, colour: event.currentTarget.value })}
+          onChange={(event) => onChange({ colour: event.currentTarget.value })}
         />
         {look.colour && !usual.colour && (
           <button
             type="button"
             class="quiet small"
             aria-label={`Clear the colour of ${name}`}
-            onClick={() => onChange({ ...look, colour: undefined })}
+            onClick={() => onChange({ colour: undefined })}
           >
             ×
           </button>

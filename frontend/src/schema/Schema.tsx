@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { typeKeys } from "../editor/hints";
 import { api } from "../shared/api";
 import { typeColour } from "../shared/colours";
@@ -14,7 +14,8 @@ import type { Edit, Kind } from "./types";
 import "./schema.css";
 
 export default function Schema({ project, reloadProject }: PageProps) {
-  const base = `/api/projects/${project.slug}/schema`;
+  const url = `/api/projects/${project.slug}`;
+  const base = `${url}/schema`;
   const [edit, setEdit] = useState<Edit | null>(null);
   const [lookingFor, setLookingFor] = useState("");
   const [job, setJob] = useState<number | null>(null);
@@ -22,13 +23,24 @@ export default function Schema({ project, reloadProject }: PageProps) {
   const saving = useAction();
   const state = useLoad<{ added_types: string[] }>(`${base}/changes`);
 
-  const saveLooks = (looks: Project["looks"]) => api.patch(`${base}/looks`, looks);
-  const setLook = (kind: Kind, name: string, look: Look) =>
-    saving.run(() => saveLooks({ [`${kind}s`]: { [name]: look } }).then(reloadProject));
+  // A look is saved whole, so each save starts from the server's copy, after the save before it.
+  const lastSave = useRef<Promise<unknown>>(Promise.resolve());
+  function saveLooks(changed: (now: Project) => Project["looks"]) {
+    const save = async () => api.patch(`${base}/looks`, changed(await api.get<Project>(url)));
+    lastSave.current = lastSave.current.then(save, save);
+    return lastSave.current;
+  }
+  function setLook(kind: Kind, name: string, change: Look) {
+    const group = `${kind}s` as const;
+    const changed = ({ looks }: Project) => ({
+      [group]: { [name]: { ...looks[group]?.[name], ...change } },
+    });
+    return saving.run(() => saveLooks(changed).then(reloadProject));
+  }
 
   async function apply(edit: Edit) {
     try {
-      if (edit.action.endsWith("_type")) await saveLooks({ types: presentLooks(project) });
+      if (edit.action.endsWith("_type")) await saveLooks((now) => ({ types: presentLooks(now) }));
       await api.post(`${base}/changes`, { ...edit, schema_version: project.schema_version });
     } finally {
       await Promise.all([reloadProject(), state.reload()]);

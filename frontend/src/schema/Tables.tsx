@@ -8,7 +8,7 @@ import type { Edit, Kind } from "./types";
 interface Props {
   project: Project;
   onEdit: (edit: Edit) => void;
-  onLook: (kind: Kind, name: string, look: Look) => Promise<boolean>;
+  onLook: (kind: Kind, name: string, change: Look) => Promise<boolean>;
 }
 
 export function TypeTable(
@@ -30,7 +30,7 @@ export function TypeTable(
                 name={`the type ${name}`}
                 look={project.looks.types?.[name] ?? {}}
                 usual={{ key: keys[index], colour: typeColour(project, name) }}
-                onChange={(look) => onLook("type", name, look)}
+                onChange={(change) => onLook("type", name, change)}
               />
               <td class="muted">{roles.join(", ") || "None"}</td>
               <td class="num nowrap">
@@ -67,7 +67,7 @@ export function RoleTable({ project, onEdit, onLook }: Props) {
                 name={`the role ${name}`}
                 look={project.looks.roles?.[name] ?? {}}
                 usual={{}}
-                onChange={(look) => onLook("role", name, look)}
+                onChange={(change) => onLook("role", name, change)}
               />
               <td>{concept}</td>
               <td class="muted">{allowing(name).join(", ") || "No type"}</td>

@@ -34,3 +34,22 @@ def test_rename_a_type_then_add_one_and_send_sentences_back(project, admin, open
     project.refresh_from_db()
     assert project.schema.event_types["Dance"] == ("Agent",)
     assert project.looks["types"]["Brawl"]["key"] == "9"
+
+
+def test_keys_and_colours_set_since_the_page_opened_are_kept(project, admin, open_page):
+    page = open_page(admin, "/p/movies/schema")
+    key = page.get_by_label("Key for the type Fight")
+    expect(key).to_be_visible()
+    admin.patch(f"{admin.base}/schema/looks", {"types": {"Fight": {"colour": "#123456"}}})
+    key.fill("9")
+    page.keyboard.press("Tab")
+    expect(page.get_by_label("Colour of the type Fight")).to_have_value("#123456")
+
+    admin.patch(f"{admin.base}/schema/looks", {"types": {"Chase": {"key": "8"}}})
+    page.get_by_role("button", name="Rename: Fight").click()
+    page.get_by_label("New name").fill("Brawl")
+    page.get_by_role("dialog").get_by_role("button", name="Rename").click()
+    expect(page.get_by_label("Key for the type Brawl")).to_have_value("9")
+    project.refresh_from_db()
+    assert project.looks["types"]["Brawl"] == {"key": "9", "colour": "#123456"}
+    assert project.looks["types"]["Chase"]["key"] == "8"
