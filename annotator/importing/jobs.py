@@ -7,7 +7,7 @@ from annotator.importing.corrections import follow_dialogue_setting
 from annotator.importing.films import Details
 from annotator.importing.importer import Importer
 from annotator.importing.models import Report
-from annotator.jobs.kinds import Run, job_kind
+from annotator.jobs.kinds import Run, Stopped, job_kind
 from annotator.jobs.models import JobQueue
 from extraction.events import Json
 
@@ -27,9 +27,15 @@ def import_upload(run: Run) -> Json:
         progress=run.progress,
     )
     done = set(reports.values_list("position", flat=True))
-    with run.at_the_end(lambda: default_storage.delete(upload)), uploads.fetched(upload) as paths:
-        importer.run(paths, tell, done)
-    return dict(Counter(reports.values_list("outcome", flat=True)))
+    result: Json | None = run.job.result  # there already, if its worker died just after
+    with run.at_the_end(lambda: default_storage.delete(upload)):
+        if result is None:
+            with uploads.fetched(upload) as paths:
+                importer.run(paths, tell, done)
+            result = dict(Counter(reports.values_list("outcome", flat=True)))
+            if not run.row().update(result=result):
+                raise Stopped
+    return result
 
 
 @job_kind("dialogue", JobQueue.LIGHT)

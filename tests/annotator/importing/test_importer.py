@@ -11,9 +11,10 @@ from django.core.files.storage import default_storage
 from annotator.corpus.models import Film, Paragraph, Scene, Script, Sentence, Shelf
 from annotator.importing import storing
 from annotator.importing.films import next_split
+from annotator.importing.jobs import import_upload
 from annotator.importing.turns import import_turn
 from annotator.jobs.execution import execute
-from annotator.jobs.kinds import Stopped
+from annotator.jobs.kinds import Run, Stopped
 from annotator.jobs.lifecycle import cancel, claim, requeue
 from annotator.jobs.models import Job
 
@@ -208,6 +209,24 @@ def test_what_a_killed_import_left_is_cleared_or_finished(project, upload, barn)
     with import_turn(project):
         assert [document for document, *_ in films()] == ["barn"]
         assert Sentence.objects.count() == Sentence.objects.live(project).count() == 4
+
+
+def test_a_worker_that_dies_just_after_its_import_leaves_it_done(project, send, run_jobs, barn):
+    run = Run(claim(send({"barn.txt": barn}).json()["id"], "test"))
+    result = import_upload.function(run)
+    assert not default_storage.exists(run.arguments["upload"])
+    requeue(run.row(), lost=True)
+    [job] = run_jobs()
+    assert (job.state, job.result, Sentence.objects.count()) == ("done", result, 4)
+
+
+def test_an_attempt_that_has_lost_its_job_leaves_the_upload(send, run_jobs, barn, monkeypatch):
+    run = Run(claim(send({"barn.txt": barn}).json()["id"], "test"))
+    monkeypatch.setattr(run, "progress", lambda *_: None)  # none falls due before the end
+    requeue(run.row(), lost=True)
+    with pytest.raises(Stopped):
+        import_upload.function(run)
+    assert [job.state for job in run_jobs()] == ["done"]
 
 
 def test_refused_uploads(send, ann, barn, settings):
