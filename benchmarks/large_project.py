@@ -70,6 +70,11 @@ def build(dataset: Path, sentences: int = 100_000, annotations: int = 20_000) ->
     return project
 
 
+def find_or_build(dataset: Path, sentences: int) -> Project:
+    """A tenth of the sentences have two annotations."""
+    return Project.objects.filter(slug=SLUG).first() or build(dataset, sentences, sentences // 5)
+
+
 class Builder:
     def __init__(self, project: Project, rows: list[Row]) -> None:
         self.project, self.rows, self.rng = project, rows, random.Random(0)

@@ -84,10 +84,9 @@ def prepare(dataset: Path, sentences: int) -> tuple[list[str], dict[str, str]]:
 
     from annotator.labelling.blindness import note_suggestions_seen
     from annotator.labelling.models import Label, Source
-    from annotator.projects.models import Project
-    from benchmarks.large_project import SLUG, build
+    from benchmarks.large_project import SLUG, find_or_build
 
-    project = Project.objects.filter(slug=SLUG).first() or build(dataset, sentences, sentences // 5)
+    project = find_or_build(dataset, sentences)
     admin, film = project.members.get(user__username="admin"), project.films.earliest("pk")
     note_suggestions_seen(admin, [film.pk])  # the reader at its fullest
     ids = {

@@ -32,10 +32,9 @@ def prepare(dataset: Path, sentences: int) -> dict[str, int]:
     open_database()
     from annotator.labelling.models import Label
     from annotator.learning.models import Learner
-    from annotator.projects.models import Project
-    from benchmarks.large_project import SLUG, build
+    from benchmarks.large_project import find_or_build
 
-    project = Project.objects.filter(slug=SLUG).first() or build(dataset, sentences, sentences // 5)
+    project = find_or_build(dataset, sentences)
     # The made-up models have no weights to pre-annotate with.
     Learner.objects.filter(project=project).update(live=None)
     film = project.films.earliest("pk")

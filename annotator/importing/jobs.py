@@ -7,7 +7,7 @@ from annotator.importing.corrections import follow_dialogue_setting
 from annotator.importing.films import Details
 from annotator.importing.importer import Importer
 from annotator.importing.models import Report
-from annotator.jobs.kinds import Run, Stopped, job_kind
+from annotator.jobs.kinds import Run, job_kind
 from annotator.jobs.models import JobQueue
 from extraction.events import Json
 
@@ -33,8 +33,7 @@ def import_upload(run: Run) -> Json:
             with uploads.fetched(upload) as paths:
                 importer.run(paths, tell, done)
             result = dict(Counter(reports.values_list("outcome", flat=True)))
-            if not run.row().update(result=result):
-                raise Stopped
+            run.save(result=result)
     return result
 
 

@@ -36,6 +36,11 @@ class Run:
         """The job's row, for as long as this attempt owns it."""
         return Job.objects.filter(pk=self.job.pk, attempt=self.job.attempt, state=JobState.RUNNING)
 
+    def save(self, **fields: object) -> None:
+        """Write to the job's row, or stop if this attempt no longer owns it."""
+        if not self.row().update(**fields):
+            raise Stopped
+
     @contextmanager
     def at_the_end(self, tidy: Callable[[], object]) -> Iterator[None]:
         """Call `tidy` after the block, unless the job will run again and need what it removes."""
@@ -52,8 +57,7 @@ class Run:
         """Cheap enough to call in a loop."""
         if time.monotonic() - self._reported >= PROGRESS_SECONDS:
             self._reported = time.monotonic()
-            if not self.row().update(progress=fraction, message=message):
-                raise Stopped
+            self.save(progress=fraction, message=message)
 
 
 @dataclass(frozen=True)
