@@ -4,8 +4,8 @@ from pathlib import Path
 
 from django.http.request import split_domain_port
 
-from annotator import environment
-from annotator.home import home_folder, stored_secret_key
+from annotator.core import environment
+from annotator.core.home import home_folder, stored_secret_key
 
 PACKAGE = Path(__file__).parent
 HOME = home_folder()
@@ -20,7 +20,7 @@ DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", split_domain_port(_site.netloc)[0]]
 ALLOWED_HOSTS += environment.text("SCENEMARK_HOSTS").replace(",", " ").split()
 CSRF_TRUSTED_ORIGINS = [SITE_URL.lower()]
-CSRF_FAILURE_VIEW = "annotator.web.pages.stale_form"
+CSRF_FAILURE_VIEW = "annotator.core.pages.stale_form"
 SESSION_COOKIE_NAME = "scenemark_demo" if DEMO else "scenemark"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
 SECURE_SSL_HOST = _site.netloc
@@ -39,27 +39,21 @@ INSTALLED_APPS = [
     "annotator.corpus",
     "annotator.labelling",
     "annotator.importing",
-    "annotator.screening",
+    "annotator.importing.screening",
     "annotator.learning",
     "annotator.quality",
-    "annotator.datasets",
     "annotator.releases",
-    "annotator.schemas",
     "annotator.browsing",
-    "annotator.dashboard",
     "annotator.administration",
-    "annotator.oidc",
-    "annotator.operations",
-    *(["annotator.demo"] if DEMO else []),
 ]
 
 MIDDLEWARE = [
-    "annotator.operations.middleware.answer_probes",
+    "annotator.administration.middleware.answer_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "annotator.operations.middleware.observe",
-    "annotator.web.middleware.content_security_policy",
-    "annotator.web.middleware.size_limit",
+    "annotator.administration.middleware.observe",
+    "annotator.core.middleware.content_security_policy",
+    "annotator.core.middleware.size_limit",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -73,7 +67,7 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [PACKAGE / "templates"],
-        "OPTIONS": {"context_processors": ["annotator.oidc.views.offer"]},
+        "OPTIONS": {"context_processors": ["annotator.administration.oidc.offer"]},
     }
 ]
 STATIC_URL = "/static/"
@@ -83,7 +77,7 @@ WHITENOISE_IMMUTABLE_FILE_TEST = r"-[A-Z0-9]{8}\.js$"  # the other scripts carry
 MEDIA_ROOT = HOME / "files"
 S3_BUCKET = environment.text("SCENEMARK_S3_BUCKET")
 if S3_BUCKET:
-    STORAGES = {"default": {"BACKEND": "annotator.operations.buckets.Bucket"}}
+    STORAGES = {"default": {"BACKEND": "annotator.core.buckets.Bucket"}}
 DATA_UPLOAD_MAX_NUMBER_FILES = 2000
 MAX_UPLOAD_MB = environment.number("SCENEMARK_MAX_UPLOAD_MB", 1024)
 
@@ -119,9 +113,9 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PARSER_CLASSES": ["annotator.web.parsers.JSONParser"],
-    "DEFAULT_SCHEMA_CLASS": "annotator.web.openapi.Schema",
-    "EXCEPTION_HANDLER": "annotator.web.errors.answer_error",
+    "DEFAULT_PARSER_CLASSES": ["annotator.core.parsers.JSONParser"],
+    "DEFAULT_SCHEMA_CLASS": "annotator.core.openapi.Schema",
+    "EXCEPTION_HANDLER": "annotator.core.errors.answer_error",
     "URL_FORMAT_OVERRIDE": None,  # `format` names a dataset format here
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
@@ -137,7 +131,8 @@ accepted, and two that differ go to adjudication. `exports` and `releases` give 
 Send `Authorization: Token SECRET`. `scenemark user add NAME --project SLUG --token` prints one.
 A 202 answer is a job: ask `/api/jobs/{id}` until it is done, failed or cancelled.
 Offsets count Unicode code points, and `end` is exclusive. `"events": []` means "no event".""",
-    "OAS_VERSION": "3.0.3",  # `resolve_type_hint` writes `nullable`, which 3.1 ignores
+    "OAS_VERSION": "3.1.0",
+    "POSTPROCESSING_HOOKS": ["annotator.core.openapi.add_components"],
     "COMPONENT_SPLIT_REQUEST": True,
 }
 

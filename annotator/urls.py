@@ -6,7 +6,7 @@ from django.views.decorators.cache import cache_page
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from annotator.administration.shell import shell
-from annotator.web import pages
+from annotator.core import pages
 
 # Labelling comes first: its calls are the ones that people wait for.
 _apps = sorted(settings.INSTALLED_APPS, key=lambda app: app != "annotator.labelling")

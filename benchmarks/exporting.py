@@ -21,7 +21,7 @@ RUNS = 3
 
 
 def scenemark(*arguments: object) -> Json:
-    command = [sys.executable, "-m", "annotator", *map(str, arguments)]
+    command = [sys.executable, "-m", "annotator.commands", *map(str, arguments)]
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)

@@ -17,7 +17,7 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-SCENEMARK = [sys.executable, "-m", "annotator"]
+SCENEMARK = [sys.executable, "-m", "annotator.commands"]
 
 
 def write_copies(scripts, times, folder):

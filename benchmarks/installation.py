@@ -56,7 +56,7 @@ class Installation:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.environment = {**os.environ, "SCENEMARK_HOME": str(folder / "home")}
-        self.command = [sys.executable, "-m", "annotator"]
+        self.command = [sys.executable, "-m", "annotator.commands"]
         self.url, self.pid = "", 0
 
     def run(self, *arguments: object) -> str:

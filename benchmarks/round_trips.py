@@ -21,7 +21,7 @@ SCHEMA_FILES = {"brat": "annotation.conf", "duee": "event_schema.json"}
 
 
 def scenemark(*arguments: object) -> str:
-    command = [sys.executable, "-m", "annotator", *map(str, arguments)]
+    command = [sys.executable, "-m", "annotator.commands", *map(str, arguments)]
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
 

@@ -35,7 +35,7 @@ def take(page: Page) -> None:
 
 def main() -> None:
     IMAGES.mkdir(exist_ok=True)
-    command = [sys.executable, "-m", "annotator", "serve", "--demo", "--port", "0"]
+    command = [sys.executable, "-m", "annotator.commands", "serve", "--demo", "--port", "0"]
     with TemporaryDirectory() as home, sync_playwright() as playwright:
         environment = {**os.environ, "SCENEMARK_HOME": home}
         with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as demo:

@@ -5,9 +5,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotator.accounts.access import View
 from annotator.accounts.models import Token
 from annotator.accounts.tokens import create_token
-from annotator.web.api import View, checked, documented
+from annotator.core.api import checked, documented
 
 
 class TokenJson(TypedDict):

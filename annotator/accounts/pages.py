@@ -18,7 +18,7 @@ from annotator.accounts.forms import ChangePasswordForm, EmailForm, ForgottenFor
 from annotator.accounts.models import User
 from annotator.accounts.passwords import mail_password_links
 from annotator.accounts.throttling import forget_attempts
-from annotator.web.pages import problem
+from annotator.core.pages import problem
 
 NO_MAIL = (
     "This server sends no mail. Ask whoever runs it for a link to choose a new password: "

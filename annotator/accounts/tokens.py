@@ -6,7 +6,7 @@ from rest_framework import authentication
 from rest_framework.exceptions import AuthenticationFailed
 
 from annotator.accounts.models import Token, User
-from annotator.database.prepared import Prepared
+from annotator.core.prepared import Prepared
 
 
 def new_secret() -> str:

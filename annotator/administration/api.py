@@ -10,12 +10,13 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotator.accounts.access import View
 from annotator.accounts.models import User
 from annotator.administration.projects import archive_project, change_settings, create_project
+from annotator.core.api import checked, documented
+from annotator.core.parsers import JSONParser
 from annotator.projects.access import ProjectView, active_members, require
 from annotator.projects.models import Project, Role
-from annotator.web.api import View, checked, documented
-from annotator.web.parsers import JSONParser
 from extraction.errors import InputError
 from extraction.formats.schemas import load_schema
 from extraction.languages import LANGUAGES

@@ -11,8 +11,8 @@ from django.views.decorators.http import require_http_methods
 from annotator.accounts.models import User
 from annotator.accounts.tokens import digest
 from annotator.administration.people import accept_invitation, open_invitations
-from annotator.web.errors import ConflictError
-from annotator.web.pages import problem
+from annotator.core.errors import ConflictError
+from annotator.core.pages import problem
 
 SPENT = "This link has been used or has expired. Ask for a new one."
 

@@ -10,11 +10,11 @@ from django.utils import timezone
 
 from annotator.accounts.models import User
 from annotator.accounts.tokens import digest, new_secret
+from annotator.core.errors import ConflictError
 from annotator.labelling.leases import leases_of, take_back
 from annotator.projects.access import active_members
 from annotator.projects.log import record
 from annotator.projects.models import Invitation, Member, Project, Role
-from annotator.web.errors import ConflictError
 from extraction.errors import InputError
 
 INVITATION_LIFE = timedelta(days=7)

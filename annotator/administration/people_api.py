@@ -6,10 +6,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.administration.people import invite, open_invitations, remove_member, set_role
+from annotator.core.api import checked, documented
 from annotator.projects.access import ProjectView, active_members
 from annotator.projects.log import record
 from annotator.projects.models import Invitation, Member, Role
-from annotator.web.api import checked, documented
 
 LOG_PAGE = 100
 

@@ -7,15 +7,15 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from annotator.accounts.models import User
+from annotator.core.errors import ConflictError
 from annotator.corpus.models import Template
 from annotator.corpus.placing import project_screen
 from annotator.importing.jobs import follow_dialogue
+from annotator.importing.screening.jobs import start_screening
 from annotator.labelling.rounds import follow_settings
 from annotator.projects.log import record
 from annotator.projects.models import Member, Project, Role
 from annotator.projects.versions import hold_schema
-from annotator.screening.jobs import start_screening
-from annotator.web.errors import ConflictError
 from extraction.errors import InputError
 from extraction.languages import ENGLISH, language_of
 from extraction.schema import Schema, movie_guidelines, movie_schema

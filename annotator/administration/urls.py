@@ -1,6 +1,16 @@
+from django.conf import settings
 from django.urls import path
 
-from annotator.administration import api, joining, people_api
+from annotator.administration import (
+    api,
+    demo_api,
+    health,
+    joining,
+    metrics,
+    oidc,
+    people_api,
+    schema_api,
+)
 
 urlpatterns = [
     path("setup/<slug:secret>", joining.join),
@@ -13,4 +23,23 @@ urlpatterns = [
     path("api/projects/<slug:slug>/invitations", people_api.Invitations.as_view()),
     path("api/projects/<slug:slug>/invitations/<int:id>", people_api.OneInvitation.as_view()),
     path("api/projects/<slug:slug>/log", people_api.Log.as_view()),
+    path("api/projects/<slug:slug>/schema/changes", schema_api.Changes.as_view()),
+    path("api/projects/<slug:slug>/schema/preview", schema_api.PreviewChange.as_view()),
+    path("api/projects/<slug:slug>/schema/looks", schema_api.SetLooks.as_view()),
+    path("api/projects/<slug:slug>/schema/second-look", schema_api.SecondLook.as_view()),
+    path(
+        "api/projects/<slug:slug>/schema/second-look/preview",
+        schema_api.PreviewSecondLook.as_view(),
+    ),
+    path("oidc", oidc.start),
+    path("oidc/back", oidc.back),
+    path("healthz", health.alive),
+    path("readyz", health.ready),
+    path("metrics", metrics.metrics),
 ]
+
+if settings.DEMO:
+    urlpatterns += [
+        path("demo", demo_api.sign_in),
+        path("api/demo/switch", demo_api.Switch.as_view()),
+    ]

@@ -11,12 +11,12 @@ from annotator.accounts.models import User
 from annotator.browsing import attention
 from annotator.browsing.history import HistoryJson, history
 from annotator.browsing.search import ResultsJson, Search, results
+from annotator.core.api import checked, documented
 from annotator.corpus.models import Sentence, Shelf, Stage
 from annotator.labelling import rounds
 from annotator.labelling.blindness import reveal
 from annotator.projects.access import ProjectView
 from annotator.projects.log import record
-from annotator.web.api import checked, documented
 
 MOST_AT_ONCE = 200
 MOST_CHOICES = 500

@@ -8,13 +8,13 @@ from rest_framework.response import Response
 from annotator.browsing.api import PageQuery, row_id
 from annotator.browsing.characters import add_alias, remove_alias
 from annotator.browsing.reader import ReaderJson, Wanted, read_film
+from annotator.core.api import checked, documented
+from annotator.core.searching import containing
 from annotator.corpus.models import Sentence, Shelf, Stage
-from annotator.database.searching import containing
 from annotator.labelling.blindness import note_suggestions_seen
 from annotator.labelling.models import Queue
 from annotator.projects.access import ProjectView
 from annotator.projects.log import record
-from annotator.web.api import checked, documented
 
 FILMS = 25  # on a page
 

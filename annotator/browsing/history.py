@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any, Literal, NotRequired, TypedDict, cast
 
 from annotator.browsing.showing import RowJson, open_up, rows_json, shown, standing_for
+from annotator.core.api import EventJson
 from annotator.corpus.models import Sentence, Stage
 from annotator.labelling.context import context_of
 from annotator.labelling.models import (
@@ -19,7 +20,6 @@ from annotator.labelling.models import (
 from annotator.projects.models import Member
 from annotator.projects.versions import Translator
 from annotator.quality.models import PracticeSentence
-from annotator.web.api import EventJson
 from extraction.events import Json
 
 

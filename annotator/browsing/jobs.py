@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 from django.core.files import File
 
 from annotator.browsing.sheet import COLUMNS, WRITERS, event_rows
-from annotator.datasets.files import keep
+from annotator.core.files import keep
 from annotator.jobs.kinds import Run, job_kind
 from annotator.jobs.models import JobQueue
 from annotator.projects.versions import Translator

@@ -8,13 +8,13 @@ from rest_framework.response import Response
 from annotator.browsing.api import row_id
 from annotator.browsing.jobs import sheet_job
 from annotator.browsing.sheet import WRITERS
-from annotator.datasets.files import open_stored
+from annotator.core.api import checked, documented
+from annotator.core.files import open_stored
 from annotator.jobs.api import JobJson, job_json
 from annotator.jobs.models import JobState
 from annotator.labelling.blindness import note_labels_seen, note_suggestions_seen
 from annotator.projects.access import ProjectView
 from annotator.projects.log import record
-from annotator.web.api import checked, documented
 
 
 class SheetRequest(serializers.Serializer[Any]):

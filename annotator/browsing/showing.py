@@ -5,14 +5,14 @@ from typing import TypedDict
 
 from django.db.models import Exists, OuterRef
 
+from annotator.core.api import EventJson
+from annotator.core.rows import among, chunks
 from annotator.corpus.models import Sentence, Shelf, Stage
 from annotator.corpus.placing import text_digest
-from annotator.database.rows import among, chunks
 from annotator.labelling.blindness import reveal, sealed
 from annotator.labelling.models import Bar, Label, Queue
 from annotator.projects.models import Member, Project
 from annotator.projects.versions import Translator
-from annotator.web.api import EventJson
 from extraction.events import Event, events_to_json
 
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from annotator.browsing import api, film_api, sheet_api
+from annotator.browsing import api, dashboard_api, film_api, sheet_api
 
 PROJECT = "api/projects/<slug:slug>"
 
@@ -22,4 +22,6 @@ urlpatterns = [
     path(f"{PROJECT}/films/<int:id>/aliases/remove", film_api.RemoveAlias.as_view()),
     path(f"{PROJECT}/sheets", sheet_api.Sheets.as_view()),
     path(f"{PROJECT}/sheets/<int:id>", sheet_api.OneSheet.as_view()),
+    path(f"{PROJECT}/dashboard", dashboard_api.Overview.as_view()),
+    path(f"{PROJECT}/dashboard/balance", dashboard_api.Balance.as_view()),
 ]

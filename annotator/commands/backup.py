@@ -21,7 +21,7 @@ def command(path: Path) -> None:
     if not path.parent.is_dir():
         raise InputError(f"There is no folder {path.parent}.")
     with started():
-        from annotator.operations.backups import back_up, summary
+        from annotator.administration.backups import back_up, summary
 
         click.echo(f"Backed up {summary(back_up(path))}.", err=True)
     click.echo(path)

@@ -13,7 +13,7 @@ from django.core import checks
 from django.core.exceptions import ImproperlyConfigured
 from django.db import OperationalError, connection
 
-from annotator.database.failures import is_outage
+from annotator.core.failures import is_outage
 from extraction.errors import InputError
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ PATIENCE_SECONDS = 60
 def open_database() -> None:
     """Start Django, and create or migrate the database."""
     with started():
-        from annotator.operations.upgrading import upgrade
+        from annotator.administration.upgrading import upgrade
 
         upgrade()
     gc.freeze()  # what is loaded stays, so collections need not walk it
@@ -56,7 +56,7 @@ def started() -> Iterator[None]:
 def prepare_to_serve() -> None:
     """For what runs unattended: check the settings, and wait for a database that is starting."""
     with started():
-        from annotator.operations.checks import TAG
+        from annotator.administration.checks import TAG
 
         found = checks.run_checks(tags=[TAG], include_deployment_checks=True)
     if errors := [message.msg for message in found if message.is_serious()]:

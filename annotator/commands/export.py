@@ -16,7 +16,7 @@ FORMAT = click.Choice(list(WRITERS), case_sensitive=False)
 def command(slug: str, format: str, out: Path) -> None:
     """Write the accepted labels of the project SLUG into a folder, split by split."""
     project = open_project(slug)
-    from annotator.datasets.exporting import export_labels
+    from annotator.releases.exporting import export_labels
 
     with staged(out) as folder:
         written = export_labels(project, format, folder)

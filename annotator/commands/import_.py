@@ -54,8 +54,8 @@ def command(
     check_text(title, "The title", 300)
     check_text(genre, "The genre", 100)
     project = open_project(slug)
-    from annotator.datasets.importing import import_labels
     from annotator.importing.films import Details
+    from annotator.importing.label_import import import_labels
 
     if not labelled:
         _import_text(project, paths, Details(title, genre, split or ""), skip_screening)

@@ -50,7 +50,7 @@ def download(slug: str, name: str, out: Path, format: str | None) -> None:
     if format and out.suffix == ".zip":
         raise click.UsageError("With --format, --out must be a folder.")
     project = open_project(slug)
-    from annotator.datasets.files import open_stored
+    from annotator.core.files import open_stored
     from annotator.releases.reading import export_release, release_folder, release_named
 
     release = release_named(project, name)

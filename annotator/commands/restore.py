@@ -10,7 +10,7 @@ from annotator.commands.database import started
 def command(path: Path) -> None:
     """Load the backup PATH into an empty installation, on SQLite or PostgreSQL."""
     with started():
-        from annotator.operations.backups import summary
-        from annotator.operations.restoring import restore
+        from annotator.administration.backups import summary
+        from annotator.administration.restoring import restore
 
         click.echo(f"Restored {summary(restore(path))}.")

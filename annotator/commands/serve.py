@@ -6,11 +6,11 @@ from functools import partial
 
 import click
 
-from annotator import environment
 from annotator.commands.database import prepare_to_serve
 from annotator.commands.worker import QUEUES, until_stopped
-from annotator.environment import LOOPBACK
-from annotator.home import home_folder
+from annotator.core import environment
+from annotator.core.environment import LOOPBACK
+from annotator.core.home import home_folder
 from annotator.jobs.processes import start_child
 from annotator.jobs.supervisor import kept_alive, workers
 
@@ -37,11 +37,11 @@ def command(host: str, port: int, demo: bool, processes: int | None, no_workers:
     from django.conf import settings
     from django.db import connection
 
+    from annotator.administration import serving
     from annotator.administration.people import first_admin_link
-    from annotator.operations import serving
 
     if demo:
-        from annotator.demo.seeding import seed_demo
+        from annotator.commands.demo import seed_demo
 
         seed_demo()
     if processes is None:

@@ -2,8 +2,8 @@
 
 import django.dispatch
 
+from annotator.core.rows import among, paced
 from annotator.corpus.models import Script, Sentence, Shelf
-from annotator.database.rows import among, paced
 
 # Sent with `project` once an import's scripts are live, for the apps that come after this one.
 sentences_arrived = django.dispatch.Signal()

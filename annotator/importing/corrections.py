@@ -10,10 +10,11 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
 from annotator.accounts.models import User
+from annotator.core import rows
+from annotator.core.errors import ConflictError
 from annotator.corpus.models import Origin, Paragraph, Script, Sentence, Shelf, Stage
 from annotator.corpus.placing import project_screen
 from annotator.corpus.shelving import sentences_arrived
-from annotator.database import rows
 from annotator.importing.repeats import originals, place_once, settle
 from annotator.importing.storing import labelled_kinds, new_scene, new_sentence
 from annotator.importing.turns import import_turn
@@ -21,7 +22,6 @@ from annotator.importing.work import labelled, touched
 from annotator.labelling.slots import end_leases, move
 from annotator.projects.log import record
 from annotator.projects.models import Project
-from annotator.web.errors import ConflictError
 from extraction.errors import InputError
 from extraction.progress import Progress
 from extraction.screening.screen import Screen

@@ -10,15 +10,15 @@ from django.db.models import Count
 from django.db.models.functions import Random
 
 from annotator.accounts.models import User
+from annotator.core.errors import ConflictError
+from annotator.core.rows import chunks
 from annotator.corpus.models import Film, Origin, Sentence, Split, Stage
 from annotator.corpus.placing import lane_for
-from annotator.database.rows import chunks
 from annotator.importing.work import labelled
 from annotator.labelling.models import Suggestion
 from annotator.labelling.slots import end_leases, move
 from annotator.projects.log import record
 from annotator.projects.models import Project
-from annotator.web.errors import ConflictError
 
 SHARES = {Split.TRAIN: 0.8, Split.DEV: 0.1, Split.TEST: 0.1}
 

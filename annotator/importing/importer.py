@@ -9,10 +9,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from annotator.accounts.models import User
+from annotator.core.errors import ConflictError
+from annotator.core.failures import is_outage
 from annotator.corpus.models import Film, Script, Shelf
 from annotator.corpus.placing import project_screen, templates_of
 from annotator.corpus.shelving import sentences_arrived, shelve
-from annotator.database.failures import is_outage
 from annotator.importing import storing
 from annotator.importing.batches import SENTENCE_SUFFIXES, Entry, entries_in, title_key
 from annotator.importing.films import Details, describe_film, move_film, new_film, split_counts
@@ -22,7 +23,6 @@ from annotator.importing.storing import Tally
 from annotator.importing.turns import import_turn, tidy
 from annotator.projects.log import record
 from annotator.projects.models import Project
-from annotator.web.errors import ConflictError
 from extraction.errors import InputError
 from extraction.messages import counted, storable
 from extraction.progress import Progress, silently

@@ -2,10 +2,12 @@ from collections import Counter
 
 from django.core.files.storage import default_storage
 
+from annotator.core.files import fetched
 from annotator.importing import uploads
 from annotator.importing.corrections import follow_dialogue_setting
 from annotator.importing.films import Details
 from annotator.importing.importer import Importer
+from annotator.importing.label_import import import_labels, preview_labels
 from annotator.importing.models import Report
 from annotator.jobs.kinds import Run, job_kind
 from annotator.jobs.models import JobQueue
@@ -42,3 +44,21 @@ def follow_dialogue(run: Run) -> Json:
     """Start it when a project's `include_dialogue` changes."""
     follow_dialogue_setting(run.project, run.progress)
     return {}
+
+
+@job_kind("preview labels", JobQueue.LIGHT)
+def preview_job(run: Run) -> Json:
+    with fetched(run.arguments["files"]) as paths:
+        outcome = preview_labels(run.project, paths, **_options(run))
+    return {**outcome.to_json(), "samples": outcome.samples}
+
+
+@job_kind("import labels", JobQueue.LIGHT)
+def import_job(run: Run) -> Json:
+    with fetched(run.arguments["files"]) as paths:
+        return import_labels(run.project, paths, by=run.job.user, **_options(run)).to_json()
+
+
+def _options(run: Run) -> Json:
+    given = run.arguments
+    return {"accept": given["accept"], "format": given["format"], "progress": run.progress}

@@ -10,18 +10,18 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotator.core.api import checked, documented
+from annotator.core.searching import containing
 from annotator.corpus.models import Film, Scene, Script, Sentence, Shelf, Split
-from annotator.database.searching import containing
 from annotator.importing.films import describe_film, move_film, split_counts
 from annotator.importing.turns import import_turn
 from annotator.projects.access import ProjectView
 from annotator.projects.models import Project
-from annotator.web.api import checked, documented
 
 PAGE = 50
 
 
-class FilmJson(TypedDict):
+class FilmDetailsJson(TypedDict):
     id: int
     document: str
     title: str
@@ -32,7 +32,7 @@ class FilmJson(TypedDict):
 class ScriptJson(TypedDict):
     id: int
     name: str
-    film: FilmJson | None
+    film: FilmDetailsJson | None
     archived: bool
     created_at: datetime
     scenes: int
@@ -45,11 +45,11 @@ class ScriptsJson(TypedDict):
     pages: int
 
 
-class CountedFilmJson(FilmJson):
+class CountedFilmJson(FilmDetailsJson):
     sentences: int
 
 
-class FilmsJson(TypedDict):
+class FilmListJson(TypedDict):
     films: list[CountedFilmJson]
     splits: dict[str, int]
     total: int
@@ -60,7 +60,7 @@ def shown_scripts(project: Project) -> QuerySet[Script]:
     return project.scripts.exclude(shelf=Shelf.IMPORTING).select_related("film")
 
 
-def film_json(film: Film) -> FilmJson:
+def film_json(film: Film) -> FilmDetailsJson:
     return {
         "id": film.pk,
         "document": film.document,
@@ -112,7 +112,7 @@ class Scripts(ProjectView):
 
 
 class Films(ProjectView):
-    @documented({200: FilmsJson}, query=ListQuery)
+    @documented({200: FilmListJson}, query=ListQuery)
     def get(self, request: Request, slug: str) -> Response:
         """The films by title, and how many each split has."""
         query = checked(ListQuery, request)
@@ -137,7 +137,7 @@ class FilmForm(serializers.Serializer[Any]):
 
 
 class OneFilm(ProjectView):
-    @documented({200: FilmJson}, body=FilmForm)
+    @documented({200: FilmDetailsJson}, body=FilmForm)
     def patch(self, request: Request, slug: str, id: int) -> Response:
         """Change a film's title or genre or, until it has labels, its split."""
         film, form = self.project.films.get(pk=id), checked(FilmForm, request)

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from annotator.core.rows import among, chunks
 from annotator.corpus.models import Origin, Sentence, Shelf, Stage
 from annotator.corpus.placing import lane_for, place, text_digest
-from annotator.database.rows import among, chunks
 from annotator.importing.work import touched
 from annotator.projects.models import Project
 from extraction.screening.screen import Screen

@@ -8,20 +8,20 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotator.core.api import checked, documented
 from annotator.corpus.models import Paragraph, Script, Stage
 from annotator.importing import corrections
 from annotator.importing.list_api import ScriptJson, scripts_json, shown_scripts
 from annotator.importing.scripts import archive_script, delete_script
 from annotator.importing.work import labelled
 from annotator.projects.access import ProjectView
-from annotator.web.api import checked, documented
 from extraction.errors import InputError
 from extraction.screenplay.paragraphs import Kind
 
 PAGE = 200  # paragraphs
 
 
-class SceneJson(TypedDict):
+class ScriptSceneJson(TypedDict):
     number: int
     heading: str
     place: str
@@ -31,7 +31,7 @@ class SceneJson(TypedDict):
 
 class WholeScriptJson(ScriptJson):
     kinds: dict[str, int]
-    outline: list[SceneJson]
+    outline: list[ScriptSceneJson]
     pages: int
 
 
@@ -67,7 +67,7 @@ class OneScript(ScriptView):
         kinds = dict(script.paragraphs.values_list("kind").annotate(Count("pk")))
         starts = dict(script.paragraphs.filter(kind=Kind.HEADING).values_list("scene", "position"))
         scenes = script.scenes.filter(number__gt=0).order_by("number")
-        outline: list[SceneJson] = [
+        outline: list[ScriptSceneJson] = [
             {
                 "number": scene.number,
                 "heading": scene.heading,

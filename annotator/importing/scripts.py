@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from annotator.accounts.models import User
+from annotator.core.errors import ConflictError
 from annotator.corpus.models import Script, Shelf
 from annotator.corpus.placing import project_screen
 from annotator.corpus.shelving import sentences_arrived, shelve
@@ -11,7 +12,6 @@ from annotator.importing.turns import import_turn
 from annotator.importing.work import answered
 from annotator.labelling.models import Assignment, Flag, Reopening
 from annotator.projects.log import record
-from annotator.web.errors import ConflictError
 
 
 def archive_script(script: Script, archived: bool, *, by: User | None) -> None:

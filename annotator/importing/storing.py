@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from annotator.core.rows import draft, insert, insert_values, paced
 from annotator.corpus.models import Film, Paragraph, Scene, Script, Sentence, Stage
-from annotator.database.rows import draft, insert, insert_values, paced
 from annotator.importing.repeats import Original, originals, place_once
 from annotator.projects.models import Project
 from extraction import events

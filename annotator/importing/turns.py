@@ -5,13 +5,13 @@ from contextlib import ExitStack, contextmanager
 
 from django.db.models import Exists, OuterRef
 
+from annotator.core import rows
+from annotator.core.errors import ConflictError
+from annotator.core.locks import exclusive
 from annotator.corpus.models import Film, Script, Sentence, Shelf
 from annotator.corpus.shelving import shelve
-from annotator.database import rows
-from annotator.database.locks import exclusive
 from annotator.labelling.models import Label
 from annotator.projects.models import Project
-from annotator.web.errors import ConflictError
 
 PATIENCE_SECONDS = 3  # how long a page waits for its turn
 

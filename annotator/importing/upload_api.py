@@ -5,13 +5,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotator.core.api import checked, documented
 from annotator.corpus.models import Split
 from annotator.importing import uploads
 from annotator.importing.jobs import import_upload
 from annotator.importing.models import Report, ReportJson
 from annotator.jobs.api import JobJson, job_json
 from annotator.projects.access import ProjectView
-from annotator.web.api import checked, documented
 
 
 class UploadForm(serializers.Serializer[Any]):

@@ -18,7 +18,7 @@ from django.core.files.uploadhandler import FileUploadHandler
 from django.http import multipartparser
 from rest_framework.parsers import BaseParser, DataAndFiles
 
-from annotator.database.storage import sweep
+from annotator.core.storage import sweep
 from annotator.jobs.models import UNFINISHED, Job
 from extraction.errors import InputError
 from extraction.formats.archives import unpack

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from annotator.importing import list_api, script_api, upload_api
+from annotator.importing import label_api, list_api, script_api, upload_api
 
 PROJECT = "api/projects/<slug:slug>"
 
@@ -15,4 +15,6 @@ urlpatterns = [
     path(
         f"{PROJECT}/scripts/<int:id>/paragraphs/<int:paragraph>", script_api.OneParagraph.as_view()
     ),
+    path(f"{PROJECT}/label-imports", label_api.LabelImports.as_view()),
+    path(f"{PROJECT}/label-imports/<int:id>/confirm", label_api.ConfirmImport.as_view()),
 ]

@@ -6,11 +6,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotator.accounts.access import View
+from annotator.core.api import checked, documented
 from annotator.jobs.lifecycle import cancel, live_workers
 from annotator.jobs.models import UNFINISHED, Job, JobState
 from annotator.projects.access import ProjectView, find_member
 from annotator.projects.models import Role
-from annotator.web.api import View, checked, documented
 
 
 class JobJson(TypedDict):

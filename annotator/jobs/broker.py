@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
 
-from annotator.database.locks import exclusive
+from annotator.core.locks import exclusive
 from annotator.jobs.models import Job, JobQueue
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 import logging
 import time
 
-from annotator.database.failures import DISK_FULL, is_disk_full, is_outage
+from annotator.core.failures import DISK_FULL, is_disk_full, is_outage
 from annotator.jobs.kinds import Run, kind_named
 from annotator.jobs.lifecycle import finish
 from annotator.jobs.models import Job, JobState

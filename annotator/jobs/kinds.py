@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.utils.module_loading import autodiscover_modules
 
 from annotator.accounts.models import User
-from annotator.database.failures import is_outage
+from annotator.core.failures import is_outage
 from annotator.jobs.broker import send
 from annotator.jobs.models import Job, JobQueue, JobState
 from annotator.projects.models import Project

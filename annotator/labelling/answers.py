@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from annotator.core.errors import ConflictError
 from annotator.corpus.models import Sentence, Stage
 from annotator.labelling.leases import lease_end, own_assignment
 from annotator.labelling.models import (
@@ -23,7 +24,6 @@ from annotator.labelling.settling import AFTER_VERDICT, settle
 from annotator.labelling.slots import holders, lock_member, lock_sentence
 from annotator.projects.models import Member, Project
 from annotator.projects.versions import Translator, hold_schema
-from annotator.web.errors import ConflictError
 from extraction.errors import InputError
 from extraction.events import Event, events_to_json, same_events, without_confidence
 from extraction.validation import check_schema, parse_events

@@ -1,22 +1,23 @@
 from typing import Any, TypedDict
 
-from drf_spectacular.plumbing import resolve_type_hint
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotator.accounts.access import View
+from annotator.core.api import EventJson, checked, documented
+from annotator.core.openapi import json_schema
 from annotator.labelling import leases
 from annotator.labelling.answers import Answer, flag, save_draft, submit
 from annotator.labelling.models import Assignment, Verdict
 from annotator.labelling.payloads import AssignmentJson, assignments_json
 from annotator.projects.access import find_member
 from annotator.projects.models import Role
-from annotator.web.api import EventJson, View, checked, documented
 
 
-@extend_schema_field(resolve_type_hint(list[EventJson]))
+@extend_schema_field(json_schema(list[EventJson]))
 class EventsField(serializers.Field[Any, Any, Any, Any]):
     """Passed on as it came: only the sentence's text and the schema can check it."""
 

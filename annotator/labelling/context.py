@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
+from annotator.core.prepared import Prepared
 from annotator.corpus.models import Paragraph, Sentence
-from annotator.database.prepared import Prepared
 
 REACH = 2  # paragraphs on each side
 

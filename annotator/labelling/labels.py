@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from django.utils import timezone
 
+from annotator.core.rows import draft, insert
 from annotator.corpus.models import Sentence
-from annotator.database.rows import draft, insert
 from annotator.labelling.models import Label, Mention, PastLabel, Source
 from annotator.projects.models import Project
 from extraction.events import Event, events_to_json, without_confidence

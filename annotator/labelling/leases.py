@@ -6,15 +6,15 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from annotator.core.errors import ConflictError
+from annotator.core.prepared import Prepared
 from annotator.corpus.models import Lane, Origin, Sentence, Shelf, Split
-from annotator.database.prepared import Prepared
 from annotator.labelling.models import Assignment, Bar, Queue, State, Suggestion
 from annotator.labelling.offers import Taker, first_offer
 from annotator.labelling.settling import advance
 from annotator.labelling.slots import holders, lock_member, lock_sentence, set_holders
 from annotator.projects.models import Member, Project
 from annotator.projects.versions import hold_schema
-from annotator.web.errors import ConflictError
 
 MAX_HELD = 50
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from annotator.core.prepared import Prepared
 from annotator.corpus.models import Film, Lane, Sentence, Shelf, Split
-from annotator.database.prepared import Prepared
 from annotator.labelling.models import HOLDING, Assignment, Bar, FilmView, Queue, State
 from annotator.projects.access import active_members
 from annotator.projects.models import Member, Project, Role

@@ -1,11 +1,12 @@
 """What a person is sent with an assignment: all that they may see, and nothing more."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, TypedDict
 
 from django.utils.crypto import salted_hmac
 
+from annotator.core.api import EventJson
 from annotator.corpus.models import Stage
 from annotator.labelling.answers import is_correctable
 from annotator.labelling.context import context_of
@@ -13,7 +14,6 @@ from annotator.labelling.models import Assignment, Label, Queue, State
 from annotator.labelling.settling import answer_of, blind_answers
 from annotator.projects.models import Project
 from annotator.projects.versions import Translator
-from annotator.web.api import EventJson
 from extraction.events import Event, events_to_json
 from extraction.words import word_spans
 
@@ -27,7 +27,7 @@ class MatchJson(TypedDict):
 class SentenceJson(TypedDict):
     id: int
     text: str
-    words: list[Iterable[int]]  # each one's start and end
+    words: list[tuple[int, int]]  # each one's start and end
     matches: list[MatchJson]
     film: str
     heading: str

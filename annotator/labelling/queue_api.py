@@ -1,4 +1,3 @@
-from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, TypedDict
 
@@ -10,6 +9,7 @@ from rest_framework.exceptions import NotFound, PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotator.core.api import EventJson, checked, documented
 from annotator.corpus.models import Sentence, Stage
 from annotator.labelling import leases
 from annotator.labelling.answers import answers_in
@@ -21,7 +21,6 @@ from annotator.labelling.settling import answer_of
 from annotator.projects.access import ProjectView, require
 from annotator.projects.models import Role
 from annotator.projects.versions import Translator
-from annotator.web.api import EventJson, checked, documented
 from extraction.events import events_to_json
 from extraction.words import word_spans
 
@@ -49,7 +48,7 @@ class QueuesJson(TypedDict):
 class OverruledJson(TypedDict):
     id: int
     text: str
-    words: list[Iterable[int]]  # each one's start and end
+    words: list[tuple[int, int]]  # each one's start and end
     mine: list[EventJson]
     accepted: list[EventJson]
     note: str

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from annotator.accounts.models import User
+from annotator.core.errors import ConflictError
 from annotator.corpus.models import Origin, Sentence, Shelf, Stage
 from annotator.labelling.models import Assignment, Audit, Bar, Label, Queue, Reopening, State
 from annotator.labelling.settling import advance
@@ -13,7 +14,6 @@ from annotator.labelling.slots import end_leases, lock_sentence, move
 from annotator.projects.log import record
 from annotator.projects.models import Project
 from annotator.projects.versions import hold_schema
-from annotator.web.errors import ConflictError
 
 CHUNK = 1000
 

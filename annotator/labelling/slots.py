@@ -5,8 +5,8 @@ Every writer locks the sentence's row first, and a person's membership before th
 
 from django.db.models import QuerySet
 
+from annotator.core.prepared import Prepared
 from annotator.corpus.models import Sentence, Stage
-from annotator.database.prepared import Prepared
 from annotator.labelling.models import HOLDING, Assignment, Queue, State
 from annotator.projects.models import Member
 

@@ -6,11 +6,14 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotator.core.api import checked, documented
+from annotator.core.errors import ConflictError
 from annotator.jobs.api import JobJson, job_json, jobs_json
 from annotator.jobs.models import UNFINISHED, JobState
 from annotator.labelling.blindness import note_labels_seen
 from annotator.labelling.models import Label
 from annotator.learning import figures, files, jobs, versions
+from annotator.learning.jobs import start_search
 from annotator.learning.learners import (
     MODELS_ON_OFFER,
     change_choices,
@@ -19,9 +22,8 @@ from annotator.learning.learners import (
 )
 from annotator.learning.models import Chunk, Learner, ModelVersion
 from annotator.learning.scores import Breakdown, Score, breakdown_today, scores_by_version
+from annotator.learning.suspects import MOST_QUEUED
 from annotator.projects.access import ProjectView
-from annotator.web.api import checked, documented
-from annotator.web.errors import ConflictError
 
 
 class Contest(TypedDict):
@@ -57,7 +59,7 @@ class ModelDetails(ModelJson):
     breakdown: Breakdown
 
 
-class Choices(TypedDict):
+class LearningSettingsJson(TypedDict):
     retrain_every: int
     model: str
     encoder: str
@@ -72,11 +74,11 @@ class Learning(TypedDict):
     preannotation: JobJson | None  # unless it is done
     cannot_retrain: str
     new_labels: int  # since the last retrain began
-    choices: Choices
+    choices: LearningSettingsJson
     encoders: list[str]
 
 
-class History(TypedDict):
+class ModelsJson(TypedDict):
     models: list[ModelJson]
     payoff: figures.Payoff
     suggestions: figures.SuggestionUse
@@ -181,12 +183,12 @@ class LearningState(ProjectView):
 
 
 class Models(ProjectView):
-    @documented({200: History})
+    @documented({200: ModelsJson})
     def get(self, request: Request, slug: str) -> Response:
         """Every model, oldest first; whether labels still pay; and how suggestions fare."""
         learner = learner_of(self.project)
         models = self.project.models.defer("breakdown").order_by("version")
-        history: History = {
+        history: ModelsJson = {
             "models": [model_json(model, learner) for model in models],
             "payoff": figures.payoff(scores_by_version(self.project)),
             "suggestions": figures.suggestion_use(self.project),
@@ -240,3 +242,18 @@ class Labels(ProjectView):
 
 def _download(folder: str, name: str) -> FileResponse:
     return FileResponse(files.zipped(folder, name), as_attachment=True, filename=f"{name}.zip")
+
+
+class SuspectCount(serializers.Serializer[Any]):
+    count = serializers.IntegerField(min_value=1, max_value=MOST_QUEUED, default=50)
+
+
+class Suspects(ProjectView):
+    @documented({202: JobJson}, body=SuspectCount)
+    def post(self, request: Request, slug: str) -> Response:
+        """Queue for audit up to `count` training labels that are likely wrong.
+
+        While a search is under way, asking again gives the same job.
+        """
+        job = start_search(self.project, checked(SuspectCount, request)["count"], by=self.user)
+        return Response(job_json(job), 202)

@@ -13,7 +13,7 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 
-from annotator.database.storage import listing, names_in
+from annotator.core.storage import listing, names_in
 from annotator.jobs.kinds import Run
 from annotator.jobs.models import Job, JobState
 from extraction.errors import InputError

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 
+from annotator.core.rows import chunks
 from annotator.corpus.models import Sentence as Row
 from annotator.corpus.models import Split
 from annotator.corpus.placing import text_digest
-from annotator.database.rows import chunks
 from annotator.projects.models import Project
 from extraction.events import Sentence
 

@@ -10,6 +10,7 @@ from annotator.jobs.models import UNFINISHED, Job, JobQueue, JobState
 from annotator.labelling.models import Label
 from annotator.learning.learners import lock_learner
 from annotator.learning.models import Learner
+from annotator.learning.suspects import check_enough, find_suspects
 from annotator.projects.log import record
 from annotator.projects.models import Project
 from extraction.errors import InputError
@@ -88,3 +89,14 @@ def ended_beside(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(
         project=job.project_id, kind=job.kind, finished_at__gte=job.created_at
     )
+
+
+suspects_job = job_kind("find suspects", JobQueue.MODEL)(find_suspects)
+
+
+@transaction.atomic
+def start_search(project: Project, count: int, *, by: User) -> Job:
+    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+    check_enough(Label.objects.live(project).filter(sentence__split=Split.TRAIN).count())
+    running = project.jobs.filter(kind=suspects_job.name, state__in=UNFINISHED).first()
+    return running or suspects_job.start(project, by=by, count=count)

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.db import transaction
 
-from annotator import environment
 from annotator.accounts.models import User
+from annotator.core import environment
 from annotator.learning.models import Learner
 from annotator.projects.log import record
 from annotator.projects.models import Project

@@ -7,7 +7,7 @@ from pathlib import Path
 from annotator.corpus.models import Sentence as Row
 from annotator.corpus.models import Split, Stage
 from annotator.corpus.placing import text_digest
-from annotator.datasets.accepted import Accepted, public_id
+from annotator.labelling.accepted import Accepted, public_id
 from annotator.labelling.models import Label
 from annotator.learning.figures import hours_worked
 from annotator.learning.held_out import held_out_texts, hold_out_scenes

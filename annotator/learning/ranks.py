@@ -10,9 +10,9 @@ from itertools import islice
 
 from django.db.models import Q
 
+from annotator.core.rows import set_each
 from annotator.corpus.models import Lane, Origin, Sentence, Stage
 from annotator.corpus.placing import project_screen
-from annotator.database.rows import set_each
 from annotator.projects.models import Project
 from extraction.selection.spreading import spread
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from annotator.core.rows import chunks, set_each
 from annotator.corpus.models import Sentence, Shelf
-from annotator.database.rows import chunks, set_each
 from annotator.labelling.models import Suggestion
 from annotator.learning.models import Contender
 from annotator.learning.ranks import RANKABLE, SHORTLISTED, rank_of, set_ranks

@@ -9,8 +9,8 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from safetensors import SafetensorError
 
-from annotator.datasets.accepted import Accepted
 from annotator.jobs.kinds import Run
+from annotator.labelling.accepted import Accepted
 from annotator.learning import files, material, scores
 from annotator.learning.learners import learner_of, recipe_for
 from annotator.learning.material import About

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from annotator.core.rows import chunks
 from annotator.corpus.models import Sentence as Row
 from annotator.corpus.models import Shelf, Split
-from annotator.database.rows import chunks
 from annotator.learning.held_out import held_out_texts
 from annotator.projects.models import Project
 from extraction.events import Sentence

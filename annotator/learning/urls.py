@@ -11,4 +11,5 @@ urlpatterns = [
     path("api/projects/<slug:slug>/models/<int:number>/live", api.MakeLive.as_view()),
     path("api/projects/<slug:slug>/models/<int:number>/weights", api.Weights.as_view()),
     path("api/projects/<slug:slug>/models/<int:number>/labels", api.Labels.as_view()),
+    path("api/projects/<slug:slug>/quality/suspects", api.Suspects.as_view()),
 ]

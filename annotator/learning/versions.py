@@ -5,7 +5,8 @@ from django.db.models import Max
 from django.utils import timezone
 
 from annotator.accounts.models import User
-from annotator.database.storage import listing
+from annotator.core.errors import ConflictError
+from annotator.core.storage import listing
 from annotator.jobs.kinds import Run, Stopped
 from annotator.jobs.models import UNFINISHED, Job
 from annotator.learning import files
@@ -14,7 +15,6 @@ from annotator.learning.learners import lock_learner
 from annotator.learning.models import ModelVersion
 from annotator.projects.log import record
 from annotator.projects.models import Project
-from annotator.web.errors import ConflictError
 
 KEPT_AUTOMATIC = 5
 

@@ -6,10 +6,10 @@ from django.db.models import QuerySet
 from rest_framework.exceptions import NotFound, PermissionDenied
 from rest_framework.request import Request
 
+from annotator.accounts.access import View
 from annotator.accounts.models import User
-from annotator.database.prepared import Prepared
+from annotator.core.prepared import Prepared
 from annotator.projects.models import Member, Project, Role
-from annotator.web.api import View
 
 
 def active_members() -> QuerySet[Member]:

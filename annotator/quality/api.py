@@ -8,17 +8,16 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotator.core.api import checked, documented
 from annotator.jobs.api import JobJson, job_json
 from annotator.labelling.answers import answers_in
 from annotator.projects.access import ProjectView
 from annotator.quality.agreement import Agreement, agreement_of, live_pairs, sum_pairs
 from annotator.quality.agreement_parts import PartsJson, agreement_by_part
 from annotator.quality.audits import AuditsJson, audit_figures
-from annotator.quality.jobs import send_back_job, start_search
-from annotator.quality.people import PersonJson, people_figures
+from annotator.quality.jobs import send_back_job
+from annotator.quality.people import PersonQualityJson, people_figures
 from annotator.quality.redoing import SCOPES, work_of
-from annotator.quality.suspects import MOST_QUEUED
-from annotator.web.api import checked, documented
 
 
 class PairJson(TypedDict):
@@ -69,23 +68,8 @@ class Audits(ProjectView):
         return Response(audit_figures(self.project))
 
 
-class SuspectCount(serializers.Serializer[Any]):
-    count = serializers.IntegerField(min_value=1, max_value=MOST_QUEUED, default=50)
-
-
-class Suspects(ProjectView):
-    @documented({202: JobJson}, body=SuspectCount)
-    def post(self, request: Request, slug: str) -> Response:
-        """Queue for audit up to `count` training labels that are likely wrong.
-
-        While a search is under way, asking again gives the same job.
-        """
-        job = start_search(self.project, checked(SuspectCount, request)["count"], by=self.user)
-        return Response(job_json(job), 202)
-
-
 class PeopleFigures(ProjectView):
-    @documented({200: list[PersonJson]})
+    @documented({200: list[PersonQualityJson]})
     def get(self, request: Request, slug: str) -> Response:
         """Each person's volume, pace and agreement, with any warning."""
         return Response(people_figures(self.project))

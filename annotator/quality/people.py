@@ -7,7 +7,7 @@ from typing import TypedDict
 from django.db.models import Count, Q
 from django.db.models.functions import Length
 
-from annotator.database.rows import chunks
+from annotator.core.rows import chunks
 from annotator.labelling.answers import answers_in
 from annotator.labelling.models import Assignment, Queue
 from annotator.projects.models import Member, Project
@@ -23,7 +23,7 @@ OVERRULED_TIMES = 1.5
 HASTY = Q(answer__seconds__lt=Length("sentence__text") / float(LETTERS_A_SECOND))
 
 
-class PersonJson(TypedDict):
+class PersonQualityJson(TypedDict):
     id: int
     name: str
     role: str
@@ -38,7 +38,7 @@ class PersonJson(TypedDict):
     warnings: list[str]
 
 
-def people_figures(project: Project) -> list[PersonJson]:
+def people_figures(project: Project) -> list[PersonQualityJson]:
     """Everyone who is a member or has answered. Nothing here tells what an answer was."""
     volume: dict[int, Counter[str]] = defaultdict(Counter)
     overruled: Counter[int] = Counter()
@@ -52,7 +52,7 @@ def people_figures(project: Project) -> list[PersonJson]:
         pairs[sums["first_user"]].append(sums)
         pairs[sums["second_user"]].append(sums)
 
-    def person(member: Member) -> PersonJson:
+    def person(member: Member) -> PersonQualityJson:
         user = member.user_id
         agreement = agreement_of(pairs[user])
         return {
@@ -90,7 +90,7 @@ def _recent(project: Project, users: list[int]) -> dict[int, list[tuple[float, b
     return found
 
 
-def _overruled(person: PersonJson, others: list[PersonJson]) -> str | None:
+def _overruled(person: PersonQualityJson, others: list[PersonQualityJson]) -> str | None:
     """Only when even the low end of their interval is well above everyone else's rate."""
     own = _overruled_share([person])
     rest = _overruled_share(others)
@@ -101,13 +101,13 @@ def _overruled(person: PersonJson, others: list[PersonJson]) -> str | None:
     return f"is overruled in {own['value']:.0%} of answers, and the others in {rest['value']:.0%}"
 
 
-def _overruled_share(people: list[PersonJson]) -> Estimate | None:
+def _overruled_share(people: list[PersonQualityJson]) -> Estimate | None:
     lost = sum(person["overruled"] for person in people)
     # An audit can overrule someone who worked alone, whose answer met no other.
     return share_of(lost, max(lost, sum(person["compared"] for person in people)))
 
 
-def _hasty(person: PersonJson) -> str | None:
+def _hasty(person: PersonQualityJson) -> str | None:
     hasty, answers = person["hasty"], person["recent"]
     if hasty < max(FEWEST_SIGNS, HASTY_SHARE * answers):
         return None

@@ -9,6 +9,7 @@ from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from annotator.accounts.models import User
+from annotator.core.errors import ConflictError
 from annotator.corpus.models import Sentence, Shelf, Stage
 from annotator.labelling.answers import answers_in
 from annotator.labelling.blindness import reveal
@@ -18,7 +19,6 @@ from annotator.projects.log import record
 from annotator.projects.models import Member, Project
 from annotator.projects.versions import Translator
 from annotator.quality.models import PracticeAnswer, PracticeSentence
-from annotator.web.errors import ConflictError
 from extraction.events import Event, events_to_json, without_confidence
 from extraction.quality.feedback import likeness
 from extraction.validation import check_schema, parse_events

@@ -1,17 +1,16 @@
 from collections import defaultdict
-from collections.abc import Iterable
 from typing import Any, TypedDict, cast
 
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotator.core.api import EventJson, checked, documented
 from annotator.labelling.api import EventsField
 from annotator.labelling.context import context_of
 from annotator.projects.access import ProjectView, active_members
 from annotator.projects.models import Member, Role
 from annotator.quality import practice
-from annotator.web.api import EventJson, checked, documented
 from extraction.events import events_from_json, events_to_json
 from extraction.quality.feedback import differences
 from extraction.words import word_spans
@@ -27,7 +26,7 @@ class StandingJson(TypedDict):
 class ExerciseJson(TypedDict):
     id: int
     text: str
-    words: list[Iterable[int]]  # each one's start and end
+    words: list[tuple[int, int]]  # each one's start and end
     film: str
     heading: str
     before: list[str]

@@ -8,7 +8,6 @@ urlpatterns = [
     path(f"{PROJECT}/quality/agreement", api.AgreementFigures.as_view()),
     path(f"{PROJECT}/quality/agreement/parts", api.AgreementParts.as_view()),
     path(f"{PROJECT}/quality/audits", api.Audits.as_view()),
-    path(f"{PROJECT}/quality/suspects", api.Suspects.as_view()),
     path(f"{PROJECT}/quality/people", api.PeopleFigures.as_view()),
     path(f"{PROJECT}/quality/people/<int:id>/send-back", api.PersonsWork.as_view()),
     path(f"{PROJECT}/practice", practice_api.Practice.as_view()),

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from django.db.models import F
 
-from annotator.datasets.accepted import Accepted
+from annotator.labelling.accepted import Accepted
 from annotator.labelling.models import Assignment, Label, Queue, Source, State
 from extraction.events import Json, Sentence, events_to_json
 from extraction.releases.rows import bare_events

@@ -6,15 +6,15 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.datasets.api import ExportRequest, send_labels
-from annotator.datasets.files import open_stored
+from annotator.core.api import checked, documented
+from annotator.core.files import open_stored
 from annotator.jobs.api import JobJson, job_json
 from annotator.projects.access import ProjectView
+from annotator.releases.export_api import ExportRequest, send_labels
 from annotator.releases.freezing import check_release
 from annotator.releases.jobs import compare_job, convert_job, release_job
 from annotator.releases.models import ReleaseJson
 from annotator.releases.reading import check_convertible, release_named
-from annotator.web.api import checked, documented
 from extraction.releases.layout import CARD
 
 

@@ -8,13 +8,13 @@ from typing import Any
 from django.db.models import Count
 from django.utils import timezone
 
-from annotator.datasets.accepted import CHUNK, Accepted
+from annotator.importing.screening.figures import measure
+from annotator.labelling.accepted import CHUNK, Accepted
 from annotator.labelling.answers import answers_in
 from annotator.labelling.models import Audit, Label, Queue, Source
 from annotator.projects.models import Project
 from annotator.quality.agreement import project_agreement
 from annotator.releases.models import Release
-from annotator.screening.figures import measure
 from extraction.events import SPLITS, Json
 from extraction.formats.records import json_line, write_lines
 from extraction.releases.card import Section, card, count_sections, files_section, source_sections

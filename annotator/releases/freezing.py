@@ -14,15 +14,15 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from annotator.accounts.models import User
-from annotator.datasets.accepted import Accepted
-from annotator.datasets.files import zipped
+from annotator.core.errors import ConflictError
+from annotator.core.files import zipped
+from annotator.labelling.accepted import Accepted
 from annotator.labelling.models import Label, Source
 from annotator.projects.log import record
 from annotator.projects.models import Project
 from annotator.releases.answers import Answers
 from annotator.releases.card import write_card
 from annotator.releases.models import Release
-from annotator.web.errors import ConflictError
 from extraction.errors import InputError
 from extraction.events import Sentence
 from extraction.formats.records import json_line, write_lines

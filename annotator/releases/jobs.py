@@ -3,10 +3,10 @@ from tempfile import TemporaryDirectory
 
 from django.core.files.base import ContentFile
 
-from annotator.datasets.files import keep
-from annotator.datasets.jobs import offer
+from annotator.core.files import keep, zipped
 from annotator.jobs.kinds import Run, job_kind
 from annotator.jobs.models import JobQueue
+from annotator.releases.exporting import export_labels
 from annotator.releases.freezing import freeze
 from annotator.releases.reading import compare_releases, export_release, release_named
 from extraction.events import Json
@@ -38,3 +38,17 @@ def compare_job(run: Run) -> Json:
     stored = keep(ContentFile(json_line(comparison).encode()))
     name = f"{before.title}-to-{after.name}.json"
     return {"sentences": comparison["sentences"], "download": {"name": name, "stored": stored}}
+
+
+@job_kind("export", JobQueue.LIGHT)
+def export_job(run: Run) -> Json:
+    with TemporaryDirectory() as scratch:
+        written = export_labels(run.project, run.arguments["format"], Path(scratch), run.progress)
+        top = f"{run.project.slug}-{run.arguments['format']}"
+        return {**written.to_json(), **offer(Path(scratch), top)}
+
+
+def offer(folder: Path, top: str) -> Json:
+    """The part of a job's result that the download call needs."""
+    with zipped(folder, top) as file:
+        return {"download": {"name": f"{top}.zip", "stored": keep(file)}}

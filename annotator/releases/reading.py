@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from annotator.datasets.files import fetched
+from annotator.core.files import fetched
 from annotator.projects.models import Project
 from annotator.projects.versions import Translator
 from annotator.releases.models import Release

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from annotator.releases import api
+from annotator.releases import api, export_api
 
 RELEASE = "api/projects/<slug:slug>/releases/<str:name>"
 
@@ -10,4 +10,7 @@ urlpatterns = [
     path(f"{RELEASE}/card", api.ReleaseCard.as_view()),
     path(f"{RELEASE}/exports", api.ReleaseExports.as_view()),
     path("api/projects/<slug:slug>/release-comparisons", api.Comparisons.as_view()),
+    path("api/projects/<slug:slug>/datasets", export_api.Datasets.as_view()),
+    path("api/projects/<slug:slug>/exports", export_api.Exports.as_view()),
+    path("api/projects/<slug:slug>/downloads/<int:id>", export_api.Download.as_view()),
 ]

@@ -16,7 +16,7 @@ from django.urls import get_resolver, resolve
 from drf_spectacular.drainage import GENERATOR_STATS
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.validation import validate_schema
-from jsonschema import Draft4Validator
+from jsonschema import Draft202012Validator
 from rest_framework.test import APIClient
 
 from annotator.accounts.passwords import password_link
@@ -243,14 +243,10 @@ def openapi_path(route):
     return "/" + re.sub(r"<\w+:(\w+)>", r"{\1}", route)
 
 
-def as_json_schema(part):
-    return {"anyOf": [part, {"type": "null"}]} if part.get("nullable") is True else part
-
-
 def test_every_answer_is_as_openapi_describes_it(world, admin, ann):
     served = APIClient().get("/api/openapi.json").content
-    document = json.loads(served, object_hook=as_json_schema)
-    assert document["openapi"].startswith("3.0")
+    document = json.loads(served)
+    assert document["openapi"].startswith("3.1")
     checked, wrong = set(), []
     for caller in admin, ann, world.zoe:
         for _, method, row in ROWS:
@@ -261,7 +257,8 @@ def test_every_answer_is_as_openapi_describes_it(world, admin, ann):
             answers = document["paths"][path][method.lower()]["responses"]
             content = answers["4XX" if status >= 400 else str(status)].get("content", {})
             if described := content.get("application/json"):
-                errors = Draft4Validator(described["schema"]).iter_errors(json.loads(body))
+                schema = {**described["schema"], "components": document["components"]}
+                errors = Draft202012Validator(schema).iter_errors(json.loads(body))
                 wrong += [f"{method} {row}: {e.json_path}: {e.message}" for e in errors]
                 checked |= {(method, path)} if status < 400 else set()
     assert not wrong, "\n".join(wrong)

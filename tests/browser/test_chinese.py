@@ -5,8 +5,8 @@ import json
 from django.core.files.uploadedfile import SimpleUploadedFile
 from playwright.sync_api import expect
 
-from annotator.datasets.exporting import export_labels
 from annotator.projects.models import Project
+from annotator.releases.exporting import export_labels
 from tests.browser.accessibility import assert_accessible
 from tests.browser.desk import open_desk
 

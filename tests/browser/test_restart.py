@@ -13,7 +13,15 @@ from tests.support import EXAMPLE, add_sentences, event
 
 @contextmanager
 def killed_afterwards(port):
-    command = [sys.executable, "-m", "annotator", "serve", "--no-workers", "--port", str(port)]
+    command = [
+        sys.executable,
+        "-m",
+        "annotator.commands",
+        "serve",
+        "--no-workers",
+        "--port",
+        str(port),
+    ]
     with subprocess.Popen([*command, "--processes", "1"], stdout=subprocess.PIPE) as server:
         try:
             assert server.stdout.readline()

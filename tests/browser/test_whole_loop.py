@@ -20,7 +20,7 @@ from tests.browser.accessibility import assert_accessible
 from tests.browser.desk import Desk
 
 ROOT = Path(__file__).parents[2]
-SCRIPT = ROOT / "annotator/demo/the-last-ferry.fountain"
+SCRIPT = ROOT / "annotator/commands/demo_data/the-last-ferry.fountain"
 LABELS = {row.text: row.events for row in read_sentences(SCRIPT.with_name("model-labelled.jsonl"))}
 SEQUEL = """\
           INT. LIGHTHOUSE - NIGHT

@@ -15,7 +15,7 @@ from tests.services import free_port, until
 
 class Command:
     def __init__(self, *arguments, log=None, within=(), **environment):
-        self.arguments = [*within, sys.executable, "-m", "annotator", *map(str, arguments)]
+        self.arguments = [*within, sys.executable, "-m", "annotator.commands", *map(str, arguments)]
         self.environment, self.log = os.environ | environment, log
 
     def __enter__(self):

@@ -6,8 +6,8 @@ import pytest
 from aiosmtpd.controller import Controller
 from django.test import Client
 
-from annotator import environment
 from annotator.accounts.passwords import password_link
+from annotator.core import environment
 from tests.services import free_port
 
 OLD, NEW = "the first password", "a second password"

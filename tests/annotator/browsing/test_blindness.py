@@ -5,13 +5,12 @@ import re
 import pytest
 
 from annotator.browsing import urls as browsing
-from annotator.dashboard import urls as dashboard
 from annotator.labelling.rounds import send_back
 from annotator.quality import urls as quality
 from tests.annotator.scenes import both_answer
 from tests.support import EXAMPLE, SHOOTS, add_sentences, event, suggest
 
-ROUTES = [route for app in (browsing, dashboard, quality) for route in app.urlpatterns]
+ROUTES = [route for app in (browsing, quality) for route in app.urlpatterns]
 OTHER = event(EXAMPLE, "Fight", "picks")
 
 
@@ -21,7 +20,7 @@ def address(route, **ids):
 
 
 def everything(reader, sentence, person):
-    """Every GET of the three apps, with each filter that could tell something."""
+    """Every GET of the two apps, with each filter that could tell something."""
     ids = {"sentences": sentence.pk, "films": sentence.film_id, "people": person.user.pk}
     paths = [address(r, **ids) for r in ROUTES if hasattr(r.callback.view_class, "get")]
     for query in (f"type={SHOOTS['type']}", "role=Weapon", "no_event=true", "q=ZEBRA"):

@@ -245,7 +245,7 @@ def test_the_command(shared_database, project, tmp_path, barn):
     (tmp_path / "set").mkdir()
     for name in ("train", "test", "notes"):
         (tmp_path / f"set/{name}.jsonl").write_text(json.dumps({"text": f"A line of {name}."}))
-    program = [sys.executable, "-m", "annotator", "import"]
+    program = [sys.executable, "-m", "annotator.commands", "import"]
     paths = [tmp_path / "scripts", tmp_path / "set"]
     ran = subprocess.run(
         [*program, "movies", *paths, "--skip-screening"], capture_output=True, text=True

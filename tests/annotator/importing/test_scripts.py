@@ -5,8 +5,8 @@ import pytest
 from django.db import connections
 
 from annotator.administration.projects import create_project
+from annotator.core.locks import exclusive
 from annotator.corpus.models import Film, Lane, Paragraph, Script, Sentence
-from annotator.database.locks import exclusive
 from annotator.importing import turns
 from annotator.labelling.models import Suggestion
 from tests.support import Person, accept, add_sentences, suggest

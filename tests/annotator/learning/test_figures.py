@@ -1,10 +1,10 @@
 import pytest
 
+from annotator.administration.schema_changes import change_schema
+from annotator.administration.schema_edits import Edit
 from annotator.learning.figures import hours_worked, payoff
 from annotator.learning.models import ModelVersion
 from annotator.learning.scores import breakdown, breakdown_today
-from annotator.schemas.changing import change_schema
-from annotator.schemas.edits import Edit
 from extraction.validation import parse_events
 from tests.annotator.learning.studio import get
 from tests.support import add_sentences, event, suggest

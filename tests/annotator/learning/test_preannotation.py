@@ -7,6 +7,8 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
+from annotator.administration.schema_changes import change_schema
+from annotator.administration.schema_edits import Edit
 from annotator.corpus.models import Lane, Origin, Sentence, Stage
 from annotator.corpus.shelving import sentences_arrived
 from annotator.jobs.execution import execute
@@ -19,8 +21,6 @@ from annotator.learning import planning
 from annotator.learning.jobs import preannotate
 from annotator.learning.models import Chunk
 from annotator.learning.suggesting import Suggester
-from annotator.schemas.changing import change_schema
-from annotator.schemas.edits import Edit
 from extraction.events import events_from_json
 from tests.annotator.learning.studio import get, toys, wait
 from tests.support import add_sentences, suggest

@@ -7,7 +7,9 @@ import pytest
 from click.testing import CliRunner
 from django.core.files.storage import FileSystemStorage
 
-from annotator.database.storage import names_in
+from annotator.administration.schema_changes import change_schema
+from annotator.administration.schema_edits import Edit
+from annotator.core.storage import names_in
 from annotator.jobs.execution import execute
 from annotator.jobs.kinds import Run, Stopped
 from annotator.jobs.lifecycle import cancel, claim, requeue
@@ -16,8 +18,6 @@ from annotator.labelling.models import Suggestion
 from annotator.learning import files
 from annotator.learning.models import ModelVersion
 from annotator.learning.scores import scores_by_version
-from annotator.schemas.changing import change_schema
-from annotator.schemas.edits import Edit
 from extraction.commands import main
 from extraction.events import events_to_json
 from extraction.formats.native import read_dataset

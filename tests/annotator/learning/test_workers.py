@@ -2,7 +2,7 @@ import re
 
 import psutil
 
-from annotator.database.storage import names_in
+from annotator.core.storage import names_in
 from annotator.jobs.models import Job
 from tests.annotator.learning.studio import get, label, toys, wait
 from tests.browser.accessibility import assert_accessible

@@ -6,11 +6,11 @@ from click.testing import CliRunner
 
 from annotator.commands import main
 from annotator.corpus.models import Film
-from annotator.datasets.importing import import_labels
+from annotator.importing.label_import import import_labels
 from annotator.labelling.rounds import send_back
 from annotator.releases.freezing import freeze
 from annotator.releases.reading import compare_releases
-from tests.annotator.datasets.files import ROWS, content, dataset, rows_of, unzip
+from tests.annotator.label_files import ROWS, content, dataset, rows_of, unzip
 from tests.support import EXAMPLE, SHOOTS, Person, accept, add_sentences, suggest
 
 

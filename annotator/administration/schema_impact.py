@@ -1,0 +1,48 @@
+"""What a schema edit would do to the accepted labels.
+
+Answers and drafts in progress follow too, but are not counted: a count by type would leak them.
+"""
+
+from typing import TypedDict
+
+from django.db.models import Q, QuerySet
+
+from annotator.administration.schema_edits import Plan
+from annotator.corpus.models import Shelf
+from annotator.labelling.models import Mention
+from annotator.projects.models import Project
+from extraction.schema import Schema
+
+
+class Impact(TypedDict):
+    labels: int
+    events_lost: int
+    arguments_lost: int
+    templates: int
+    in_guidelines: bool
+
+
+def impact_of(project: Project, plan: Plan) -> Impact:
+    live = Mention.objects.filter(project=project, sentence__shelf=Shelf.LIVE)
+    lost = lost_mentions(live, project.schema, plan)
+    # Every event has one trigger, so those alone find the labels that hold a type.
+    moved = live.filter(Q(role="", type__in=plan.types) | Q(role__in=plan.roles))
+    touched = moved if plan.types or plan.roles else lost
+    return {
+        "labels": touched.values("sentence").distinct().count(),
+        "events_lost": lost.filter(role="").count(),
+        "arguments_lost": lost.exclude(role="").count(),
+        "templates": project.templates.filter(type__in=plan.types).count(),
+        "in_guidelines": any(name in project.guidelines for name in (*plan.types, *plan.roles)),
+    }
+
+
+def lost_mentions(mentions: QuerySet[Mention], before: Schema, plan: Plan) -> QuerySet[Mention]:
+    """Those that the new schema has no place for."""
+    lost = Q(role__in=[role for role, to in plan.roles.items() if to is None])
+    for name, roles in before.event_types.items():
+        if (to := plan.types.get(name, name)) is None:
+            lost |= Q(type=name, role__in=["", *roles])
+        elif dropped := set(roles) - set(plan.roles) - set(plan.schema.event_types[to]):
+            lost |= Q(type=name, role__in=dropped)
+    return mentions.filter(lost)

@@ -1,0 +1,91 @@
+"""Fill the demo's database. Its screenplay is original, and all its answers are model-labelled."""
+
+import random
+from dataclasses import replace
+from pathlib import Path
+
+from django.db import transaction
+
+from annotator.accounts.models import User
+from annotator.administration.demo_api import ADMIN, SLUG
+from annotator.administration.people import find_or_add_user, set_role
+from annotator.administration.projects import create_project
+from annotator.corpus.models import Sentence, Stage
+from annotator.importing.films import Details
+from annotator.importing.importer import Importer
+from annotator.labelling.answers import Answer, submit
+from annotator.labelling.labels import store_labels
+from annotator.labelling.leases import lease
+from annotator.labelling.models import Source
+from annotator.labelling.rounds import queue_audit
+from annotator.labelling.slots import move
+from annotator.projects.models import Member, Project, Role
+from annotator.quality import practice
+from extraction.events import Event, events_to_json
+from extraction.formats.native import read_sentences
+
+HERE = Path(__file__).with_name("demo_data")
+ANNOTATORS = ("demo-annotator-1", "demo-annotator-2")
+
+Events = tuple[Event, ...]
+
+# How many of the templates' hits start at each point. The rest are accepted labels.
+IN_FILTER, TO_ANNOTATE, HALF_DONE, DISPUTED, AGREED = 12, 20, 2, 4, 16
+PRACTICE = 5
+
+
+@transaction.atomic
+def seed_demo() -> None:
+    if Project.objects.filter(slug=SLUG).exists():
+        return
+    admin = User.objects.create_superuser(ADMIN)
+    project = create_project(SLUG, by=admin, name="Demo (model-labelled)", audit_share=0)
+    first, second = (
+        set_role(project, find_or_add_user(name), Role.ANNOTATOR, by=admin) for name in ANNOTATORS
+    )
+    importer = Importer(project, by=admin, details=Details("The Last Ferry", "adventure"))
+    importer.run([HERE / "the-last-ferry.fountain"], tell=lambda report: None)
+
+    labels = {row.text: row.events for row in read_sentences(HERE / "model-labelled.jsonl")}
+    sentences = list(Sentence.objects.live(project).order_by("pk"))
+    random.Random(1).shuffle(sentences)
+    hits = [sentence for sentence in sentences if sentence.stage == Stage.FILTER]
+    accepted = [sentence for sentence in sentences if sentence.stage == Stage.UNMATCHED][::2]
+    del hits[:IN_FILTER]
+    for sentence in hits:
+        move(sentence, Stage.ANNOTATE)
+    del hits[:TO_ANNOTATE]
+
+    def take(count: int) -> list[Sentence]:
+        chosen = [sentence for sentence in hits if labels[sentence.text]][:count]
+        hits[:] = [sentence for sentence in hits if sentence not in chosen]
+        return chosen
+
+    for sentence in take(HALF_DONE):
+        _answer(first, sentence, labels[sentence.text])
+    for sentence in take(DISPUTED):
+        _answer(first, sentence, labels[sentence.text])
+        _answer(second, sentence, _with_a_slip(labels[sentence.text]))
+    agreed = take(AGREED)
+    for sentence in agreed:
+        _answer(first, sentence, labels[sentence.text])
+        _answer(second, sentence, labels[sentence.text])
+    queue_audit(project, agreed[0].pk, "Put here to show how an audit works.")
+
+    accepted += hits
+    store_labels(project, [(s, labels[s.text]) for s in accepted], Source.IMPORTED)
+    for sentence in accepted:
+        move(sentence, Stage.ACCEPTED)
+    practice.mark(project, [sentence.pk for sentence in agreed[1 : 1 + PRACTICE]], None, by=admin)
+
+
+def _answer(member: Member, sentence: Sentence, events: Events) -> None:
+    sentence.refresh_from_db()
+    answer = Answer(events_to_json(events, sentence.text), seconds=len(sentence.text) / 4)
+    submit(lease(member, sentence), answer, by=member)
+
+
+def _with_a_slip(events: Events) -> Events:
+    """Leave out an argument, so that there is something to adjudicate."""
+    first, *others = events
+    return (replace(first, arguments=first.arguments[:-1]), *others)

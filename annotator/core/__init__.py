@@ -1,0 +1,1 @@
+"""What every app shares: configuration, database helpers, stored files and API plumbing."""

@@ -1,0 +1,56 @@
+"""What API views share: checked input, and OpenAPI drawn from type hints."""
+
+from collections.abc import Callable
+from typing import Any, NotRequired, TypedDict, TypeVar
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.serializers import BaseSerializer, Serializer
+
+from annotator.core.openapi import json_schema
+
+F = TypeVar("F", bound=Callable[..., Any])
+FILE = {"type": "string", "format": "binary"}
+
+
+class SpanJson(TypedDict):
+    start: int
+    end: int
+    text: NotRequired[str]
+
+
+class ArgumentJson(SpanJson):
+    role: str
+    confidence: NotRequired[float]
+
+
+class EventJson(TypedDict):
+    type: str
+    trigger: SpanJson
+    arguments: list[ArgumentJson]
+    confidence: NotRequired[float]
+
+
+class Problem(TypedDict):
+    detail: str
+
+
+def checked(form: type[BaseSerializer[Any]], request: Request) -> dict[str, Any]:
+    """The request's body, or its query string for a GET, once the serializer accepts it."""
+    serializer = form(data=request.query_params if request.method == "GET" else request.data)
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
+
+
+def documented(
+    answers: dict[int, Any],
+    *,
+    body: type[BaseSerializer[Any]] | None = None,
+    query: type[Serializer[Any]] | None = None,
+) -> Callable[[F], F]:
+    """Describe a call: `answers` maps a status to a type hint, `bytes` for a file, or None."""
+    responses: dict[Any, Any] = {"4XX": json_schema(Problem)}
+    for status, hint in answers.items():
+        key = (status, "application/octet-stream") if hint is bytes else status
+        responses[key] = FILE if hint is bytes else hint and json_schema(hint)
+    return extend_schema(request=body, parameters=[query] if query else None, responses=responses)

@@ -1,0 +1,1 @@
+"""The SQLite backend. Django requires a backend to be a package with a `base` module."""

@@ -1,1 +1,0 @@
-"""The state of a project at a glance."""

@@ -1,1 +1,0 @@
-"""Labels coming in and going out."""

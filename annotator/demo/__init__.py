@@ -1,1 +1,0 @@
-"""A small project with work waiting at every stage. Installed only by `serve --demo`."""

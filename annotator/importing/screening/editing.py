@@ -1,0 +1,71 @@
+"""Writing a project's templates. Each change is logged, and screens the project again."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from django.db import transaction
+
+from annotator.accounts.models import User
+from annotator.corpus.models import Template
+from annotator.corpus.placing import project_screen
+from annotator.importing.screening.jobs import start_screening
+from annotator.projects.log import record
+from annotator.projects.models import Project
+from annotator.projects.versions import hold_schema
+from extraction.errors import InputError
+from extraction.screening import screen
+
+
+def add_templates(
+    project: Project, templates: Sequence[screen.Template], *, by: User | None
+) -> list[Template]:
+    """The stored row for each. One that the project has already is not added twice."""
+    with _changing(project, by):
+        wanted = dict.fromkeys((_type_named(project, t.type), t.pattern) for t in templates)
+        rows = {(row.type, row.pattern): row for row in project.templates.all()}
+        new = [pair for pair in wanted if pair not in rows]
+        added = [Template(project=project, type=name, pattern=pattern) for name, pattern in new]
+        rows.update(zip(new, Template.objects.bulk_create(added), strict=True))
+        if new:
+            record(project, "added templates", by=by, templates=[": ".join(pair) for pair in new])
+    return [rows[pair] for pair in wanted]
+
+
+def change_template(
+    project: Project, pk: int, new: screen.Template, *, by: User | None
+) -> Template:
+    with _changing(project, by):
+        row = project.templates.get(pk=pk)
+        before = f"{row.type}: {row.pattern}"
+        row.type, row.pattern = _type_named(project, new.type), new.pattern
+        row.save(update_fields=["type", "pattern"])
+        record(
+            project, "changed a template", by=by, before=before, after=f"{row.type}: {row.pattern}"
+        )
+    return row
+
+
+def delete_template(project: Project, pk: int, *, by: User | None) -> None:
+    with _changing(project, by):
+        row = project.templates.get(pk=pk)
+        record(project, "deleted a template", by=by, type=row.type, pattern=row.pattern)
+        row.delete()
+
+
+@contextmanager
+def _changing(project: Project, by: User | None) -> Iterator[None]:
+    with transaction.atomic():
+        hold_schema(project)
+        yield
+        project_screen(project)  # templates that do not compile together are never stored
+    start_screening(project, by=by)
+
+
+def _type_named(project: Project, name: str) -> str:
+    types = project.schema.event_types
+    if name in types:
+        return name
+    for known in types:
+        if known.casefold().split() == name.casefold().split():
+            return known
+    raise InputError(f"The schema has no event type {name!r}.")

@@ -1,0 +1,177 @@
+"""How well the templates do, judged by the filter's verdicts and the accepted labels."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import TypedDict
+
+from annotator.corpus.models import Lane, Origin, Sentence, Shelf, Stage
+from annotator.corpus.placing import project_screen, screening_outcome
+from annotator.importing.screening.scanning import Row, chunks
+from annotator.jobs.models import JobState
+from annotator.labelling.models import Assignment, Mention, Queue, State
+from annotator.projects.models import Project
+from extraction.screening.recall import Share, Stratum, estimate_recall
+from extraction.screening.screen import Match, Template
+
+SCREENING = "screen"  # the kind of job
+# A label whose sentence was sent back is left out: the new round must stay blind to it.
+SETTLED = (Stage.ACCEPTED, Stage.AUDIT)
+_DISCARDED = (Stage.NO_EVENT, Stage.UNUSABLE)
+# With this many labels in random order, those in a model's order are no longer needed.
+_ENOUGH_LABELS = 50
+
+
+class TemplateFigures(TypedDict):
+    hits: int
+    alone: int
+    kept: int
+    discarded: int
+    accepted: int
+    right: int
+    precision: float | None
+
+
+class RecallFigures(TypedDict):
+    estimate: float | None
+    low: float | None
+    high: float | None
+    caught: int
+    missed: int
+
+
+class Totals(TypedDict):
+    sentences: int
+    matched: int
+    sample: int
+    recall: RecallFigures
+    types: dict[str, RecallFigures]
+
+
+@dataclass
+class Outcomes:
+    """What became of a group of sentences."""
+
+    kept: int = 0
+    discarded: int = 0
+    passed: int = 0  # kept by the filter, or labelled without it
+    accepted: int = 0
+    types: Counter[str | None] = field(default_factory=Counter)  # None: any type
+
+    def add(self, stage: str, kept: bool, types: Collection[str]) -> None:
+        settled = stage in SETTLED
+        self.kept += kept
+        self.discarded += stage in _DISCARDED and not kept
+        self.passed += kept or settled
+        self.accepted += settled
+        if settled and types:
+            self.types.update([*types, None])
+
+    def stratum(self, size: int, event_type: str | None) -> Stratum:
+        passed = Share(self.passed, self.passed + self.discarded)
+        return Stratum(size, passed, Share(self.types[event_type], self.accepted))
+
+
+class Tally:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.sentences: Counter[bool] = Counter()  # by whether a template matches
+        self.screened: Counter[bool] = Counter()  # the same, less those imported past screening
+        self.hits: Counter[Template] = Counter()
+        self.alone: Counter[Template] = Counter()
+        self.by_template: dict[Template, Outcomes] = defaultdict(Outcomes)
+        self.all_hits, self.random_hits, self.sample = Outcomes(), Outcomes(), Outcomes()
+
+    def add(self, rows: Sequence[Row], found: Sequence[list[Match]]) -> None:
+        kept, types = _judgements(rows)
+        for row, matches in zip(rows, found, strict=True):
+            if row.shelf != Shelf.LIVE or row.stage == Stage.DUPLICATE:
+                continue
+            templates = {match.template for match in matches}
+            self.sentences[bool(matches)] += 1
+            self.screened[bool(matches)] += row.origin != Origin.DIRECT
+            for template in templates:
+                self.hits[template] += 1
+                self.alone[template] += len(templates) == 1
+            if row.id in kept or row.stage in SETTLED or row.stage in _DISCARDED:
+                groups = [self.by_template[template] for template in templates]
+                for outcomes in groups + self._strata(row, matched=bool(matches)):
+                    outcomes.add(row.stage, row.id in kept, types[row.id])
+
+    def _strata(self, row: Row, *, matched: bool) -> list[Outcomes]:
+        if row.origin == Origin.DIRECT:  # chosen elsewhere, by rules that we do not know
+            return []
+        if matched:
+            return [self.all_hits] if row.lane == Lane.CHOSEN else [self.all_hits, self.random_hits]
+        # The draw decides, so the sample stays fair whatever matched this sentence before.
+        drawn = screening_outcome(self.project, row.digest, matched=False)[1]
+        return [self.sample] if Origin.SAMPLE in (drawn, row.origin) else []
+
+    def of_template(self, template: Template) -> TemplateFigures:
+        outcomes = self.by_template[template]
+        # A discard counts at once and a keep only when labelled, so the two rates are multiplied.
+        stratum = outcomes.stratum(1, template.type)
+        return {
+            "hits": self.hits[template],
+            "alone": self.alone[template],
+            "kept": outcomes.kept,
+            "discarded": outcomes.discarded,
+            "accepted": outcomes.accepted,
+            "right": outcomes.types[template.type],
+            "precision": stratum.expected() if stratum.known else None,
+        }
+
+    def totals(self) -> Totals:
+        return {
+            "sentences": self.sentences.total(),
+            "matched": self.sentences[True],
+            "sample": self.sample.accepted + self.sample.discarded,
+            "recall": self._recall(None),
+            "types": {name: self._recall(name) for name in self.project.schema.event_types},
+        }
+
+    def _recall(self, event_type: str | None) -> RecallFigures:
+        hits = self.random_hits if self.random_hits.accepted >= _ENOUGH_LABELS else self.all_hits
+        recall = estimate_recall(
+            hits.stratum(self.screened[True], event_type),
+            self.sample.stratum(self.screened[False], event_type),
+        )
+        return {
+            "estimate": recall.estimate if recall else None,
+            "low": recall.low if recall else None,
+            "high": recall.high if recall else None,
+            "caught": hits.types[event_type],
+            "missed": self.sample.types[event_type],
+        }
+
+
+def measure(project: Project) -> Totals:
+    """Count afresh, and change nothing."""
+    screen, tally = project_screen(project), Tally(project)
+    # Every change to the templates starts this job, which stores each sentence's matches.
+    last = project.jobs.filter(kind=SCREENING).order_by("pk").last()
+    up_to_date = last is None or last.state == JobState.DONE
+    by_id = {template.id: template for template in screen.templates}
+
+    def matches(row: Row) -> list[Match]:
+        stored = row.matches or []
+        if up_to_date and row.origin != Origin.DIRECT and all(m[-1] in by_id for m in stored):
+            return [Match(name, start, end, by_id[pk]) for name, start, end, pk in stored]
+        return screen.matches(row.text)
+
+    for rows in chunks(Sentence.objects.by_id(project.pk)):
+        tally.add(rows, [*map(matches, rows)])
+    return tally.totals()
+
+
+def _judgements(rows: Sequence[Row]) -> tuple[set[int], dict[int, set[str]]]:
+    """The sentences that the filter kept, and the types in each accepted label."""
+    ids = (rows[0].id, rows[-1].id)
+    verdicts = Assignment.objects.filter(
+        sentence__id__range=ids, queue=Queue.FILTER, state=State.SUBMITTED, answer__verdict="keep"
+    )
+    types = defaultdict(set)
+    triggers = Mention.objects.filter(sentence__id__range=ids, role="")
+    for sentence, name in triggers.values_list("sentence", "type"):
+        types[sentence].add(name)
+    return set(verdicts.values_list("sentence", flat=True)), types

@@ -1,1 +1,0 @@
-"""Health, metrics, start-up checks and backups."""

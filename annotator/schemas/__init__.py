@@ -1,1 +1,0 @@
-"""Changing a project's event types and roles."""

@@ -1,0 +1,134 @@
+import fcntl
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+
+import pytest
+from django.db import IntegrityError, connection, connections, transaction
+
+from annotator.accounts.models import User
+from annotator.core import rows
+from annotator.core.locks import exclusive
+from annotator.core.sqlite import turns
+from annotator.core.sqlite.turns import Turns
+from tests.services import until
+
+on_sqlite = pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL queues itself.")
+
+
+def is_held(path):
+    with open(path, "ab") as file:  # noqa: PTH123
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+    return False
+
+
+def test_a_busy_writer_cannot_pass_one_who_is_waiting(tmp_path):
+    order = []
+
+    def write(who, name):
+        who.take()
+        order.append(name)
+        who.give_back()
+
+    with closing(Turns(tmp_path / "db")) as busy, closing(Turns(tmp_path / "db")) as waiting:
+        for _ in range(20):
+            busy.take()
+            thread = threading.Thread(target=write, args=(waiting, "waiting"))
+            thread.start()
+            until(lambda: is_held(tmp_path / "db-gate"))
+            busy.give_back()
+            write(busy, "busy")
+            thread.join()
+    assert order == ["waiting", "busy"] * 20
+
+
+def test_bulk_work_rests_only_while_people_are_writing(tmp_path, monkeypatch):
+    with closing(Turns(tmp_path / "db")) as bulk, closing(Turns(tmp_path / "db")) as web:
+        web.serves_people, bulk.serves_people = True, False
+        rests, now = [], [0.0]
+        monkeypatch.setattr(turns, "time", clock := type(time)("clock"))
+        clock.time, clock.monotonic, clock.sleep = time.time, lambda: now[0], rests.append
+        for who in (bulk, bulk, web, web, bulk, bulk):
+            who.take()
+            now[0] += 0.01
+            who.give_back()
+    assert rests == [pytest.approx(0.01 / turns.BULK_SHARE - 0.01)]
+
+
+def test_a_killed_writer_leaves_no_lock(tmp_path):
+    code = (
+        "import sys, annotator.core.sqlite.turns as t; (x := t.Turns(sys.argv[1])).take(); input()"
+    )
+    command = [sys.executable, "-c", code, tmp_path / "db"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as writer:
+        until(lambda: is_held(tmp_path / "db-turn"))
+        writer.kill()
+    assert not is_held(tmp_path / "db-turn")
+
+
+@on_sqlite
+def test_every_way_to_end_a_write_gives_the_turn_back(transactional_db):
+    lock = f"{connection.settings_dict['NAME']}-turn"
+    with transaction.atomic():
+        User.objects.create_user("ann")
+        with suppress(IntegrityError), transaction.atomic():
+            User.objects.create_user("ann")
+        assert is_held(lock)
+    assert not is_held(lock)
+    with suppress(IntegrityError):
+        User.objects.create_user("ann")
+    assert not is_held(lock)
+    with suppress(ZeroDivisionError), transaction.atomic():
+        raise ZeroDivisionError
+    assert not is_held(lock)
+    with pytest.raises(IntegrityError), transaction.atomic():  # it fails at the commit
+        User(pk=999).tokens.create(name="orphan")
+    assert not is_held(lock)
+    with transaction.atomic():
+        connection.close()
+    assert not is_held(lock)
+
+
+@on_sqlite
+def test_bulk_writes_shrink_as_soon_as_someone_answers(transactional_db, monkeypatch):
+    connection.ensure_connection()
+    database = connection.settings_dict["NAME"]
+    with closing(Turns(database)) as bulk, closing(Turns(database)) as web:
+        web.serves_people, bulk.serves_people = True, False
+        with monkeypatch.context() as patch:
+            patch.setattr(connections["default"], "turns", bulk)
+            items = range(rows.ALONE + rows.BESIDE_PEOPLE + 1)
+            chunks = rows.paced(items)
+            first = next(chunks)
+            web.take()
+            web.give_back()
+            written = [first, *chunks]
+    assert list(map(len, written)) == [rows.ALONE, rows.BESIDE_PEOPLE, 1]
+    assert [item for chunk in written for item in chunk] == list(items)
+
+
+@on_sqlite
+def test_a_commit_waits_for_the_disk(db):
+    assert connection.cursor().execute("PRAGMA synchronous").fetchone() == (2,)
+
+
+def test_a_named_lock_has_one_holder(transactional_db):
+    def is_free(name):
+        try:
+            with exclusive(name, patience=0):
+                return True
+        except TimeoutError:
+            return False
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(1) as other:
+        with exclusive("one"):
+            assert list(other.map(is_free, ["one", "two"])) == [False, True]
+        assert other.submit(is_free, "one").result()
