@@ -27,7 +27,7 @@ from annotator.accounts.models import User
 from annotator.administration.people import find_or_add_user, set_role
 from annotator.administration.projects import create_project
 from annotator.core.rows import chunks
-from annotator.corpus.models import Film, Script, Sentence, Shelf, Stage
+from annotator.corpus.models import Film, Script, Sentence, Stage, Visibility
 from annotator.corpus.placing import project_screen
 from annotator.importing.storing import store_script
 from annotator.labelling import models as work
@@ -104,7 +104,10 @@ class Builder:
                 split={8: "dev", 9: "test"}.get(number % 10, "train"),
             )
             script = Script.objects.create(
-                project=self.project, film=film, name=f"{film.document}.txt", shelf=Shelf.LIVE
+                project=self.project,
+                film=film,
+                name=f"{film.document}.txt",
+                visibility=Visibility.LIVE,
             )
             paragraphs = list(self._paragraphs(rows[start : start + FILM]))
             cuts = [(at, 0, p.text) for at, p in enumerate(paragraphs) if p.kind is Kind.ACTION]

@@ -4,7 +4,7 @@ from rest_framework.test import APIClient
 
 from annotator.accounts.tokens import create_token
 from annotator.administration.people import find_or_add_user, set_role
-from annotator.corpus.models import Film, Script, Sentence, Shelf, Stage
+from annotator.corpus.models import Film, Script, Sentence, Stage, Visibility
 from annotator.corpus.placing import place, project_screen
 from annotator.labelling.labels import store_labels
 from annotator.labelling.models import Source, Suggestion
@@ -32,9 +32,11 @@ def add_sentences(project, *texts, film="film", split="train", screened=False):
     """Live sentences, waiting for annotation unless `screened`."""
     defaults = {"title": film, "split": split}
     film, _ = Film.objects.get_or_create(project=project, document=film, defaults=defaults)
-    script = Script.objects.create(project=project, film=film, name="rows", shelf=Shelf.LIVE)
+    script = Script.objects.create(
+        project=project, film=film, name="rows", visibility=Visibility.LIVE
+    )
     screen = project_screen(project) if screened else None
-    shared = {"project": project, "film": film, "script": script, "shelf": Shelf.LIVE}
+    shared = {"project": project, "film": film, "script": script, "visibility": Visibility.LIVE}
     sentences = [Sentence(text=text, split=split, **shared) for text in texts]
     for sentence in sentences:
         place(sentence, project, screen)

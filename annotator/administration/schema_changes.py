@@ -6,11 +6,11 @@ from django.db.models import Count, Q
 from annotator.accounts.models import User
 from annotator.administration.looks import without_clashes
 from annotator.administration.schema_edits import Edit, Plan, plan_edit, renamed
-from annotator.administration.schema_impact import impact_of, lost_mentions
+from annotator.administration.schema_impact import impact_of, lost_index_rows
 from annotator.core.errors import ConflictError
 from annotator.importing.screening.jobs import start_screening
-from annotator.labelling.labels import mentions
-from annotator.labelling.models import Label, Mention
+from annotator.labelling.labels import index_rows
+from annotator.labelling.models import Label, LabelIndex
 from annotator.projects.log import record
 from annotator.projects.models import Project, SchemaChange
 from annotator.projects.versions import Translator
@@ -30,7 +30,7 @@ def change_schema(project: Project, edit: Edit, *, version: int | None, by: User
         details = {key: value for key, value in vars(edit).items() if value and key != "action"}
         details["labels"] = impact_of(project, plan)["labels"]
         _advance(project, plan)
-        _follow_in_mentions(project, before, plan, edit)
+        _update_label_index(project, before, plan, edit)
         if deleted := _follow_in_templates(project, plan):
             details["deleted_templates"] = deleted
         record(project, "changed the schema", by=by, change=edit.action, **details)
@@ -67,9 +67,9 @@ def _follow_in_templates(project: Project, plan: Plan) -> list[str]:
     return deleted
 
 
-def _follow_in_mentions(project: Project, before: Schema, plan: Plan, edit: Edit) -> None:
-    own = Mention.objects.filter(project=project)
-    lost_mentions(own, before, plan).delete()
+def _update_label_index(project: Project, before: Schema, plan: Plan, edit: Edit) -> None:
+    own = LabelIndex.objects.filter(project=project)
+    lost_index_rows(own, before, plan).delete()
     for field, renames in (("type", plan.types), ("role", plan.roles)):
         for old, new in renames.items():
             if new is not None:
@@ -90,9 +90,9 @@ def _index_again(project: Project, sentence_ids: list[int]) -> None:
     for start in range(0, len(sentence_ids), CHUNK):
         ids = sentence_ids[start : start + CHUNK]
         labels = Label.objects.filter(pk__in=ids).values_list("pk", "events", "schema_version")
-        Mention.objects.filter(sentence__in=ids).delete()
-        Mention.objects.bulk_create(
-            mention
+        LabelIndex.objects.filter(sentence__in=ids).delete()
+        LabelIndex.objects.bulk_create(
+            row
             for pk, stored, version in labels
-            for mention in mentions(project, pk, translator.events(stored, version))
+            for row in index_rows(project, pk, translator.events(stored, version))
         )

@@ -8,8 +8,8 @@ from typing import TypedDict
 from django.db.models import Q, QuerySet
 
 from annotator.administration.schema_edits import Plan
-from annotator.corpus.models import Shelf
-from annotator.labelling.models import Mention
+from annotator.corpus.models import Visibility
+from annotator.labelling.models import LabelIndex
 from annotator.projects.models import Project
 from extraction.schema import Schema
 
@@ -23,8 +23,8 @@ class Impact(TypedDict):
 
 
 def impact_of(project: Project, plan: Plan) -> Impact:
-    live = Mention.objects.filter(project=project, sentence__shelf=Shelf.LIVE)
-    lost = lost_mentions(live, project.schema, plan)
+    live = LabelIndex.objects.filter(project=project, sentence__visibility=Visibility.LIVE)
+    lost = lost_index_rows(live, project.schema, plan)
     # Every event has one trigger, so those alone find the labels that hold a type.
     moved = live.filter(Q(role="", type__in=plan.types) | Q(role__in=plan.roles))
     touched = moved if plan.types or plan.roles else lost
@@ -37,7 +37,9 @@ def impact_of(project: Project, plan: Plan) -> Impact:
     }
 
 
-def lost_mentions(mentions: QuerySet[Mention], before: Schema, plan: Plan) -> QuerySet[Mention]:
+def lost_index_rows(
+    index_rows: QuerySet[LabelIndex], before: Schema, plan: Plan
+) -> QuerySet[LabelIndex]:
     """Those that the new schema has no place for."""
     lost = Q(role__in=[role for role, to in plan.roles.items() if to is None])
     for name, roles in before.event_types.items():
@@ -45,4 +47,4 @@ def lost_mentions(mentions: QuerySet[Mention], before: Schema, plan: Plan) -> Qu
             lost |= Q(type=name, role__in=["", *roles])
         elif dropped := set(roles) - set(plan.roles) - set(plan.schema.event_types[to]):
             lost |= Q(type=name, role__in=dropped)
-    return mentions.filter(lost)
+    return index_rows.filter(lost)

@@ -2,9 +2,9 @@
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from annotator.corpus.models import Sentence, Shelf, Stage
+from annotator.corpus.models import Sentence, Stage, Visibility
 from annotator.corpus.placing import templates_of
-from annotator.labelling.models import Assignment, Label, Mention, Queue
+from annotator.labelling.models import Assignment, Label, LabelIndex, Queue
 from annotator.projects.models import Project
 from extraction.errors import InputError
 from extraction.screening.screen import Screen, Template
@@ -30,11 +30,11 @@ def finished_without(project: Project, event_type: str) -> QuerySet[Sentence]:
         raise InputError(f"{event_type!r} is not a type that was added to this project's schema.")
     own = Q(sentence=OuterRef("pk"))
     labelled = Exists(Label.objects.filter(own, schema_version__lt=since))
-    has_it = Exists(Mention.objects.filter(own, type=event_type))  # through a merge
+    has_it = Exists(LabelIndex.objects.filter(own, type=event_type))  # through a merge
     filtered = Assignment.objects.filter(own, queue=Queue.FILTER, answer__schema_version__lt=since)
     return Sentence.objects.by_id(project.pk).filter(
         Q(labelled, ~has_it, stage=Stage.ACCEPTED) | Q(Exists(filtered), stage=Stage.NO_EVENT),
-        shelf=Shelf.LIVE,
+        visibility=Visibility.LIVE,
     )
 
 

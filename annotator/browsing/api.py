@@ -12,7 +12,7 @@ from annotator.browsing import attention
 from annotator.browsing.history import HistoryJson, history
 from annotator.browsing.search import ResultsJson, Search, results
 from annotator.core.api import checked, documented
-from annotator.corpus.models import Sentence, Shelf, Stage
+from annotator.corpus.models import Sentence, Stage, Visibility
 from annotator.labelling import rounds
 from annotator.labelling.blindness import reveal
 from annotator.projects.access import ProjectView
@@ -87,7 +87,9 @@ class SentencesView(ProjectView):
 
     def own(self, ids: list[int]) -> list[int]:
         """Checked first, so that a bad id changes nothing."""
-        live = Sentence.objects.by_id(self.project.pk).filter(shelf=Shelf.LIVE, pk__in=ids)
+        live = Sentence.objects.by_id(self.project.pk).filter(
+            visibility=Visibility.LIVE, pk__in=ids
+        )
         if strangers := set(ids) - set(live.values_list("pk", flat=True)):
             raise NotFound(f"The project has no sentence {min(strangers)}.")
         return sorted(set(ids))

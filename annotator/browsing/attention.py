@@ -12,7 +12,7 @@ from django.utils import timezone
 from annotator.accounts.models import User
 from annotator.browsing.search import PAGE
 from annotator.browsing.showing import RowJson, open_up, rows_json
-from annotator.corpus.models import on_show
+from annotator.corpus.models import has_live_sentence
 from annotator.labelling.models import Bar, Flag
 from annotator.labelling.stuck import stuck_sentences
 from annotator.projects.log import record
@@ -45,7 +45,7 @@ class StuckListJson(TypedDict):
 
 def open_flags(project: Project) -> QuerySet[Flag]:
     unresolved = Flag.objects.filter(project=project, resolved_at=None)
-    return unresolved.filter(on_show(project))
+    return unresolved.filter(has_live_sentence(project))
 
 
 def flags_json(member: Member, page: int) -> FlagsJson:

@@ -5,9 +5,9 @@ from typing import TypedDict
 
 from django.db.models import Count
 
-from annotator.corpus.models import on_show
+from annotator.corpus.models import has_live_sentence
 from annotator.labelling.blindness import sealed_again
-from annotator.labelling.models import Label, Mention
+from annotator.labelling.models import Label, LabelIndex
 from annotator.projects.models import Member
 
 
@@ -26,8 +26,8 @@ class BalanceJson(TypedDict):
 def balance(member: Member) -> BalanceJson:
     project, schema = member.project, member.project.schema
     sealed = sealed_again(member)
-    mentions = Mention.objects.filter(on_show(project), project=project)
-    rows = mentions.exclude(sentence__in=sealed).values_list("role", "type").annotate(Count("pk"))
+    index_rows = LabelIndex.objects.filter(has_live_sentence(project), project=project)
+    rows = index_rows.exclude(sentence__in=sealed).values_list("role", "type").annotate(Count("pk"))
     types, roles = (
         Counter(dict.fromkeys(names, 0)) for names in (schema.event_types, schema.roles)
     )

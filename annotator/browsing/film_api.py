@@ -10,7 +10,7 @@ from annotator.browsing.characters import add_alias, remove_alias
 from annotator.browsing.reader import ReaderJson, Wanted, read_film
 from annotator.core.api import checked, documented
 from annotator.core.searching import containing
-from annotator.corpus.models import Sentence, Shelf, Stage
+from annotator.corpus.models import Sentence, Stage, Visibility
 from annotator.labelling.blindness import note_suggestions_seen
 from annotator.labelling.models import Queue
 from annotator.projects.access import ProjectView
@@ -59,7 +59,7 @@ class Films(ProjectView):
     def get(self, request: Request, slug: str) -> Response:
         """The films by title. `q` looks in titles and genres."""
         given = checked(FilmQuery, request)
-        live = Sentence.objects.filter(shelf=Shelf.LIVE)
+        live = Sentence.objects.filter(visibility=Visibility.LIVE)
         films = self.project.films.filter(
             Exists(live.filter(film=OuterRef("pk"))),
             containing("title", given["q"]) | containing("genre", given["q"]),

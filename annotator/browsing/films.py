@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from annotator.browsing.characters import Cast
 from annotator.browsing.showing import standing_for, stored_labels
-from annotator.corpus.models import Film, Paragraph, Scene, Shelf, Stage
+from annotator.corpus.models import Film, Paragraph, Scene, Stage, Visibility
 from annotator.labelling.models import Suggestion
 from annotator.projects.versions import Translator
 from extraction.events import Event
@@ -48,7 +48,7 @@ class Reading:
         self.film, self.translator = film, translator
         self.sections: list[Section] = []
         by_paragraph: dict[int | None, list[Entry]] = defaultdict(list)
-        rows = film.sentences.filter(shelf=Shelf.LIVE).order_by("pk")
+        rows = film.sentences.filter(visibility=Visibility.LIVE).order_by("pk")
         for row in rows.values_list("paragraph", "pk", "text", "start", "stage"):
             by_paragraph[row[0]].append(Entry(*row[1:]))
         self.lines = [*self._script(by_paragraph), *self._loose(by_paragraph[None])]
@@ -84,7 +84,7 @@ class Reading:
         return list(dict.fromkeys(name for text in texts for name in self.cast.named_in(text)))
 
     def _script(self, by_paragraph: dict[int | None, list[Entry]]) -> Iterator[Line]:
-        scripts = self.film.scripts.filter(shelf=Shelf.LIVE).values("pk")
+        scripts = self.film.scripts.filter(visibility=Visibility.LIVE).values("pk")
         scenes = Scene.objects.filter(script__in=scripts).values_list("pk", "number", "heading")
         sections = {pk: Section(number, heading) for pk, number, heading in scenes}
         paragraphs = Paragraph.objects.filter(script__in=scripts).order_by("script", "position")

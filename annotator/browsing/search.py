@@ -9,9 +9,9 @@ from django.db.models import Q, QuerySet
 from annotator.browsing.showing import RowJson, is_sealed, open_up, rows_json, shown, stored_labels
 from annotator.core.api import EventJson
 from annotator.core.searching import containing
-from annotator.corpus.models import Sentence, Shelf
+from annotator.corpus.models import Sentence, Visibility
 from annotator.labelling.answers import answers_in
-from annotator.labelling.models import Label, Mention
+from annotator.labelling.models import Label, LabelIndex
 from annotator.projects.models import Member
 from annotator.projects.versions import Translator
 
@@ -44,10 +44,10 @@ class ResultsJson(TypedDict):
 def matching(member: Member, search: Search) -> QuerySet[Sentence]:
     """A filter on labels or answers never finds a sealed sentence."""
     project = member.project
-    mentions = Mention.objects.filter(project=project)
+    index_rows = LabelIndex.objects.filter(project=project)
     answered = []
     if search.type or search.role:
-        named = mentions.filter(Q(type=search.type) if search.type else Q(), role=search.role)
+        named = index_rows.filter(Q(type=search.type) if search.type else Q(), role=search.role)
         answered.append(Q(pk__in=named.values("sentence")))
     if search.no_event:
         answered.append(Q(pk__in=Label.objects.filter(project=project, events=[]).values("pk")))
@@ -66,7 +66,7 @@ def matching(member: Member, search: Search) -> QuerySet[Sentence]:
     stage = Q(stage=search.stage) if search.stage else Q()
     if not conditions:  # the queue's index alone answers this
         return Sentence.objects.live(project).filter(stage)
-    return Sentence.objects.by_id(project.pk).filter(*conditions, stage, shelf=Shelf.LIVE)
+    return Sentence.objects.by_id(project.pk).filter(*conditions, stage, visibility=Visibility.LIVE)
 
 
 def results(member: Member, search: Search, page: int) -> ResultsJson:

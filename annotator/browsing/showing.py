@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef
 
 from annotator.core.api import EventJson
 from annotator.core.rows import among, chunks
-from annotator.corpus.models import Sentence, Shelf, Stage
+from annotator.corpus.models import Sentence, Stage, Visibility
 from annotator.corpus.placing import text_digest
 from annotator.labelling.blindness import reveal, sealed
 from annotator.labelling.models import Bar, Label, Queue
@@ -59,7 +59,9 @@ def stored_labels(
 def standing_for(project: Project, texts: Collection[str]) -> dict[str, int]:
     """For each repeated text, the sentence in which it is labelled."""
     rows = (
-        Sentence.objects.by_id(project.pk).filter(shelf=Shelf.LIVE).exclude(stage=Stage.DUPLICATE)
+        Sentence.objects.by_id(project.pk)
+        .filter(visibility=Visibility.LIVE)
+        .exclude(stage=Stage.DUPLICATE)
     )
     return {
         text: pk

@@ -13,7 +13,7 @@ class Split(models.TextChoices):
     TEST = "test"
 
 
-class Shelf(models.IntegerChoices):
+class Visibility(models.IntegerChoices):
     """Only what is live is queued, counted, searched or exported."""
 
     LIVE = 0
@@ -51,9 +51,11 @@ class Lane(models.IntegerChoices):
     HELD_OUT = 2
 
 
-def on_show(project: Project) -> models.Q:
+def has_live_sentence(project: Project) -> models.Q:
     """For rows that have a `sentence`. Leaving out the few others is quicker than joining all."""
-    hidden = Sentence.objects.filter(project=project, shelf__in=(Shelf.IMPORTING, Shelf.ARCHIVED))
+    hidden = Sentence.objects.filter(
+        project=project, visibility__in=(Visibility.IMPORTING, Visibility.ARCHIVED)
+    )
     if connection.vendor == "postgresql":  # its NOT IN turns quadratic when the list is long
         return ~models.Q(models.Exists(hidden.filter(pk=models.OuterRef("sentence"))))
     return ~models.Q(sentence__in=hidden)
@@ -86,7 +88,7 @@ class Script(models.Model):
     film = models.ForeignKey(Film, models.PROTECT, null=True, related_name="scripts")
     name = models.CharField(max_length=300)
     digest = models.CharField(max_length=64, blank=True)
-    shelf = models.PositiveSmallIntegerField(choices=Shelf, default=Shelf.IMPORTING)
+    visibility = models.PositiveSmallIntegerField(choices=Visibility, default=Visibility.IMPORTING)
     user = models.ForeignKey(User, models.PROTECT, null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -118,13 +120,13 @@ class Template(models.Model):
 
 class SentenceQuerySet(models.QuerySet["Sentence"]):
     def live(self, project: Project) -> "SentenceQuerySet":
-        return self.filter(project=project, shelf=Shelf.LIVE)
+        return self.filter(project=project, visibility=Visibility.LIVE)
 
     def by_stage(self) -> Counter[str]:
         return Counter(dict(self.values_list("stage").annotate(n=models.Count("*")).order_by()))
 
     def by_id(self, project: int) -> "SentenceQuerySet":
-        """A project's sentences on every shelf, in a form that the database walks by id.
+        """A project's sentences of any visibility, in a form that the database walks by id.
 
         Given a plain `project = ?`, SQLite takes the queue's index, however few ids are asked for.
         """
@@ -148,7 +150,7 @@ class Sentence(models.Model):
     origin = models.CharField(max_length=10, choices=Origin, blank=True)
 
     # Its place in the protocol.
-    shelf = models.PositiveSmallIntegerField(choices=Shelf, default=Shelf.IMPORTING)
+    visibility = models.PositiveSmallIntegerField(choices=Visibility, default=Visibility.IMPORTING)
     stage = models.CharField(max_length=10, choices=Stage)
     round = models.PositiveIntegerField(default=1)
     taken = models.PositiveSmallIntegerField(default=0)  # slots of this stage leased or answered
@@ -162,7 +164,7 @@ class Sentence(models.Model):
         indexes = [
             # Finds the next sentence, and counts the stages, without touching the table.
             models.Index(
-                fields=["project", "shelf", "stage", "taken", "lane", "rank", "holder"],
+                fields=["project", "visibility", "stage", "taken", "lane", "rank", "holder"],
                 name="sentence_queue",
             ),
             models.Index(fields=["digest"], name="sentence_digest"),

@@ -12,9 +12,9 @@ from django.db.models import F, Q, QuerySet
 from annotator.accounts.models import User
 from annotator.core import rows
 from annotator.core.errors import ConflictError
-from annotator.corpus.models import Origin, Paragraph, Script, Sentence, Shelf, Stage
+from annotator.corpus.models import Origin, Paragraph, Script, Sentence, Stage, Visibility
 from annotator.corpus.placing import project_screen
-from annotator.corpus.shelving import sentences_arrived
+from annotator.corpus.visibility import sentences_arrived
 from annotator.importing.repeats import originals, place_once, settle
 from annotator.importing.storing import labelled_kinds, new_scene, new_sentence
 from annotator.importing.turns import import_turn
@@ -119,7 +119,7 @@ def _correcting(paragraph: Paragraph, action: str, by: User | None) -> Iterator[
     screen = project_screen(project)
     with import_turn(project, wait=False), transaction.atomic():
         paragraph.refresh_from_db()
-        if paragraph.script.shelf != Shelf.LIVE:
+        if paragraph.script.visibility != Visibility.LIVE:
             raise ConflictError("This script is archived. Restore it first.")
         yield screen
         record(project, action, by=by, script=paragraph.script_id, paragraph=paragraph.pk)

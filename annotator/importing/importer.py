@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 from annotator.accounts.models import User
 from annotator.core.errors import ConflictError
 from annotator.core.failures import is_outage
-from annotator.corpus.models import Film, Script, Shelf
+from annotator.corpus.models import Film, Script, Visibility
 from annotator.corpus.placing import project_screen, templates_of
-from annotator.corpus.shelving import sentences_arrived, shelve
+from annotator.corpus.visibility import sentences_arrived, set_visibility
 from annotator.importing import storing
 from annotator.importing.batches import SENTENCE_SUFFIXES, Entry, entries_in, title_key
 from annotator.importing.films import Details, describe_film, move_film, new_film, split_counts
@@ -152,7 +152,7 @@ class Importer:
     def _repeated(self, digest: str) -> Report | None:
         if not (same := self.project.scripts.filter(digest=digest).first()):
             return None
-        state = ", which is archived" if same.shelf == Shelf.ARCHIVED else ""
+        state = ", which is archived" if same.visibility == Visibility.ARCHIVED else ""
         message = f"The project has it already, as {same.name}{state}."
         return Report(outcome=Outcome.REPEATED, message=message, script=same.pk)
 
@@ -182,7 +182,7 @@ class Importer:
         return films
 
     def _publish(self, script: Script, tally: Tally, notes: list[str]) -> Report:
-        shelve(script, Shelf.LIVE)
+        set_visibility(script, Visibility.LIVE)
         if tally.displaced:
             settle(self.project, tally.displaced, project_screen(self.project))
         record(self.project, "imported a file", by=self.by, name=script.name, script=script.pk)

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from annotator.accounts.models import User
-from annotator.corpus.models import Film, Script, Shelf
-from annotator.corpus.shelving import sentences_arrived, shelve
+from annotator.corpus.models import Film, Script, Visibility
+from annotator.corpus.visibility import sentences_arrived, set_visibility
 from annotator.importing.films import next_split, split_counts, title_from
 from annotator.importing.label_matching import CHUNK, Effect, Step, steps
 from annotator.importing.label_report import Outcome, Survey
@@ -103,7 +103,7 @@ class _Import:
 
     def _show(self, script: Script, changes: list[Step]) -> None:
         if script.sentences.exists():
-            shelve(script, Shelf.LIVE)
+            set_visibility(script, Visibility.LIVE)
         else:
             Script.objects.filter(pk=script.pk).delete()
         while changes:

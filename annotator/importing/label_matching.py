@@ -6,7 +6,7 @@ from enum import StrEnum
 from itertools import islice
 from typing import Any
 
-from annotator.corpus.models import Sentence, Shelf, Stage
+from annotator.corpus.models import Sentence, Stage, Visibility
 from annotator.corpus.placing import text_digest
 from annotator.labelling.accepted import public_id
 from annotator.labelling.models import Source
@@ -60,12 +60,12 @@ def _twins(project: Project, digests: list[int]) -> dict[int, list[Any]]:
     rows = Sentence.objects.filter(digest__in=digests).order_by("pk")
     found: dict[int, list[Any]] = {}
     for twin in rows.values_list(
-        *("pk", "project_id", "shelf", "digest", "key", "film__document", "split", "stage"),
+        *("pk", "project_id", "visibility", "digest", "key", "film__document", "split", "stage"),
         *("taken", "label__source", "label__events", "label__schema_version"),
         *("suggestion__events", "suggestion__schema_version"),
         named=True,
     ):
-        if twin.project_id == project.pk and twin.shelf == Shelf.LIVE:
+        if twin.project_id == project.pk and twin.visibility == Visibility.LIVE:
             found.setdefault(twin.digest, []).append(twin)
     return found
 

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from annotator.core.api import checked, documented
 from annotator.core.searching import containing
-from annotator.corpus.models import Film, Scene, Script, Sentence, Shelf, Split
+from annotator.corpus.models import Film, Scene, Script, Sentence, Split, Visibility
 from annotator.importing.films import describe_film, move_film, split_counts
 from annotator.importing.turns import import_turn
 from annotator.projects.access import ProjectView
@@ -57,7 +57,7 @@ class FilmListJson(TypedDict):
 
 
 def shown_scripts(project: Project) -> QuerySet[Script]:
-    return project.scripts.exclude(shelf=Shelf.IMPORTING).select_related("film")
+    return project.scripts.exclude(visibility=Visibility.IMPORTING).select_related("film")
 
 
 def film_json(film: Film) -> FilmDetailsJson:
@@ -78,7 +78,7 @@ def scripts_json(scripts: Sequence[Script]) -> list[ScriptJson]:
             "id": script.pk,
             "name": script.name,
             "film": film_json(script.film) if script.film else None,
-            "archived": script.shelf == Shelf.ARCHIVED,
+            "archived": script.visibility == Visibility.ARCHIVED,
             "created_at": script.created_at,
             "scenes": scenes.get(script.pk, 0),
             "sentences": sentences.get(script.pk, 0),

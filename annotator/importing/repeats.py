@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from annotator.core.rows import among, chunks
-from annotator.corpus.models import Origin, Sentence, Shelf, Stage
+from annotator.corpus.models import Origin, Sentence, Stage, Visibility
 from annotator.corpus.placing import lane_for, place, text_digest
 from annotator.importing.work import touched
 from annotator.projects.models import Project
@@ -25,10 +25,10 @@ def originals(project: Project, texts: Iterable[str]) -> dict[str, Original]:
     for chunk in chunks({text_digest(text) for text in texts}):
         rows = Sentence.objects.filter(digest__in=among(chunk)).exclude(stage=Stage.DUPLICATE)
         # With the project in the query, SQLite would walk all its sentences by the queue's index.
-        for text, owner, shelf, script, stage in rows.values_list(
-            "text", "project", "shelf", "script", "stage"
+        for text, owner, visibility, script, stage in rows.values_list(
+            "text", "project", "visibility", "script", "stage"
         ):
-            if owner == project.pk and shelf != Shelf.ARCHIVED:
+            if owner == project.pk and visibility != Visibility.ARCHIVED:
                 found[text] = Original(script, stage)
     return found
 
@@ -64,7 +64,7 @@ def settle(project: Project, digests: Iterable[int], screen: Screen) -> None:
     for chunk in chunks(set(digests)):
         twins = defaultdict(list)
         for sentence in Sentence.objects.filter(digest__in=chunk).annotate(touched=touched()):
-            if sentence.project_id == project.pk and sentence.shelf == Shelf.LIVE:
+            if sentence.project_id == project.pk and sentence.visibility == Visibility.LIVE:
                 twins[sentence.text].append(sentence)
         changed: list[tuple[Sentence, str]] = []
         for group in twins.values():

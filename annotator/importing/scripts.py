@@ -4,9 +4,9 @@ from django.db import transaction
 
 from annotator.accounts.models import User
 from annotator.core.errors import ConflictError
-from annotator.corpus.models import Script, Shelf
+from annotator.corpus.models import Script, Visibility
 from annotator.corpus.placing import project_screen
-from annotator.corpus.shelving import sentences_arrived, shelve
+from annotator.corpus.visibility import sentences_arrived, set_visibility
 from annotator.importing.repeats import settle
 from annotator.importing.turns import import_turn
 from annotator.importing.work import answered
@@ -17,7 +17,7 @@ from annotator.projects.log import record
 def archive_script(script: Script, archived: bool, *, by: User | None) -> None:
     """An archived script keeps its labels, but is left out of queues, training and exports."""
     with import_turn(script.project, wait=False):
-        _move(script, Shelf.ARCHIVED if archived else Shelf.LIVE)
+        _move(script, Visibility.ARCHIVED if archived else Visibility.LIVE)
     action = "archived a script" if archived else "restored a script"
     record(script.project, action, by=by, name=script.name, script=script.pk)
 
@@ -25,19 +25,19 @@ def archive_script(script: Script, archived: bool, *, by: User | None) -> None:
 def delete_script(script: Script, *, by: User | None) -> None:
     with import_turn(script.project, wait=False):
         _require_no_answers(script)
-        _move(script, Shelf.ARCHIVED)
+        _move(script, Visibility.ARCHIVED)
         with transaction.atomic():
             _require_no_answers(script)  # again, now that nobody can be handed its sentences
             for model in (Assignment, Flag, Reopening):
                 model.objects.filter(sentence__script=script).delete()
-            # The end of the turn clears away whatever is on this shelf.
-            Script.objects.filter(pk=script.pk).update(shelf=Shelf.IMPORTING)
+            # The end of the turn clears away whatever is still marked as importing.
+            Script.objects.filter(pk=script.pk).update(visibility=Visibility.IMPORTING)
             record(script.project, "deleted a script", by=by, name=script.name)
 
 
-def _move(script: Script, shelf: Shelf) -> None:
+def _move(script: Script, visibility: Visibility) -> None:
     script.refresh_from_db()
-    shelve(script, shelf)
+    set_visibility(script, visibility)
     digests = script.sentences.values_list("digest", flat=True)
     settle(script.project, digests, project_screen(script.project))
     sentences_arrived.send(Script, project=script.project)

@@ -61,7 +61,9 @@ def new_scene(script: Script, number: int, heading: str) -> Scene:
 
 def new_sentence(script: Script, film: Film, text: str, **fields: object) -> Sentence:
     ids = {"project_id": script.project_id, "script_id": script.pk, "film_id": film.pk}
-    return draft(Sentence, text=text, split=film.split, shelf=script.shelf, **ids, **fields)
+    return draft(
+        Sentence, text=text, split=film.split, visibility=script.visibility, **ids, **fields
+    )
 
 
 def store_script(

@@ -8,8 +8,8 @@ from django.db.models import Exists, OuterRef
 from annotator.core import rows
 from annotator.core.errors import ConflictError
 from annotator.core.locks import exclusive
-from annotator.corpus.models import Film, Script, Sentence, Shelf
-from annotator.corpus.shelving import shelve
+from annotator.corpus.models import Film, Script, Sentence, Visibility
+from annotator.corpus.visibility import set_visibility
 from annotator.labelling.models import Label
 from annotator.projects.models import Project
 
@@ -32,16 +32,16 @@ def import_turn(project: Project, *, wait: bool = True) -> Iterator[None]:
 
 def tidy(project: Project) -> None:
     """Remove the scripts that never went live, and finish those that had begun to."""
-    abandoned = list(project.scripts.filter(shelf=Shelf.IMPORTING))
+    abandoned = list(project.scripts.filter(visibility=Visibility.IMPORTING))
     for script in abandoned:
         rows.delete(Label.objects.filter(sentence__script=script))
         for part in (script.sentences, script.paragraphs, script.scenes):
             rows.delete(part.all())
     if abandoned:
-        project.scripts.filter(shelf=Shelf.IMPORTING).update(film=None)
+        project.scripts.filter(visibility=Visibility.IMPORTING).update(film=None)
         used = Exists(Sentence.objects.filter(film=OuterRef("pk")))
         rows.delete(Film.objects.filter(~used, project=project, scripts=None))
-        project.scripts.filter(shelf=Shelf.IMPORTING).delete()
-    hidden = Sentence.objects.filter(project=project, shelf=Shelf.IMPORTING)
+        project.scripts.filter(visibility=Visibility.IMPORTING).delete()
+    hidden = Sentence.objects.filter(project=project, visibility=Visibility.IMPORTING)
     for script in Script.objects.filter(pk__in=hidden.values("script")):
-        shelve(script, Shelf(script.shelf))
+        set_visibility(script, Visibility(script.visibility))

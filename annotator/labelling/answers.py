@@ -19,7 +19,7 @@ from annotator.labelling.models import (
     Source,
     State,
 )
-from annotator.labelling.offers import Taker
+from annotator.labelling.offers import Eligibility
 from annotator.labelling.settling import AFTER_VERDICT, settle
 from annotator.labelling.slots import holders, lock_member, lock_sentence
 from annotator.projects.models import Member, Project
@@ -153,7 +153,7 @@ def _repeat_of(
 
 def _retake(assignment: Assignment, sentence: Sentence, member: Member) -> bool:
     """After its lease has ended, an answer still counts if the slot could be offered again now."""
-    offered = Taker.of(member).may_take(assignment.queue, sentence.taken, among=[sentence.pk])
+    offered = Eligibility.of(member).may_take(assignment.queue, sentence.taken, among=[sentence.pk])
     if sentence.taken > 1 or not offered.filter(round=assignment.round).exists():
         return False
     assignment.slot = next((1 - other.slot for other in holders(sentence)), 0)

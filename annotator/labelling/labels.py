@@ -1,4 +1,4 @@
-"""Writing accepted labels. Nothing else writes `Label` or `Mention`."""
+"""Writing accepted labels. Nothing else writes `Label` or `LabelIndex`."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from annotator.core.rows import draft, insert
 from annotator.corpus.models import Sentence
-from annotator.labelling.models import Label, Mention, PastLabel, Source
+from annotator.labelling.models import Label, LabelIndex, PastLabel, Source
 from annotator.projects.models import Project
 from extraction.events import Event, events_to_json, without_confidence
 
@@ -25,7 +25,7 @@ def store_labels(
     past = replaced.values("sentence_id", "events", "schema_version", "source", "at")
     if PastLabel.objects.bulk_create([PastLabel(**row) for row in past]):
         replaced.delete()
-        Mention.objects.filter(sentence__in=ids).delete()
+        LabelIndex.objects.filter(sentence__in=ids).delete()
     now = timezone.now()
     Label.objects.bulk_create(
         Label(
@@ -40,12 +40,16 @@ def store_labels(
         )
         for sentence, events in labels
     )
-    insert([m for sentence, events in labels for m in mentions(project, sentence.pk, events)])
+    insert([m for sentence, events in labels for m in index_rows(project, sentence.pk, events)])
 
 
-def mentions(project: Project, sentence_id: int, events: Sequence[Event]) -> Iterator[Mention]:
+def index_rows(project: Project, sentence_id: int, events: Sequence[Event]) -> Iterator[LabelIndex]:
     for event in events:
         for role in ("", *(argument.role for argument in event.arguments)):
             yield draft(
-                Mention, project_id=project.pk, sentence_id=sentence_id, type=event.type, role=role
+                LabelIndex,
+                project_id=project.pk,
+                sentence_id=sentence_id,
+                type=event.type,
+                role=role,
             )

@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from annotator.core.errors import ConflictError
 from annotator.core.prepared import Prepared
-from annotator.corpus.models import Lane, Origin, Sentence, Shelf, Split
+from annotator.corpus.models import Lane, Origin, Sentence, Split, Visibility
 from annotator.labelling.models import Assignment, Bar, Queue, State, Suggestion
-from annotator.labelling.offers import Taker, first_offer
+from annotator.labelling.offers import Eligibility, first_offer
 from annotator.labelling.settling import advance
 from annotator.labelling.slots import holders, lock_member, lock_sentence, set_holders
 from annotator.projects.models import Member, Project
@@ -35,8 +35,8 @@ def hold(member: Member, queue: str, count: int = 1) -> list[Assignment]:
             Assignment.objects.filter(pk__in=[a.pk for a in held]).update(expires_at=end)
             for assignment in held:
                 assignment.expires_at = end
-        taker = Taker.of(member)
-        while len(held) < count and (sentence := first_offer(taker, queue, lock=True)):
+        eligibility = Eligibility.of(member)
+        while len(held) < count and (sentence := first_offer(eligibility, queue, lock=True)):
             held.append(lease(member, sentence))
     return held
 
@@ -145,7 +145,7 @@ def own_assignment(pk: int, user: int) -> QuerySet[Assignment]:
 @Prepared
 def _held(user: int, project: int, queue: str) -> QuerySet[Assignment]:
     leases = Assignment.objects.filter(user=user, project=project, state=State.LEASED, queue=queue)
-    return leases.filter(sentence__shelf=Shelf.LIVE).select_related("sentence")
+    return leases.filter(sentence__visibility=Visibility.LIVE).select_related("sentence")
 
 
 def _ended(project: int, now: datetime) -> QuerySet[Assignment]:

@@ -2,7 +2,7 @@ from django.db import models
 from django.db.models import Q
 
 from annotator.accounts.models import User
-from annotator.corpus.models import Film, Sentence, Shelf, on_show
+from annotator.corpus.models import Film, Sentence, Visibility, has_live_sentence
 from annotator.projects.models import Project
 
 
@@ -154,11 +154,11 @@ class Pair(models.Model):
 
 class LabelQuerySet(models.QuerySet["Label"]):
     def live(self, project: Project) -> "LabelQuerySet":
-        return self.filter(project=project, sentence__shelf=Shelf.LIVE)
+        return self.filter(project=project, sentence__visibility=Visibility.LIVE)
 
     def to_count(self, project: Project) -> "LabelQuerySet":
         """The same labels, for a query that reads nothing of their sentences."""
-        return self.filter(on_show(project), project=project)
+        return self.filter(has_live_sentence(project), project=project)
 
 
 class Label(StoredEvents):
@@ -181,16 +181,16 @@ class PastLabel(StoredEvents):
     replaced_at = models.DateTimeField(auto_now_add=True)
 
 
-class Mention(models.Model):
+class LabelIndex(models.Model):
     """An index of accepted labels in today's names: a row for each trigger and each argument."""
 
     project = models.ForeignKey(Project, models.CASCADE, db_index=False)
-    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="mentions")
+    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="index_rows")
     type = models.CharField(max_length=100)
     role = models.CharField(max_length=100, blank=True)  # blank: the trigger
 
     class Meta:
-        indexes = [models.Index(fields=["project", "role", "type", "sentence"])]
+        indexes = [models.Index(fields=["project", "role", "type", "sentence"], name="label_index")]
 
 
 class Audit(models.Model):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.core.prepared import Prepared
-from annotator.corpus.models import Film, Lane, Sentence, Shelf, Split
+from annotator.corpus.models import Film, Lane, Sentence, Split, Visibility
 from annotator.labelling.models import HOLDING, Assignment, Bar, FilmView, Queue, State
 from annotator.projects.access import active_members
 from annotator.projects.models import Member, Project, Role
@@ -16,7 +16,7 @@ _GOLDEN = 0.6180339887498949
 
 
 @dataclass(frozen=True)
-class Taker:
+class Eligibility:
     """All that the rules need to know about a person in a project."""
 
     project: int
@@ -29,7 +29,7 @@ class Taker:
     saw_all_held_out: bool
 
     @classmethod
-    def of(cls, member: Member) -> "Taker":
+    def of(cls, member: Member) -> "Eligibility":
         project = member.project
         seen = tuple(_held_out_seen(member.user_id, project.pk))
         return cls(
@@ -53,7 +53,7 @@ class Taker:
             sentences = Sentence.objects.by_id(self.project).filter(pk__in=among)
         sentences = sentences.filter(
             ~Exists(Bar.objects.filter(sentence=OuterRef("pk"), user=self.user, queue=queue)),
-            shelf=Shelf.LIVE,
+            visibility=Visibility.LIVE,
             stage=queue,
             taken=taken,
         )
@@ -87,31 +87,33 @@ class Taker:
         return sentences.exclude(saw & unassisted)
 
 
-def first_offer(taker: Taker, queue: str, *, lock: bool) -> Sentence | None:
+def first_offer(eligibility: Eligibility, queue: str, *, lock: bool) -> Sentence | None:
     """Sentences that someone has begun are finished before new ones start."""
-    for lane in _lanes(taker, queue):
-        if sentence := _head.first(taker=taker, queue=queue, lane=lane, lock=lock):
+    for lane in _lanes(eligibility, queue):
+        if sentence := _head.first(eligibility=eligibility, queue=queue, lane=lane, lock=lock):
             return sentence
     return None
 
 
 @Prepared
-def _head(*, taker: Taker, queue: str, lane: Lane | None, lock: bool) -> QuerySet[Sentence]:
+def _head(
+    *, eligibility: Eligibility, queue: str, lane: Lane | None, lock: bool
+) -> QuerySet[Sentence]:
     if lane is None:
-        sentences = taker.may_take(queue, 1).order_by("lane", "rank")
+        sentences = eligibility.may_take(queue, 1).order_by("lane", "rank")
     else:
-        sentences = taker.may_take(queue, 0).filter(lane=lane).order_by("rank")
+        sentences = eligibility.may_take(queue, 0).filter(lane=lane).order_by("rank")
     return (sentences.select_for_update(skip_locked=True, no_key=True) if lock else sentences)[:1]
 
 
-def _lanes(taker: Taker, queue: str) -> Iterator[Lane | None]:
+def _lanes(eligibility: Eligibility, queue: str) -> Iterator[Lane | None]:
     """Multiples of the golden ratio spread evenly, so each lane's share is steady, not lucky."""
     yield None
     turn = 1 - (_latest_assignment.first() or 0) * _GOLDEN % 1
     due = Lane.CONTROL if turn < HELD_OUT_SHARE + CONTROL_SHARE else Lane.CHOSEN
     for lane in dict.fromkeys([Lane.HELD_OUT if turn < HELD_OUT_SHARE else due, *Lane]):
         # Walking a whole lane only to refuse each sentence would be slow.
-        if not (lane == Lane.HELD_OUT and queue == Queue.ANNOTATE and taker.saw_all_held_out):
+        if not (lane == Lane.HELD_OUT and queue == Queue.ANNOTATE and eligibility.saw_all_held_out):
             yield lane
 
 

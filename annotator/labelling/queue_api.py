@@ -15,7 +15,7 @@ from annotator.labelling import leases
 from annotator.labelling.answers import answers_in
 from annotator.labelling.blindness import reveal
 from annotator.labelling.models import Assignment, Queue
-from annotator.labelling.offers import Taker, first_offer
+from annotator.labelling.offers import Eligibility, first_offer
 from annotator.labelling.payloads import AssignmentJson, assignments_json
 from annotator.labelling.settling import answer_of
 from annotator.projects.access import ProjectView, require
@@ -105,12 +105,12 @@ class Queues(WorkView):
         pending = waiting.by_stage()
         held = set(leases.leases_of(self.member).values_list("queue", flat=True))
         midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
-        taker = Taker.of(self.member)
+        eligibility = Eligibility.of(self.member)
         queues = {
             queue: {
                 "available": queue in pending
                 and not self.member.must_practise
-                and (queue in held or first_offer(taker, queue, lock=False) is not None),
+                and (queue in held or first_offer(eligibility, queue, lock=False) is not None),
                 "pending": pending[queue],
             }
             for queue in Queue.values

@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from annotator.accounts.models import User
 from annotator.core.errors import ConflictError
-from annotator.corpus.models import Origin, Sentence, Shelf, Stage
+from annotator.corpus.models import Origin, Sentence, Stage, Visibility
 from annotator.labelling.models import Assignment, Audit, Bar, Label, Queue, Reopening, State
 from annotator.labelling.settling import advance
 from annotator.labelling.slots import end_leases, lock_sentence, move
@@ -81,7 +81,7 @@ def queue_audit(project: Project, sentence_id: int, reason: str) -> bool:
 
 def follow_settings(project: Project) -> None:
     """Move on the sentences that the project's settings no longer hold back."""
-    sentences = Sentence.objects.filter(project=project, shelf__in=Shelf.values)
+    sentences = Sentence.objects.filter(project=project, visibility__in=Visibility.values)
     if not project.filter_hits:
         waiting = sentences.filter(stage=Stage.FILTER)
         while ids := list(waiting.values_list("pk", flat=True)[:CHUNK]):

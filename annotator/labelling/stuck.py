@@ -4,9 +4,9 @@ from collections import Counter
 
 from django.db.models import QuerySet
 
-from annotator.corpus.models import Sentence, Shelf
+from annotator.corpus.models import Sentence, Visibility
 from annotator.labelling.models import Assignment, Bar, Queue, State
-from annotator.labelling.offers import Taker
+from annotator.labelling.offers import Eligibility
 from annotator.projects.access import active_members
 from annotator.projects.models import Project
 
@@ -19,7 +19,7 @@ def stuck_sentences(project: Project) -> list[int]:
         takers: Counter[int] = Counter()
         for member in members:
             if suspects:
-                takers.update(_ids(Taker.of(member).may_take(queue, taken, among=suspects)))
+                takers.update(_ids(Eligibility.of(member).may_take(queue, taken, among=suspects)))
                 suspects = {pk for pk in suspects if takers[pk] < people}
         return suspects
 
@@ -39,7 +39,9 @@ def stuck_sentences(project: Project) -> list[int]:
 def _barred(project: Project, queue: Queue) -> set[int]:
     """Untaken sentences of the queue that someone has skipped or seen."""
     barred = Bar.objects.filter(queue=queue).values("sentence")
-    waiting = Sentence.objects.by_id(project.pk).filter(shelf=Shelf.LIVE, stage=queue, taken=0)
+    waiting = Sentence.objects.by_id(project.pk).filter(
+        visibility=Visibility.LIVE, stage=queue, taken=0
+    )
     return _ids(waiting.filter(pk__in=barred))
 
 

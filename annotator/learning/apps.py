@@ -7,7 +7,7 @@ class LearningConfig(AppConfig):
 
     def ready(self) -> None:
         from annotator.corpus.models import Sentence
-        from annotator.corpus.shelving import sentences_arrived
+        from annotator.corpus.visibility import sentences_arrived
         from annotator.learning import reactions
 
         sentences_arrived.connect(reactions.after_arrival)

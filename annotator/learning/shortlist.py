@@ -3,7 +3,7 @@
 import numpy as np
 
 from annotator.core.rows import chunks, set_each
-from annotator.corpus.models import Sentence, Shelf
+from annotator.corpus.models import Sentence, Visibility
 from annotator.labelling.models import Suggestion
 from annotator.learning.models import Contender
 from annotator.learning.ranks import RANKABLE, SHORTLISTED, rank_of, set_ranks
@@ -34,7 +34,7 @@ def order_head(project: Project, version: int, coverage: Coverage) -> None:
     sentences = Sentence.objects.filter(
         RANKABLE, pk__in=Contender.objects.filter(project=project).values("pk")
     )
-    waiting = set(sentences.filter(shelf=Shelf.LIVE).values_list("pk", flat=True))
+    waiting = set(sentences.filter(visibility=Visibility.LIVE).values_list("pk", flat=True))
     head = [c for c in listed if c.model_version == version and c.pk in waiting][:SHORTLIST]
     choices = diversify([_prospect(each) for each in head], coverage)
     ranks = {head[c.position].pk: SHORTLISTED + n / SHORTLIST for n, c in enumerate(choices)}

@@ -5,7 +5,7 @@ from typing import Any, TypedDict
 
 from django.db.models import Count, F, Q, QuerySet, Sum
 
-from annotator.corpus.models import on_show
+from annotator.corpus.models import has_live_sentence
 from annotator.labelling.models import Pair
 from annotator.projects.models import Project
 from extraction import scoring
@@ -35,7 +35,7 @@ class Agreement(TypedDict):
 
 
 def live_pairs(project: Project) -> QuerySet[Pair]:
-    return Pair.objects.filter(on_show(project), project=project)
+    return Pair.objects.filter(has_live_sentence(project), project=project)
 
 
 def project_agreement(project: Project) -> Agreement | None:

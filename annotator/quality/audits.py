@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from django.db.models import Count, Exists, OuterRef
 
-from annotator.corpus.models import on_show
+from annotator.corpus.models import has_live_sentence
 from annotator.labelling.models import Audit, Label, Source
 from annotator.projects.models import Project
 from extraction.quality.intervals import Estimate, share_of
@@ -27,7 +27,7 @@ class AuditsJson(TypedDict):
 
 
 def audit_figures(project: Project) -> AuditsJson:
-    audits = Audit.objects.filter(on_show(project), project=project)
+    audits = Audit.objects.filter(has_live_sentence(project), project=project)
     rows = audits.values_list("random", "changed").annotate(count=Count("pk")).order_by()
     counts = {(random, changed): count for random, changed, count in rows}
 

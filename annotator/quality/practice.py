@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from annotator.accounts.models import User
 from annotator.core.errors import ConflictError
-from annotator.corpus.models import Sentence, Shelf, Stage
+from annotator.corpus.models import Sentence, Stage, Visibility
 from annotator.labelling.answers import answers_in
 from annotator.labelling.blindness import reveal
 from annotator.labelling.models import Queue
@@ -36,7 +36,7 @@ class Standing(NamedTuple):
 def usable(project: Project) -> QuerySet[PracticeSentence]:
     """One whose label is in doubt again sits out until that is settled."""
     return PracticeSentence.objects.filter(
-        project=project, sentence__shelf=Shelf.LIVE, sentence__stage=Stage.ACCEPTED
+        project=project, sentence__visibility=Visibility.LIVE, sentence__stage=Stage.ACCEPTED
     )
 
 

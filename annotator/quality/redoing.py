@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from django.db.models import F, Q, QuerySet
 
 from annotator.accounts.models import User
-from annotator.corpus.models import Shelf
+from annotator.corpus.models import Visibility
 from annotator.labelling.answers import answers_in
 from annotator.labelling.models import Assignment, Bar, Queue, Source
 from annotator.labelling.rounds import send_back
@@ -28,7 +28,7 @@ def work_of(project: Project, user_id: int, scope: str) -> QuerySet[Assignment]:
         user=user_id,
         queue=Queue.ANNOTATE,
         round=F("sentence__round"),
-        sentence__shelf=Shelf.LIVE,
+        sentence__visibility=Visibility.LIVE,
     )
 
 

@@ -1,6 +1,6 @@
 """States of a project that the dashboard, browsing and quality tests share."""
 
-from annotator.corpus.models import Film, Script, Shelf
+from annotator.corpus.models import Film, Script, Visibility
 from annotator.importing.storing import cut_script, store_script
 from extraction.screenplay.paragraphs import Kind, Paragraph
 from tests.support import EXAMPLE, SHOOTS, accept, add_sentences, event, suggest
@@ -35,7 +35,9 @@ def add_film(project, title="The Barn"):
     film = Film.objects.create(
         project=project, document="barn", title=title, genre="Western", split="train"
     )
-    script = Script.objects.create(project=project, film=film, name="barn", shelf=Shelf.LIVE)
+    script = Script.objects.create(
+        project=project, film=film, name="barn", visibility=Visibility.LIVE
+    )
     paragraphs = [Paragraph(kind, text, scene=scene) for scene, kind, text in SCRIPT]
     store_script(script, film, paragraphs, cut_script(project, paragraphs), {}, None)
     _, hits, pronouns, shoots, _, dies = film.sentences.order_by("pk")

@@ -5,11 +5,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import TypedDict
 
-from annotator.corpus.models import Lane, Origin, Sentence, Shelf, Stage
+from annotator.corpus.models import Lane, Origin, Sentence, Stage, Visibility
 from annotator.corpus.placing import project_screen, screening_outcome
 from annotator.importing.screening.scanning import Row, chunks
 from annotator.jobs.models import JobState
-from annotator.labelling.models import Assignment, Mention, Queue, State
+from annotator.labelling.models import Assignment, LabelIndex, Queue, State
 from annotator.projects.models import Project
 from extraction.screening.recall import Share, Stratum, estimate_recall
 from extraction.screening.screen import Match, Template
@@ -85,7 +85,7 @@ class Tally:
     def add(self, rows: Sequence[Row], found: Sequence[list[Match]]) -> None:
         kept, types = _judgements(rows)
         for row, matches in zip(rows, found, strict=True):
-            if row.shelf != Shelf.LIVE or row.stage == Stage.DUPLICATE:
+            if row.visibility != Visibility.LIVE or row.stage == Stage.DUPLICATE:
                 continue
             templates = {match.template for match in matches}
             self.sentences[bool(matches)] += 1
@@ -171,7 +171,7 @@ def _judgements(rows: Sequence[Row]) -> tuple[set[int], dict[int, set[str]]]:
         sentence__id__range=ids, queue=Queue.FILTER, state=State.SUBMITTED, answer__verdict="keep"
     )
     types = defaultdict(set)
-    triggers = Mention.objects.filter(sentence__id__range=ids, role="")
+    triggers = LabelIndex.objects.filter(sentence__id__range=ids, role="")
     for sentence, name in triggers.values_list("sentence", "type"):
         types[sentence].add(name)
     return set(verdicts.values_list("sentence", flat=True)), types

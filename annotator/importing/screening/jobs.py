@@ -5,7 +5,7 @@ import hashlib
 from annotator.accounts.models import User
 from annotator.corpus.models import Sentence
 from annotator.corpus.placing import project_screen, templates_of
-from annotator.corpus.shelving import sentences_arrived
+from annotator.corpus.visibility import sentences_arrived
 from annotator.importing.screening.figures import SCREENING, Tally
 from annotator.importing.screening.models import Report
 from annotator.importing.screening.proposals import propose

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TypedDict
 
-from annotator.corpus.models import Sentence, Shelf, Split
+from annotator.corpus.models import Sentence, Split, Visibility
 from annotator.importing.screening.figures import SETTLED
 from annotator.importing.screening.scanning import Row, chunks
 from annotator.labelling.models import Label
@@ -51,7 +51,9 @@ def propose(project: Project, screen: Screen) -> list[Proposal]:
 
 def _labelled(project: Project) -> Iterator[list[Row]]:
     sentences = Sentence.objects.by_id(project.pk)
-    return chunks(sentences.filter(shelf=Shelf.LIVE, split=Split.TRAIN, stage__in=SETTLED))
+    return chunks(
+        sentences.filter(visibility=Visibility.LIVE, split=Split.TRAIN, stage__in=SETTLED)
+    )
 
 
 def _missed_triggers(project: Project, screen: Screen) -> Iterator[Template]:

@@ -16,7 +16,7 @@ class Row(NamedTuple):
     matches: list[list[Any]] | None
     digest: int
     split: str
-    shelf: int
+    visibility: int
     stage: str
     origin: str
     lane: int

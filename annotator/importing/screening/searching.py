@@ -7,7 +7,7 @@ from typing import TypedDict
 from django.db.models import QuerySet
 
 from annotator.core.api import SpanJson
-from annotator.corpus.models import Sentence, Shelf, Split, Stage
+from annotator.corpus.models import Sentence, Split, Stage, Visibility
 from annotator.importing.screening.scanning import Row, chunks
 from annotator.projects.models import Project
 from extraction.screening.screen import Match, Screen
@@ -37,7 +37,7 @@ class Found(TypedDict):
 
 def training_sentences(project: Project) -> QuerySet[Sentence]:
     """Templates are written against training films, so that dev and test shape none."""
-    live = Sentence.objects.by_id(project.pk).filter(shelf=Shelf.LIVE, split=Split.TRAIN)
+    live = Sentence.objects.by_id(project.pk).filter(visibility=Visibility.LIVE, split=Split.TRAIN)
     return live.exclude(stage=Stage.DUPLICATE)
 
 

@@ -6,8 +6,8 @@ import pytest
 from annotator.administration.schema_changes import change_schema
 from annotator.administration.schema_edits import ACTIONS, Edit, plan_edit
 from annotator.administration.schema_impact import impact_of
-from annotator.labelling.labels import mentions
-from annotator.labelling.models import Annotation, Label, Mention
+from annotator.labelling.labels import index_rows
+from annotator.labelling.models import Annotation, Label, LabelIndex
 from annotator.projects.versions import Translator
 from extraction.errors import InputError
 from extraction.validation import check_schema
@@ -31,8 +31,10 @@ def names(project):
 
 
 def assert_index_is_true(project):
-    expected = (m for pk, events in labels(project).items() for m in mentions(project, pk, events))
-    assert Counter(Mention.objects.values_list("sentence", "type", "role")) == Counter(
+    expected = (
+        m for pk, events in labels(project).items() for m in index_rows(project, pk, events)
+    )
+    assert Counter(LabelIndex.objects.values_list("sentence", "type", "role")) == Counter(
         (m.sentence_id, m.type, m.role) for m in expected
     )
 

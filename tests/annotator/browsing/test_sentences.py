@@ -1,8 +1,8 @@
 import pytest
 
 from annotator.administration.projects import create_project
-from annotator.corpus.models import Sentence, Shelf
-from annotator.corpus.shelving import shelve
+from annotator.corpus.models import Sentence, Visibility
+from annotator.corpus.visibility import set_visibility
 from tests.annotator.scenes import HALF, add_film, both_answer
 from tests.support import EXAMPLE, SHOOTS, accept, add_sentences
 
@@ -49,7 +49,7 @@ def test_filters_combine(project, admin, ann, bo):
 
 def test_pages_hold_each_live_sentence_of_the_project_once(project, admin):
     add_sentences(project, *(f"Line {n}." for n in range(60)))
-    shelve(add_sentences(project, "Line gone.")[0].script, Shelf.ARCHIVED)
+    set_visibility(add_sentences(project, "Line gone.")[0].script, Visibility.ARCHIVED)
     add_sentences(create_project("other", by=None), "Line elsewhere.")
     for query in ({}, {"q": "line"}):
         found = [text for page in (1, 2, 3) for text in texts(admin, page=page, **query)]

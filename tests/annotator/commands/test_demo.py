@@ -3,7 +3,7 @@ from collections import Counter
 from annotator.commands.demo import ADMIN, SLUG, seed_demo
 from annotator.corpus.models import Sentence
 from annotator.labelling.models import Label, Queue
-from annotator.labelling.offers import Taker, first_offer
+from annotator.labelling.offers import Eligibility, first_offer
 from annotator.projects.models import Member
 
 
@@ -15,5 +15,5 @@ def test_the_demo_has_enough_to_train_on_and_work_in_every_queue(db):
     types = Counter(event["type"] for label in Label.objects.all() for event in label.events)
     assert len(types) == 12
     admin = Member.objects.get(project__slug=SLUG, user__username=ADMIN)
-    assert all(first_offer(Taker.of(admin), queue, lock=False) for queue in Queue.values)
+    assert all(first_offer(Eligibility.of(admin), queue, lock=False) for queue in Queue.values)
     assert Member.objects.count() == 3

@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 from django.core.files.storage import default_storage
 
-from annotator.corpus.models import Film, Paragraph, Scene, Script, Sentence, Shelf
+from annotator.corpus.models import Film, Paragraph, Scene, Script, Sentence, Visibility
 from annotator.importing import storing
 from annotator.importing.films import next_split
 from annotator.importing.jobs import import_upload
@@ -45,7 +45,7 @@ def test_a_script_becomes_scenes_and_screened_sentences(project, upload, barn):
     report = upload({"barn.txt": barn}, title="The Barn", genre="thriller")["barn.txt"]
     assert report["message"].startswith("2 scenes, 4 sentences")
     assert films() == [("barn", "The Barn", "thriller", "train")]
-    found = stages(shelf=Shelf.LIVE)
+    found = stages(visibility=Visibility.LIVE)
     assert (found["Rex shoots the lock."], found["The wind is cold."]) == ("filter", "unmatched")
     shot = Sentence.objects.get(text="Rex shoots the lock.")
     assert (shot.scene.number, shot.scene.place, shot.scene.time_of_day) == (1, "BARN", "NIGHT")
@@ -204,8 +204,8 @@ def test_a_stopped_import_leaves_no_half_script(
 
 def test_what_a_killed_import_left_is_cleared_or_finished(project, upload, barn):
     upload({"barn.txt": barn, "yard.txt": "Rex falls."})
-    Sentence.objects.update(shelf=Shelf.IMPORTING)
-    Script.objects.filter(name="yard.txt").update(shelf=Shelf.IMPORTING)
+    Sentence.objects.update(visibility=Visibility.IMPORTING)
+    Script.objects.filter(name="yard.txt").update(visibility=Visibility.IMPORTING)
     with import_turn(project):
         assert [document for document, *_ in films()] == ["barn"]
         assert Sentence.objects.count() == Sentence.objects.live(project).count() == 4

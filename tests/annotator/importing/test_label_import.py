@@ -4,7 +4,7 @@ from annotator.corpus.models import Film, Script, Sentence, Stage
 from annotator.importing import label_matching as matching
 from annotator.importing.label_import import import_labels, preview_labels
 from annotator.jobs.kinds import Stopped
-from annotator.labelling.models import Label, Mention, PastLabel, Suggestion
+from annotator.labelling.models import Label, LabelIndex, PastLabel, Suggestion
 from extraction.errors import InputError
 from tests.annotator.label_files import ROWS, dataset, exported, save
 from tests.support import EXAMPLE, SHOOTS, add_sentences
@@ -13,7 +13,9 @@ SHOT, RAIN = ROWS["train"]
 
 
 def stored():
-    return [model.objects.count() for model in (Film, Script, Sentence, Label, Mention, Suggestion)]
+    return [
+        model.objects.count() for model in (Film, Script, Sentence, Label, LabelIndex, Suggestion)
+    ]
 
 
 def effects(outcome):

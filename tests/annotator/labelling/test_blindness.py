@@ -58,9 +58,9 @@ def test_whoever_saw_the_suggestion_cannot_take_the_other_slot(project, ann, bo,
 def test_reading_a_films_suggestions_gives_up_its_unassisted_slots(project, admin, ann):
     train = suggested(project)
     test = suggested(project, film="held out", split="test")
-    Sentence.objects.filter(pk=test.pk).update(shelf=2)
+    Sentence.objects.filter(pk=test.pk).update(visibility=2)
     ann.answer(SHOOTS)
-    Sentence.objects.filter(pk=test.pk).update(shelf=0)
+    Sentence.objects.filter(pk=test.pk).update(visibility=0)
     assert len(admin.post(f"{admin.base}/queues/annotate/hold", {"count": 2}).json()) == 2
     blindness.note_suggestions_seen(admin.member, [train.film_id, test.film_id])
     assert admin.next() is None

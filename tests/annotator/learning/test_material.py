@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotator.corpus.models import Sentence, Shelf, Stage
+from annotator.corpus.models import Sentence, Stage, Visibility
 from annotator.learning.held_out import hold_out_scenes
 from annotator.learning.material import About, freeze, learnt_from
 from annotator.learning.models import ModelVersion
@@ -49,7 +49,7 @@ def test_text_that_is_also_in_a_dev_or_test_film_is_not_trained_on(project, froz
     label(project, test, film="test film", split="test")
     move(wait(project, own[:2], film="dev film", split="dev"), stage=Stage.DUPLICATE)
     move(wait(project, own[2:3], film="test film", split="test"), stage=Stage.UNMATCHED)
-    move(wait(project, own[3:4], film="old film", split="test"), shelf=Shelf.ARCHIVED)
+    move(wait(project, own[3:4], film="old film", split="test"), visibility=Visibility.ARCHIVED)
     data, about = frozen()
     assert (texts(data.train), texts(data.dev), data.test) == (texts(own[4:]), texts(dev), [])
     assert not about.held_out_scenes and about.notes[0].endswith("film: 4.")

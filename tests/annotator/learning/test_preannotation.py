@@ -10,7 +10,7 @@ from django.utils import timezone
 from annotator.administration.schema_changes import change_schema
 from annotator.administration.schema_edits import Edit
 from annotator.corpus.models import Lane, Origin, Sentence, Stage
-from annotator.corpus.shelving import sentences_arrived
+from annotator.corpus.visibility import sentences_arrived
 from annotator.jobs.execution import execute
 from annotator.jobs.kinds import Stopped
 from annotator.jobs.lifecycle import cancel, claim, requeue

@@ -1,7 +1,7 @@
 import pytest
 
-from annotator.corpus.models import Shelf
-from annotator.corpus.shelving import shelve
+from annotator.corpus.models import Visibility
+from annotator.corpus.visibility import set_visibility
 from annotator.labelling.rounds import queue_audit
 from annotator.quality.agreement import project_agreement
 from tests.annotator.scenes import HALF, both_answer
@@ -67,7 +67,7 @@ def test_a_renamed_type_stays_one_row(project, admin, ann, bo):
 
 
 def test_an_archived_script_does_not_count(project, ann, bo):
-    shelve(both_answer(project, {ann: [SHOOTS], bo: []}).script, Shelf.ARCHIVED)
+    set_visibility(both_answer(project, {ann: [SHOOTS], bo: []}).script, Visibility.ARCHIVED)
     assert project_agreement(project) is None
 
 

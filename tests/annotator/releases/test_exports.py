@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 
 from annotator.commands import main
 from annotator.core.files import keep
-from annotator.corpus.models import Sentence, Shelf
+from annotator.corpus.models import Sentence, Visibility
 from annotator.importing.label_import import import_labels
 from annotator.labelling.rounds import send_back
 from annotator.releases.exporting import export_labels
@@ -89,7 +89,7 @@ def test_whoever_downloads_a_label_does_not_label_it_again_blind(project, admin,
 def test_export_reads_only_live_accepted_labels_in_few_queries(project, tmp_path):
     kept, archived, _ = add_sentences(project, EXAMPLE, "Rain.", "Sun.")
     accept(kept, SHOOTS), accept(archived)
-    Sentence.objects.filter(pk=archived.pk).update(shelf=Shelf.ARCHIVED)
+    Sentence.objects.filter(pk=archived.pk).update(visibility=Visibility.ARCHIVED)
     with CaptureQueriesContext(connection) as queries:
         export_labels(project, "jsonl", tmp_path)
     queries = [query for query in queries if query["sql"].startswith(("SELECT", "DECLARE"))]
