@@ -18,14 +18,24 @@ logger = logging.getLogger(__name__)
 
 
 class ConflictError(InputError):
-    """The request is well formed, but the state of things does not allow it."""
+    """The request is well formed, but the state of things does not allow it.
+
+    Keyword arguments join `detail` in the 409's body: `code` names the cause for a program, and
+    `current` holds the newer content that a stale write did not know of.
+    """
+
+    def __init__(self, detail: str, **extra: object) -> None:
+        super().__init__(detail)
+        self.extra = extra
 
 
 def answer_error(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
     from rest_framework.views import exception_handler  # it reads the settings that name us
 
+    if isinstance(error, ConflictError):
+        return _refusal(str(error), 409, **error.extra)
     if isinstance(error, InputError):
-        return _refusal(str(error), 409 if isinstance(error, ConflictError) else 400)
+        return _refusal(str(error), 400)
     if isinstance(error, exceptions.ValidationError):
         return _refusal(" ".join(_messages(error.detail)), 400)
     if isinstance(error, ObjectDoesNotExist):
@@ -38,8 +48,8 @@ def answer_error(error: Exception, context: dict[str, Any]) -> HttpResponse | No
     return exception_handler(error, context)
 
 
-def _refusal(detail: str, status: int) -> Response:
-    return Response({"detail": storable(detail)}, status)
+def _refusal(detail: str, status: int, **extra: object) -> Response:
+    return Response({"detail": storable(detail), **extra}, status)
 
 
 def _messages(detail: object, prefix: str = "") -> Iterator[str]:
