@@ -39,7 +39,7 @@ def wrong_type(event: Event, text: str, schema: Schema) -> list[tuple[Event, ...
             if schema.roles[a.role] in by_concept
         )
         if name != event.type:
-            ways.append((Event(name, event.trigger, (*dict.fromkeys(arguments),)),))
+            ways.append((replace(event, type=name).with_arguments(arguments),))
     return [*ways]
 
 

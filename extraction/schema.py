@@ -1,13 +1,13 @@
 """Which event types exist, which roles each allows, and each role's concept."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from extraction.errors import InputError
-from extraction.events import Json
-from extraction.validation import check_text
+from extraction.events import Event, Json
+from extraction.text import check_text
 
 MOVIE = Path(__file__).parent / "movie"
 MAX_NAMES = 1000
@@ -56,6 +56,18 @@ class Schema:
 
     def save(self, path: Path) -> None:
         path.write_text(json.dumps(self.to_json(), ensure_ascii=False, indent=2) + "\n", "utf-8")
+
+    def adopt(
+        self, events: Iterable[Event], types: Mapping[str, str], roles: Mapping[str, str]
+    ) -> tuple[Event, ...]:
+        """Rename events' types and roles, and drop whatever this schema then lacks."""
+
+        def renamed(event: Event, name: str) -> Event:
+            own = self.event_types[name]
+            return event.renamed(name, lambda r: new if (new := roles.get(r, r)) in own else None)
+
+        named = ((event, types.get(event.type, event.type)) for event in events)
+        return tuple(dict.fromkeys(renamed(e, n) for e, n in named if n in self.event_types))
 
 
 def movie_schema() -> Schema:

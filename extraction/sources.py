@@ -6,7 +6,7 @@ from pathlib import Path
 from extraction.errors import InputError
 from extraction.events import Sentence
 from extraction.formats.native import read_sentences
-from extraction.validation import check_text
+from extraction.text import check_text
 
 NATIVE_SUFFIXES = (".jsonl", ".ndjson", ".json")
 SENTENCE_COLUMNS = {

@@ -1,46 +1,50 @@
-"""The one validator for text and events that come from outside."""
+"""Check events that come from outside against their sentence's text and a schema."""
 
-import re
 import unicodedata
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator
 
 from extraction.errors import InputError
-from extraction.events import Argument, Event, Span
+from extraction.events import ArgumentJson, Event, EventJson, Json, Span, SpanJson
+from extraction.schema import Schema
+from extraction.text import check_text
 
-if TYPE_CHECKING:
-    from extraction.schema import Schema
-
-MAX_TEXT_LENGTH = 20_000
 MAX_EVENTS = 200
 MAX_ARGUMENTS = 200
-
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-
-
-def check_text(text: str, what: str = "The text", limit: int = MAX_TEXT_LENGTH) -> None:
-    """Refuse text that a database or an export could not hold."""
-    if len(text) > limit:
-        raise InputError(f"{what} has {len(text):,} characters; the limit is {limit:,}.")
-    if found := _UNSTORABLE.search(text):
-        cause = "a NUL character" if found[0] == "\x00" else "half an emoji (a lone surrogate)"
-        raise InputError(f"{what} holds {cause} at offset {found.start()}.")
+MAX_MARKED_TEXT = 200_000  # of all spans together, since files and pages quote each one
 
 
-def parse_events(raw: object, text: str, schema: "Schema | None" = None) -> tuple[Event, ...]:
-    """Check native JSON events against their text, and drop exact repeats."""
-    events = []
+def parse_events(
+    raw: object, text: str, schema: Schema | None = None, *, strict: bool = False
+) -> tuple[Event, ...]:
+    """Check native JSON events, and drop exact repeats. `strict` also refuses unknown keys."""
+    events, marked = [], 0
     for number, item in enumerate(_items(raw, "events", MAX_EVENTS), 1):
         try:
-            events.append(_event(item, text))
+            event = _event(item, text)
+            for key in unknown_keys(item) if strict else ():
+                raise InputError(f"the key {key[:40]!r} is not known.")
         except InputError as error:
             raise InputError(f"Event {number}: {error}") from None
+        marked += sum(span.end - span.start for span in event.spans())
+        if marked > MAX_MARKED_TEXT:
+            raise InputError(
+                "The triggers and arguments of one sentence add up to more than the limit of "
+                f"{MAX_MARKED_TEXT:,} characters."
+            )
+        events.append(event)
     if schema is not None:
         check_schema(events, schema)
     return tuple(dict.fromkeys(events))
 
 
-def check_schema(events: Iterable[Event], schema: "Schema") -> None:
+def unknown_keys(event: Json) -> Iterator[str]:
+    """The keys that loading this well-formed event would leave out."""
+    arguments = ((argument, ArgumentJson) for argument in event.get("arguments", ()))
+    for part, shape in ((event, EventJson), (event["trigger"], SpanJson), *arguments):
+        yield from (key for key in part if key not in shape.__annotations__)
+
+
+def check_schema(events: Iterable[Event], schema: Schema) -> None:
     for event in events:
         roles = schema.event_types.get(event.type)
         if roles is None:
@@ -54,17 +58,17 @@ def check_schema(events: Iterable[Event], schema: "Schema") -> None:
                 )
 
 
-def _event(raw: dict[str, object], text: str) -> Event:
-    name = _name(raw, "type")
-    trigger = _span(raw.get("trigger"), text, "the trigger")
-    arguments = []
+def _event(raw: Json, text: str) -> Event:
+    _name(raw, "type")
+    _span(raw.get("trigger"), text, "the trigger")
     for item in _items(raw.get("arguments", []), "arguments", MAX_ARGUMENTS):
-        role = _name(item, "role")
-        arguments.append(Argument(role, _span(item, text, f"the {role}"), _confidence(item)))
-    return Event(name, trigger, tuple(dict.fromkeys(arguments)), _confidence(raw))
+        _span(item, text, f"the {_name(item, 'role')}")
+    event = Event.from_json(raw)
+    repeats = len(set(event.arguments)) < len(event.arguments)
+    return event.with_arguments(event.arguments) if repeats else event
 
 
-def _items(raw: object, what: str, limit: int) -> list[dict[str, object]]:
+def _items(raw: object, what: str, limit: int) -> list[Json]:
     if not isinstance(raw, list) or not all(isinstance(item, dict) for item in raw):
         raise InputError(f"'{what}' must be a list of objects.")
     if len(raw) > limit:
@@ -72,7 +76,7 @@ def _items(raw: object, what: str, limit: int) -> list[dict[str, object]]:
     return raw
 
 
-def _name(raw: dict[str, object], key: str) -> str:
+def _name(raw: Json, key: str) -> str:
     name = raw.get(key)
     if not isinstance(name, str) or not name:
         raise InputError(f"'{key}' is missing or is not text.")
@@ -97,12 +101,3 @@ def _span(raw: object, text: str, what: str) -> Span:
     if any(0 < edge < len(text) and unicodedata.combining(text[edge]) for edge in (start, end)):
         raise InputError(f"{where}, which part a letter from its accent.")
     return Span(start, end)
-
-
-def _confidence(raw: dict[str, object]) -> float | None:
-    value = raw.get("confidence")
-    if value is None:
-        return None
-    if not isinstance(value, int | float) or not 0 <= value <= 1:
-        raise InputError("'confidence' must be a number from 0 to 1.")
-    return float(value)

@@ -8,6 +8,7 @@ from annotator.corpus.models import Film, Script, Sentence, Stage, Visibility
 from annotator.corpus.placing import place, project_screen
 from annotator.labelling.labels import store_labels
 from annotator.labelling.models import Source, Suggestion
+from extraction.events import events_from_json, events_to_json
 from extraction.validation import parse_events
 
 EXAMPLE = "Peter picks up the pistol and shoots Ruth."
@@ -26,6 +27,11 @@ def event(text, type, trigger, **roles):
 SHOOTS = event(
     EXAMPLE, "Exchange of Fire", "shoots", Attacker="Peter", Victim="Ruth", Weapon="pistol"
 )
+
+
+def with_words(stored, text=EXAMPLE):
+    """Stored events in the form that `event` makes."""
+    return events_to_json(events_from_json(stored), text)
 
 
 def add_sentences(project, *texts, film="film", split="train", screened=False):

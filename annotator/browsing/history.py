@@ -5,7 +5,6 @@ from datetime import datetime
 from typing import Any, Literal, NotRequired, TypedDict, cast
 
 from annotator.browsing.showing import RowJson, open_up, rows_json, shown, standing_for
-from annotator.core.api import EventJson
 from annotator.corpus.models import Sentence, Stage
 from annotator.labelling.context import context_of
 from annotator.labelling.models import (
@@ -20,7 +19,7 @@ from annotator.labelling.models import (
 from annotator.projects.models import Member
 from annotator.projects.versions import Translator
 from annotator.quality.models import PracticeSentence
-from extraction.events import Json
+from extraction.events import EventJson
 
 
 class EntryJson(TypedDict):
@@ -101,7 +100,7 @@ class _Reader:
     def __init__(self, member: Member, sentence: Sentence) -> None:
         self.sentence, self.translator = sentence, Translator(member.project)
 
-    def events(self, stored: list[Json], version: int) -> list[EventJson]:
+    def events(self, stored: list[EventJson], version: int) -> list[EventJson]:
         return shown(self.translator.events(stored, version), self.sentence.text)
 
     def entries(self, label: Label | None) -> list[EntryJson]:

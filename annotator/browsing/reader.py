@@ -6,11 +6,11 @@ from typing import TypedDict
 
 from annotator.browsing.films import Entry, Line, Reading
 from annotator.browsing.showing import open_up, shown
-from annotator.core.api import EventJson
 from annotator.corpus.models import Film
 from annotator.labelling.models import FilmView, Suggestion
 from annotator.projects.models import Member
 from annotator.projects.versions import Translator
+from extraction.events import EventJson
 
 LINES = 120  # on a page
 

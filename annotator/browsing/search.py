@@ -7,13 +7,13 @@ from typing import TypedDict
 from django.db.models import Q, QuerySet
 
 from annotator.browsing.showing import RowJson, is_sealed, open_up, rows_json, shown, stored_labels
-from annotator.core.api import EventJson
 from annotator.core.searching import containing
 from annotator.corpus.models import Sentence, Visibility
 from annotator.labelling.answers import answers_in
 from annotator.labelling.models import Label, LabelIndex
 from annotator.projects.models import Member
 from annotator.projects.versions import Translator
+from extraction.events import EventJson
 
 PAGE = 50
 _TERM = re.compile(r'["“”]([^"“”]+)["“”]|(\S+)')

@@ -5,7 +5,6 @@ from typing import TypedDict
 
 from django.db.models import Exists, OuterRef
 
-from annotator.core.api import EventJson
 from annotator.core.rows import among, chunks
 from annotator.corpus.models import Sentence, Stage, Visibility
 from annotator.corpus.placing import text_digest
@@ -13,7 +12,7 @@ from annotator.labelling.blindness import reveal, sealed
 from annotator.labelling.models import Bar, Label, Queue
 from annotator.projects.models import Member, Project
 from annotator.projects.versions import Translator
-from extraction.events import Event, events_to_json
+from extraction.events import Event, EventJson, events_to_json
 
 
 class RowJson(TypedDict):
@@ -82,4 +81,4 @@ def rows_json(sentence_ids: Collection[int]) -> dict[int, RowJson]:
 
 
 def shown(events: Collection[Event], text: str) -> list[EventJson]:
-    return events_to_json(events, text)  # type: ignore[return-value]
+    return events_to_json(events, text)

@@ -8,7 +8,7 @@ import click
 from annotator.commands.database import open_project
 from extraction.events import SPLITS
 from extraction.formats.reading import READERS
-from extraction.validation import check_text
+from extraction.text import check_text
 
 if TYPE_CHECKING:
     from annotator.importing.films import Details

@@ -1,7 +1,7 @@
 """What API views share: checked input, and OpenAPI drawn from type hints."""
 
 from collections.abc import Callable
-from typing import Any, NotRequired, TypedDict, TypeVar
+from typing import Any, TypedDict, TypeVar
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -11,24 +11,6 @@ from annotator.core.openapi import json_schema
 
 F = TypeVar("F", bound=Callable[..., Any])
 FILE = {"type": "string", "format": "binary"}
-
-
-class SpanJson(TypedDict):
-    start: int
-    end: int
-    text: NotRequired[str]
-
-
-class ArgumentJson(SpanJson):
-    role: str
-    confidence: NotRequired[float]
-
-
-class EventJson(TypedDict):
-    type: str
-    trigger: SpanJson
-    arguments: list[ArgumentJson]
-    confidence: NotRequired[float]
 
 
 class Problem(TypedDict):

@@ -15,7 +15,7 @@ from extraction.screenplay.lines import mend
 from extraction.screenplay.reading import SCRIPT_SUFFIXES
 from extraction.sheets import SHEET_SUFFIXES, MissingColumn, read_rows
 from extraction.sources import NATIVE_SUFFIXES, SENTENCE_COLUMNS
-from extraction.validation import check_text
+from extraction.text import check_text
 
 MAX_FILES = 20_000
 SENTENCE_SUFFIXES = (*NATIVE_SUFFIXES, *SHEET_SUFFIXES)

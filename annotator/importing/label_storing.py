@@ -12,7 +12,7 @@ from annotator.labelling.labels import store_labels
 from annotator.labelling.models import Source, Suggestion
 from annotator.projects.models import Project
 from annotator.projects.versions import Translator, hold_schema
-from extraction.events import Event, events_to_json
+from extraction.events import Event, events_to_stored
 
 
 class Store:
@@ -98,7 +98,7 @@ class Store:
             [
                 Suggestion(
                     sentence_id=sentence.pk,
-                    events=events_to_json(events(step), sentence.text),
+                    events=events_to_stored(events(step)),
                     schema_version=self.project.schema_version,
                 )
                 for sentence, step in pairs

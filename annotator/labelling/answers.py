@@ -25,7 +25,7 @@ from annotator.labelling.slots import holders, lock_member, lock_sentence
 from annotator.projects.models import Member, Project
 from annotator.projects.versions import Translator, hold_schema
 from extraction.errors import InputError
-from extraction.events import Event, events_to_json, same_events, without_confidence
+from extraction.events import Event, events_to_stored, same_events, without_confidence
 from extraction.validation import check_schema, parse_events
 
 SLOT_GONE = (
@@ -80,7 +80,7 @@ def _record(assignment: Assignment, answer: Answer, member: Member) -> Annotatio
     waited = now - (assignment.submitted_at or assignment.created_at)
     annotation = Annotation.objects.create(
         assignment=assignment,
-        events=events_to_json(events, sentence.text),
+        events=events_to_stored(events),
         schema_version=project.schema_version,
         verdict=verdict,
         note=answer.note,
@@ -128,7 +128,7 @@ def _todays_events(
     raw: object, version: int | None, sentence: Sentence, translator: Translator
 ) -> tuple[Event, ...]:
     project = translator.project
-    events = without_confidence(parse_events(raw, sentence.text))
+    events = without_confidence(parse_events(raw, sentence.text, strict=True))
     if version is None or version >= project.schema_version:
         check_schema(events, project.schema)
         return events
@@ -165,7 +165,7 @@ def save_draft(assignment: Assignment, raw: object, version: int | None) -> None
     project, sentence = assignment.project, assignment.sentence
     events = _todays_events(raw, version, sentence, Translator(project))
     draft = {
-        "events": events_to_json(events, sentence.text),
+        "events": events_to_stored(events),
         "schema_version": project.schema_version,
     }
     unanswered = Assignment.objects.filter(pk=assignment.pk).exclude(state=State.SUBMITTED)

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.accounts.access import View
-from annotator.core.api import EventJson, checked, documented
+from annotator.core.api import checked, documented
 from annotator.core.openapi import json_schema
 from annotator.labelling import leases
 from annotator.labelling.answers import Answer, flag, save_draft, submit
@@ -15,6 +15,7 @@ from annotator.labelling.models import Assignment, Verdict
 from annotator.labelling.payloads import AssignmentJson, assignments_json
 from annotator.projects.access import find_member
 from annotator.projects.models import Role
+from extraction.events import EventJson
 
 
 @extend_schema_field(json_schema(list[EventJson]))

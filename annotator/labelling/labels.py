@@ -8,7 +8,7 @@ from annotator.core.rows import draft, insert
 from annotator.corpus.models import Sentence
 from annotator.labelling.models import Label, LabelIndex, PastLabel, Source
 from annotator.projects.models import Project
-from extraction.events import Event, events_to_json, without_confidence
+from extraction.events import Event, events_to_stored, without_confidence
 
 
 def store_labels(
@@ -31,7 +31,7 @@ def store_labels(
         Label(
             sentence_id=sentence.pk,
             project_id=project.pk,
-            events=events_to_json(without_confidence(events), sentence.text),
+            events=events_to_stored(without_confidence(events)),
             schema_version=project.schema_version,
             source=source,
             assisted=assisted,

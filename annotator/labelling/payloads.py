@@ -6,7 +6,6 @@ from typing import Any, TypedDict
 
 from django.utils.crypto import salted_hmac
 
-from annotator.core.api import EventJson
 from annotator.corpus.models import Stage
 from annotator.labelling.answers import is_correctable
 from annotator.labelling.context import context_of
@@ -14,7 +13,7 @@ from annotator.labelling.models import Assignment, Label, Queue, State
 from annotator.labelling.settling import answer_of, blind_answers
 from annotator.projects.models import Project
 from annotator.projects.versions import Translator
-from extraction.events import Event, events_to_json
+from extraction.events import Event, EventJson, events_to_json
 from extraction.words import word_spans
 
 

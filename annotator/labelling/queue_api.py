@@ -9,7 +9,7 @@ from rest_framework.exceptions import NotFound, PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.core.api import EventJson, checked, documented
+from annotator.core.api import checked, documented
 from annotator.corpus.models import Sentence, Stage
 from annotator.labelling import leases
 from annotator.labelling.answers import answers_in
@@ -21,7 +21,7 @@ from annotator.labelling.settling import answer_of
 from annotator.projects.access import ProjectView, require
 from annotator.projects.models import Role
 from annotator.projects.versions import Translator
-from extraction.events import events_to_json
+from extraction.events import EventJson, events_to_json
 from extraction.words import word_spans
 
 RECENT = 50

@@ -17,7 +17,7 @@ from annotator.learning.models import Contender, Learner, ModelVersion
 from annotator.learning.ranks import WAITING, rank_of, set_ranks
 from annotator.learning.shortlist import contender, least_worth
 from annotator.projects.models import Project
-from extraction.events import events_to_json
+from extraction.events import events_to_stored
 from extraction.prediction.model import Model
 from extraction.selection.ordering import appraise
 from extraction.selection.prospects import Coverage, prospect
@@ -60,8 +60,8 @@ class Suggester:
             text = sentence.text
             suggestion = Suggestion(
                 sentence_id=sentence.pk,
-                events=events_to_json(prediction.events, text),
-                near_misses=events_to_json(prediction.near_misses, text) or None,
+                events=events_to_stored(prediction.events),
+                near_misses=events_to_stored(prediction.near_misses) or None,
                 schema_version=self.stored.schema_version,
                 model_version=self.stored.version,
             )

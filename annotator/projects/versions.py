@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from django.db import connection
 
 from annotator.projects.models import Project, SchemaChange
-from extraction.events import Argument, Event, Json, events_from_json
-from extraction.schema import Schema
+from extraction.events import Event, EventJson, events_from_json
 
 
 class Translator:
@@ -16,7 +15,7 @@ class Translator:
         self.project = project
         self._changes: list[SchemaChange] | None = None
 
-    def events(self, stored: Iterable[Json], version: int) -> tuple[Event, ...]:
+    def events(self, stored: Iterable[EventJson], version: int) -> tuple[Event, ...]:
         return self.translate(events_from_json(stored), version)
 
     def translate(self, events: tuple[Event, ...], version: int) -> tuple[Event, ...]:
@@ -29,23 +28,8 @@ class Translator:
         after = [Project(schema_text=c.schema_before).schema for c in self._changes[1:]]
         for change, schema in zip(self._changes, [*after, self.project.schema], strict=True):
             if change.version > version:
-                events = apply_change(events, change, schema)
+                events = schema.adopt(events, change.types, change.roles)
         return events
-
-
-def apply_change(events: Iterable[Event], change: SchemaChange, after: Schema) -> tuple[Event, ...]:
-    renamed = []
-    for event in events:
-        name = change.types.get(event.type, event.type)
-        if name not in after.event_types:
-            continue
-        arguments = (
-            Argument(role, argument.span, argument.confidence)
-            for argument in event.arguments
-            if (role := change.roles.get(argument.role, argument.role)) in after.event_types[name]
-        )
-        renamed.append(Event(name, event.trigger, (*dict.fromkeys(arguments),), event.confidence))
-    return tuple(dict.fromkeys(renamed))
 
 
 def hold_schema(project: Project) -> None:

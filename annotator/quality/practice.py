@@ -19,7 +19,7 @@ from annotator.projects.log import record
 from annotator.projects.models import Member, Project
 from annotator.projects.versions import Translator
 from annotator.quality.models import PracticeAnswer, PracticeSentence
-from extraction.events import Event, events_to_json, without_confidence
+from extraction.events import Event, events_to_stored, without_confidence
 from extraction.quality.feedback import likeness
 from extraction.validation import check_schema, parse_events
 
@@ -117,7 +117,7 @@ def answer(
     # Otherwise ten copies of an answer that has just been shown would pass.
     if sentence is None or sentence.pk != sentence_id:
         raise ConflictError("This is no longer your next practice sentence. Reload the page.")
-    events = without_confidence(parse_events(raw, sentence.text))
+    events = without_confidence(parse_events(raw, sentence.text, strict=True))
     check_schema(events, project.schema)
     reveal(member, [sentence.pk])
     right = Translator(project).events(sentence.label.events, sentence.label.schema_version)
@@ -125,7 +125,7 @@ def answer(
         project=project,
         sentence=sentence,
         user_id=member.user_id,
-        events=events_to_json(events, sentence.text),
+        events=events_to_stored(events),
         schema_version=project.schema_version,
         score=likeness(events, right),
     )

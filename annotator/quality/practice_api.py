@@ -5,13 +5,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.core.api import EventJson, checked, documented
+from annotator.core.api import checked, documented
 from annotator.labelling.api import EventsField
 from annotator.labelling.context import context_of
 from annotator.projects.access import ProjectView, active_members
 from annotator.projects.models import Member, Role
 from annotator.quality import practice
-from extraction.events import events_from_json, events_to_json
+from extraction.events import EventJson, events_from_json, events_to_json
 from extraction.quality.feedback import differences
 from extraction.words import word_spans
 

@@ -7,8 +7,7 @@ from django.db.models import F
 
 from annotator.labelling.accepted import Accepted
 from annotator.labelling.models import Assignment, Label, Queue, Source, State
-from extraction.events import Json, Sentence, events_to_json
-from extraction.releases.rows import bare_events
+from extraction.events import Json, Sentence
 
 
 class Answers:
@@ -45,5 +44,5 @@ class Answers:
             "person": self.pseudonyms.get(assignment.user_id, "former member"),
             "queue": assignment.queue,
             "saw_suggestion": assignment.assisted,
-            "events": events_to_json(events, sentence.text) if self.text else bare_events(events),
+            "events": [event.to_json(sentence.text if self.text else None) for event in events],
         }

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from extraction.events import Argument, Event, Json, Span, events_to_json
+from extraction.events import Event, EventJson, Json, Span, events_to_stored
 from extraction.formats.native import KEYS
 from extraction.formats.report import Lose
 from extraction.schema import Schema
@@ -27,7 +27,7 @@ def other_keys(record: Json, known: Collection[str]) -> Json:
 
 def cut_document(
     text: str, events: Sequence[Event], pieces: Sequence[Span]
-) -> Iterator[tuple[int, Span, list[Json]]]:
+) -> Iterator[tuple[int, Span, list[EventJson]]]:
     """Cut a labelled text at its ordered pieces, keeping together those that an event crosses.
 
     Gives each part's first piece (counted from 1), its span, and its events with new offsets.
@@ -45,17 +45,13 @@ def cut_document(
     for span, held in parts:
         own = [_shift(events[-mark], -span.start) for mark in sorted(held)[::-1] if mark <= 0]
         number = min((mark for mark in held if mark > 0), default=1)
-        yield number, span, events_to_json(own, text[span.start : span.end])
+        yield number, span, events_to_stored(own)
 
 
 def _reach(event: Event) -> Span:
-    spans = [event.trigger, *(argument.span for argument in event.arguments)]
+    spans = event.spans()
     return Span(min(span.start for span in spans), max(span.end for span in spans))
 
 
 def _shift(event: Event, by: int) -> Event:
-    def moved(span: Span) -> Span:
-        return Span(span.start + by, span.end + by)
-
-    arguments = tuple(Argument(a.role, moved(a.span)) for a in event.arguments)
-    return Event(event.type, moved(event.trigger), arguments)
+    return event.moved(lambda span: Span(span.start + by, span.end + by))

@@ -9,7 +9,8 @@ from extraction.errors import InputError
 from extraction.events import SPLITS, Json, Sentence
 from extraction.formats.records import MAX_RECORD, json_line, read_records, write_lines
 from extraction.schema import Schema
-from extraction.validation import check_text, parse_events
+from extraction.text import check_text
+from extraction.validation import parse_events
 
 KEYS = frozenset({"id", "document", "text", "events"})
 MAX_NESTING = 30

@@ -166,9 +166,4 @@ class _Checker:
             argument.role in self.roles.exact for argument in event.arguments
         ):
             return event
-        arguments = dict.fromkeys(
-            replace(a, role=spell(a.role, self.roles)) for a in event.arguments
-        )
-        return Event(
-            spell(event.type, self.types), event.trigger, tuple(arguments), event.confidence
-        )
+        return event.renamed(spell(event.type, self.types), lambda role: spell(role, self.roles))

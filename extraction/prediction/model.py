@@ -16,7 +16,7 @@ from extraction.prediction.decoding import FAINTEST, Decoder, Prediction
 from extraction.prediction.folder import load_model
 from extraction.schema import Schema
 from extraction.syntax.parsers import find_parser
-from extraction.validation import check_text
+from extraction.text import check_text
 
 __all__ = ["Model", "Prediction"]
 

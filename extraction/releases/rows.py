@@ -1,11 +1,11 @@
 """A release's rows, with their text or with only its hashes."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from extraction.errors import InputError
-from extraction.events import Event, Json, Sentence, events_to_json
+from extraction.events import Json, Sentence, events_to_stored
 from extraction.formats.records import read_records
 
 # One letter for one, so that offsets hold in a copy that was typeset differently.
@@ -31,17 +31,8 @@ def without_text(sentence: Sentence) -> Json:
         "length": len(sentence.text),
         "sha256": text_hash(sentence.text),
         "loose_hash": loose_hash(sentence.text),
-        "events": bare_events(sentence.events),
+        "events": events_to_stored(sentence.events),
     }
-
-
-def bare_events(events: Iterable[Event]) -> list[Json]:
-    """Native events with offsets but no words."""
-    listed = events_to_json(events, "")
-    for event in listed:
-        for span in (event["trigger"], *event["arguments"]):
-            del span["text"]
-    return listed
 
 
 def stored_rows(path: Path) -> Iterator[Json]:

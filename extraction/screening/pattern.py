@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from extraction.errors import InputError
 from extraction.screening.inflection import dictionary_form
-from extraction.validation import check_text
+from extraction.text import check_text
 from extraction.words import word_spans
 
 MAX_PATTERN_LENGTH = 2000

@@ -31,10 +31,7 @@ def by_type(pairs: Pairs, measure: str) -> dict[str, Counts]:
 
 def by_role(pairs: Pairs) -> dict[str, Counts]:
     def only(role: str, events: Events) -> list[Event]:
-        return [
-            Event(e.type, e.trigger, tuple(a for a in e.arguments if a.role == role))
-            for e in events
-        ]
+        return [e.with_arguments(a for a in e.arguments if a.role == role) for e in events]
 
     names = {a.role for pair in pairs for events in pair for e in events for a in e.arguments}
     return {

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from extraction.errors import InputError
 from extraction.events import events_from_json, events_to_json
 from extraction.schema import Schema
-from extraction.validation import check_text, parse_events
+from extraction.text import check_text
+from extraction.validation import parse_events
 from extraction.words import word_spans
 
 KEYS = st.sampled_from(["type", "trigger", "arguments", "role", "start", "end", "text"])
@@ -68,3 +69,22 @@ def test_any_json_is_accepted_or_refused_with_a_reason(raw):
             assert load() is not None
         except InputError as error:
             assert str(error).endswith(".")
+
+
+@pytest.mark.parametrize("part", ["event", "trigger", "argument"])
+def test_an_unknown_key_is_refused_by_name_only_when_strict(part):
+    [event] = trigger(0, 3)
+    event["arguments"] = [{"role": "Victim", "start": 4, "end": 7}]
+    known = parse_events([event], "Hit Rex", strict=True)
+    parts = {"event": event, "trigger": event["trigger"], "argument": event["arguments"][0]}
+    parts[part]["colour"] = "red"
+    assert parse_events([event], "Hit Rex") == known
+    with pytest.raises(InputError, match="Event 1: the key 'colour' is not known"):
+        parse_events([event], "Hit Rex", strict=True)
+
+
+def test_many_long_arguments_are_refused_with_the_limit():
+    arguments = [{"role": "Victim", "start": n, "end": 20_000} for n in range(200)]
+    events = [{**trigger(n, n + 1)[0], "arguments": arguments} for n in range(200)]
+    with pytest.raises(InputError, match="limit of 200,000 characters"):
+        parse_events(events, "a" * 20_000)

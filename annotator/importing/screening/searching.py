@@ -6,10 +6,10 @@ from typing import TypedDict
 
 from django.db.models import QuerySet
 
-from annotator.core.api import SpanJson
 from annotator.corpus.models import Sentence, Split, Stage, Visibility
 from annotator.importing.screening.scanning import Row, chunks
 from annotator.projects.models import Project
+from extraction.events import SpanJson
 from extraction.screening.screen import Match, Screen
 
 EXAMPLES = 30

@@ -7,7 +7,7 @@ from annotator.jobs.kinds import Stopped
 from annotator.labelling.models import Label, LabelIndex, PastLabel, Suggestion
 from extraction.errors import InputError
 from tests.annotator.label_files import ROWS, dataset, exported, save
-from tests.support import EXAMPLE, SHOOTS, add_sentences
+from tests.support import EXAMPLE, SHOOTS, add_sentences, with_words
 
 SHOT, RAIN = ROWS["train"]
 
@@ -66,7 +66,7 @@ def test_importing_again_adds_nothing_and_takes_corrections(project, tmp_path):
     corrected = {**ROWS, "train": [{**SHOT, "events": []}, RAIN]}
     outcome = import_labels(project, [dataset(tmp_path, corrected)], accept=True)
     assert effects(outcome) == {"replaced": 1, "unchanged": 2}
-    assert (exported(project), PastLabel.objects.get().events) == (corrected, [SHOOTS])
+    assert (exported(project), with_words(PastLabel.objects.get().events)) == (corrected, [SHOOTS])
 
 
 @pytest.mark.parametrize("accept", [True, False])

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from annotator.corpus.models import Paragraph, Scene, Sentence
 from annotator.labelling.models import Annotation, Assignment, Label
+from extraction.events import events_from_json
 from tests.support import EXAMPLE, SHOOTS, add_sentences
 
 
@@ -49,7 +50,7 @@ def test_leased_work_is_pending_and_comes_back(project, ann, bo, cy):
         assert late.status_code == 409
         assert "does not count" in late.json()["detail"]
     bo.submit(taken_over, SHOOTS)
-    assert Label.objects.get().events == [SHOOTS]
+    assert events_from_json(Label.objects.get().events) == events_from_json([SHOOTS])
     assert Annotation.objects.get(late=True).assignment.user == ann.user
 
 
@@ -59,7 +60,7 @@ def test_a_late_answer_counts_while_its_slot_is_free(project, ann, bo):
     end_leases()
     bo.answer(SHOOTS)
     assert ann.submit(left, SHOOTS).status_code == 200
-    assert Label.objects.get().events == [SHOOTS]
+    assert events_from_json(Label.objects.get().events) == events_from_json([SHOOTS])
 
 
 def test_a_late_answer_counts_when_the_same_person_holds_the_slot_again(project, ann, bo):
@@ -70,7 +71,7 @@ def test_a_late_answer_counts_when_the_same_person_holds_the_slot_again(project,
     assert ann.next()["draft"] == [SHOOTS]
     assert ann.submit(left, SHOOTS).status_code == 200
     bo.answer(SHOOTS)
-    assert Label.objects.get().events == [SHOOTS]
+    assert events_from_json(Label.objects.get().events) == events_from_json([SHOOTS])
 
 
 def test_holding_ahead_tops_up_and_can_be_handed_back(project, ann):

@@ -6,7 +6,7 @@ from annotator.corpus.models import Sentence
 from annotator.labelling.models import Annotation, Assignment, Label, Pair, PastLabel
 from annotator.labelling.rounds import queue_audit, send_back, set_aside
 from annotator.labelling.stuck import stuck_sentences
-from tests.support import EXAMPLE, SHOOTS, Person, accept, add_sentences, event
+from tests.support import EXAMPLE, SHOOTS, Person, accept, add_sentences, event, with_words
 
 FIGHT = event(EXAMPLE, "Fight", "shoots", Attacker="Peter")
 
@@ -21,7 +21,7 @@ def stage(sentence):
 
 
 def label(sentence):
-    return Label.objects.get(sentence=sentence).events
+    return with_words(Label.objects.get(sentence=sentence).events, sentence.text)
 
 
 def test_equal_answers_are_accepted_whatever_their_order(sentence, ann, bo):

@@ -1,5 +1,6 @@
 from annotator.projects.models import SchemaChange
 from annotator.projects.versions import Translator
+from extraction.events import events_from_json
 from extraction.schema import Schema
 from tests.support import EXAMPLE, add_sentences, event
 
@@ -35,4 +36,5 @@ def test_answers_from_before_and_after_a_rename_agree(project, ann, bo):
     change(project, {"Brawl": ("Attacker", "Victim")}, {"Fight": "Brawl"})
     assert bo.submit(opened_before, FIGHT).status_code == 400
     assert bo.submit(opened_before, FIGHT, schema_version=1).status_code == 200
-    assert project.label_set.get().events == [{**FIGHT, "type": "Brawl"}]
+    stored = events_from_json(project.label_set.get().events)
+    assert stored == events_from_json([{**FIGHT, "type": "Brawl"}])

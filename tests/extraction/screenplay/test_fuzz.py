@@ -10,7 +10,7 @@ from extraction.screenplay.conventions import parse_heading
 from extraction.screenplay.fountain import read_fountain
 from extraction.screenplay.html import read_html
 from extraction.screenplay.plain import read_plain
-from extraction.validation import check_text
+from extraction.text import check_text
 
 SEEDED = settings(
     derandomize=True, max_examples=200, deadline=None, suppress_health_check=list(HealthCheck)
