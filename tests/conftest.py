@@ -44,10 +44,16 @@ def run_jobs(db):
     from annotator.jobs.execution import execute
     from annotator.jobs.lifecycle import claim
     from annotator.jobs.models import Job
+    from annotator.jobs.upkeep import start_due_work, tidy_ended
+
+    def next_job():
+        tidy_ended()
+        start_due_work()
+        return Job.objects.filter(state="queued").order_by("pk").first()
 
     def run():
         done = []
-        while job := Job.objects.filter(state="queued").order_by("pk").first():
+        while job := next_job():
             execute(claim(job.pk, "test"))
             done.append(Job.objects.get(pk=job.pk))
         return done

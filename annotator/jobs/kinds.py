@@ -1,22 +1,28 @@
 """Each app declares its kinds of job in its own `jobs.py`."""
 
+import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.module_loading import autodiscover_modules
 
 from annotator.accounts.models import User
 from annotator.core.failures import is_outage
+from annotator.core.files import TEMPORARY
 from annotator.jobs.broker import send
+from annotator.jobs.lifecycle import finish
 from annotator.jobs.models import Job, JobQueue, JobState
 from annotator.projects.models import Project
 from extraction.events import Json
 
 PROGRESS_SECONDS = 0.4
+JOB_FOLDERS = f"{TEMPORARY}/jobs"
 
 
 class Stopped(BaseException):
@@ -30,6 +36,7 @@ class Run:
         self.job = job
         self.project = job.project
         self.arguments: Json = job.arguments
+        self.folder = f"{JOB_FOLDERS}/{job.pk}"  # in storage, for every attempt until the job ends
         self._reported = 0.0
 
     def row(self) -> QuerySet[Job]:
@@ -40,6 +47,30 @@ class Run:
         """Write to the job's row, or stop if this attempt no longer owns it."""
         if not self.row().update(**fields):
             raise Stopped
+
+    def finish(self, result: Json) -> Json:
+        """Record the job as done. Called last in a transaction, it commits with the job's work."""
+        mine = self.row().filter(cancel_asked=False)
+        if not finish(mine, JobState.DONE, result=result, progress=1, message=""):
+            raise Stopped
+        return result
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """A local folder for this attempt. Those that killed workers left are removed first."""
+        root = Path(settings.HOME) / "scratch"
+        there = list(root.glob("*"))
+        running = Job.objects.filter(state=JobState.RUNNING).values_list("pk", "attempt")
+        in_use = {f"{pk}-{attempt}" for pk, attempt in running}
+        for left in there:
+            if left.name not in in_use:
+                shutil.rmtree(left, ignore_errors=True)
+        folder = root / f"{self.job.pk}-{self.job.attempt}"
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
 
     @contextmanager
     def at_the_end(self, tidy: Callable[[], object]) -> Iterator[None]:
@@ -65,6 +96,7 @@ class JobKind:
     name: str
     queue: JobQueue
     function: Callable[[Run], Json]
+    tidy: Callable[[Job], object] | None
 
     def start(self, project: Project, *, by: User | None, **arguments: object) -> Job:
         job = Job.objects.create(
@@ -75,16 +107,32 @@ class JobKind:
 
 
 _KINDS: dict[str, JobKind] = {}
+_DUE_CHECKS: list[Callable[[], object]] = []
 
 
-def job_kind(name: str, queue: JobQueue) -> Callable[[Callable[[Run], Json]], JobKind]:
+def job_kind(
+    name: str, queue: JobQueue, *, tidy: Callable[[Job], object] | None = None
+) -> Callable[[Callable[[Run], Json]], JobKind]:
+    """Declare a kind of job. `tidy` runs after any end is recorded, and must be safe to repeat."""
+
     def register(function: Callable[[Run], Json]) -> JobKind:
-        _KINDS[name] = JobKind(name, queue, function)
+        _KINDS[name] = JobKind(name, queue, function, tidy)
         return _KINDS[name]
 
     return register
 
 
+def starts_due_work(check: Callable[[], object]) -> Callable[[], object]:
+    """Have every worker call `check` regularly, to start the jobs that stored state calls for."""
+    _DUE_CHECKS.append(check)
+    return check
+
+
 def kind_named(name: str) -> JobKind:
     autodiscover_modules("jobs")
     return _KINDS[name]
+
+
+def due_checks() -> list[Callable[[], object]]:
+    autodiscover_modules("jobs")
+    return _DUE_CHECKS

@@ -29,8 +29,11 @@ def claim(job_id: int, worker: str) -> Job | None:
     return Job.objects.get(pk=job_id) if claimed else None
 
 
-def finish(jobs: QuerySet[Job], state: JobState, **fields: object) -> None:
-    jobs.filter(state__in=UNFINISHED).update(state=state, finished_at=timezone.now(), **fields)
+def finish(jobs: QuerySet[Job], state: JobState, **fields: object) -> int:
+    """Record an end. `upkeep.tidy_ended` follows it, in whichever worker comes first."""
+    return jobs.filter(state__in=UNFINISHED).update(
+        state=state, finished_at=timezone.now(), needs_tidying=True, **fields
+    )
 
 
 @transaction.atomic

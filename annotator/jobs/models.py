@@ -35,6 +35,7 @@ class Job(models.Model):
     error = models.TextField(blank=True)
     result = models.JSONField(null=True)
     cancel_asked = models.BooleanField(default=False)
+    needs_tidying = models.BooleanField(default=False)  # it ended, and what it left is still there
 
     attempt = models.PositiveIntegerField(default=0)  # only the latest attempt may write here
     losses = models.PositiveIntegerField(default=0)  # attempts whose worker vanished
@@ -45,7 +46,10 @@ class Job(models.Model):
     finished_at = models.DateTimeField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["state", "queue"])]
+        indexes = [
+            models.Index(fields=["state", "queue"]),
+            models.Index(fields=["id"], condition=models.Q(needs_tidying=True), name="untidy_jobs"),
+        ]
 
 
 class Worker(models.Model):

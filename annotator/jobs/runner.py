@@ -10,13 +10,14 @@ import sys
 import threading
 import time
 import warnings
+from contextlib import suppress
 
 from celery.exceptions import SecurityWarning
 from django.db import Error as DatabaseError
 from django.db import close_old_connections
 from django.db.models.functions import Now
 
-from annotator.jobs import lifecycle
+from annotator.jobs import lifecycle, upkeep
 from annotator.jobs.broker import TASK, celery_app, prepare_broker
 from annotator.jobs.kinds import Run
 from annotator.jobs.models import JobQueue, Worker
@@ -24,6 +25,7 @@ from annotator.jobs.processes import TIDY_SECONDS, Child, start_child, stop_chil
 
 POLL_SECONDS = 0.25
 SWEEP_SECONDS = 1
+UPKEEP_SECONDS = 5
 
 logger = logging.getLogger(__name__)
 
@@ -37,6 +39,7 @@ class Runner:
         self.busy = threading.Lock()
         self.beating = threading.Lock()
         self.stopping = threading.Event()
+        self.job_ended = threading.Event()
 
     def serve(self) -> None:
         app = celery_app()
@@ -49,6 +52,7 @@ class Runner:
         warnings.simplefilter("ignore", SecurityWarning)
         prepare_broker()
         threading.Thread(target=self._beat, daemon=True).start()
+        threading.Thread(target=self._keep_up, daemon=True).start()
         app.Worker(
             hostname=self.name,
             queues=[self.queue],
@@ -76,6 +80,7 @@ class Runner:
                 self._hand_back(run, lost=crashed)
             finally:
                 self.current = None
+                self.job_ended.set()
 
     def stop(self) -> None:
         """Hand the running job back, so that the next worker resumes it."""
@@ -120,6 +125,16 @@ class Runner:
                     logger.warning("The worker cannot use the database: %s", error)
                 failing, due = True, 0
             time.sleep(SWEEP_SECONDS)
+
+    def _keep_up(self) -> None:
+        """In a thread of its own, since slow storage must not delay a heartbeat."""
+        while not self.stopping.is_set():
+            self.job_ended.clear()
+            with suppress(DatabaseError):  # the heartbeat reports it
+                close_old_connections()
+                upkeep.tidy_ended()
+                upkeep.start_due_work()
+            self.job_ended.wait(UPKEEP_SECONDS)
 
     def _show_life(self, device: str) -> None:
         with self.beating:

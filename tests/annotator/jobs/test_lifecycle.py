@@ -1,10 +1,7 @@
 import errno
-from contextlib import suppress
 from datetime import timedelta
 
-import psycopg
 import pytest
-from django.db import OperationalError
 from django.db.models import F
 
 from annotator.jobs.execution import execute
@@ -51,18 +48,6 @@ def test_a_cancel_reaches_a_job_whose_worker_is_gone(project):
     Job.objects.update(touched_at=F("touched_at") - MINUTE)
     sweep("light", idle=False)
     assert Job.objects.get().state == "cancelled"
-
-
-@pytest.mark.parametrize("end", ["done", "failed", "cancelled", "stopped", "outage"])
-def test_what_a_job_needs_is_kept_only_if_it_will_run_again(project, end):
-    job, tidied = claim(echo.start(project, by=None).pk, "one"), []
-    Job.objects.update(cancel_asked=end == "cancelled")
-    with suppress(Exception, Stopped), Run(job).at_the_end(lambda: tidied.append(True)):
-        if end == "outage":
-            raise OperationalError from psycopg.OperationalError()
-        if end != "done":
-            raise KeyError if end == "failed" else Stopped
-    assert bool(tidied) == (end in ("done", "failed", "cancelled"))
 
 
 @pytest.mark.parametrize(

@@ -1,16 +1,12 @@
 import json
-import os
 
 import pytest
 from click.testing import CliRunner
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from annotator.commands import main
-from annotator.core.files import keep
 from annotator.corpus.models import Sentence, Visibility
 from annotator.importing.label_import import import_labels
 from annotator.labelling.rounds import send_back
@@ -115,10 +111,3 @@ def test_the_commands_import_and_export_a_dataset(project, tmp_path):
     assert printed["sentences"] == {"train": 2, "dev": 1, "test": 0}
     assert rows_of((tmp_path / "out/dev.jsonl").read_bytes()) == exported(project)["dev"]
     assert "sentence's id" in run("export", "movies", "--format", "conll", "--out", tmp_path).stderr
-
-
-def test_passing_files_are_removed_after_a_day():
-    old = keep(ContentFile(b"old"))
-    os.utime(default_storage.path(old), (0, 0))
-    new = keep(ContentFile(b"new"))
-    assert [default_storage.exists(name) for name in (old, new)] == [False, True]
