@@ -189,7 +189,7 @@ def test_a_label_stands_until_its_new_round_ends(project, sentence, ann, bo):
     ann.answer(SHOOTS)
     assert label(sentence) == [FIGHT]
     bo.answer(SHOOTS)
-    assert (label(sentence), PastLabel.objects.get().events) == ([SHOOTS], [FIGHT])
+    assert (label(sentence), with_words(PastLabel.objects.get().events)) == ([SHOOTS], [FIGHT])
 
 
 def test_an_audit_is_by_someone_else_and_keeps_the_history(project, sentence, ann, bo, cy):
@@ -198,7 +198,7 @@ def test_an_audit_is_by_someone_else_and_keeps_the_history(project, sentence, an
     bo.answer(FIGHT)
     assert (stage(sentence), label(sentence), ann.next("audit")) == ("audit", [FIGHT], None)
     assert cy.answer(SHOOTS, queue="audit")["label"] == [FIGHT]
-    assert (label(sentence), PastLabel.objects.get().events) == ([SHOOTS], [FIGHT])
+    assert (label(sentence), with_words(PastLabel.objects.get().events)) == ([SHOOTS], [FIGHT])
     assert queue_audit(project, sentence.pk, "Looks odd.")
     assert cy.answer(SHOOTS, queue="audit")["reason"] == "Looks odd."
     assert list(sentence.audits.order_by("pk").values_list("changed", flat=True)) == [True, False]
