@@ -1,7 +1,7 @@
 """A project's accepted labels as a stream of native sentences."""
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from django.db.models import QuerySet
 
@@ -9,19 +9,27 @@ from annotator.labelling.models import Label
 from annotator.projects.models import Project
 from annotator.projects.versions import Translator
 from extraction.errors import InputError
-from extraction.events import SPLITS, Event, Json, Sentence
+from extraction.events import SPLITS, Event, EventJson, Sentence
+from extraction.formats.sources import split_named
 from extraction.progress import Progress, silently
 
 CHUNK = 900
+LONGEST_STEM = 230  # with a row's number after it, an id stays within 255 characters
 
 
 def public_id(key: str, document: str, pk: int) -> str:
     """An imported row keeps its id. Any other gets one that never changes."""
-    return key or f"{document[:230]}-{pk}"
+    return key or f"{document[:LONGEST_STEM]}-{pk}"
+
+
+def ids_of(key: str, document: str, pk: int) -> tuple[str, str]:
+    """A sentence's public id, and the one that it is exported with if an earlier one has that."""
+    own = public_id(key, document, pk)
+    return own, f"{own[:LONGEST_STEM]}~{pk}"
 
 
 class Accepted:
-    """The labels that stood when this was made, in today's names.
+    """Reads the labels that were accepted when it was created, in the current schema's names.
 
     It holds only their ids, and reads a chunk at a time: a cursor left open on SQLite would
     make this connection's next write fail.
@@ -42,7 +50,12 @@ class Accepted:
         self.ids = {split: array("q") for split in SPLITS}
         for pk, split in labels.order_by(*order).values_list("pk", "sentence__split").iterator():
             self.ids[split].append(pk)
-        self.total, self.done = sum(map(len, self.ids.values())), 0
+        self.done = 0
+        self.second_ids: Container[int] = ()  # the sentences that go by the second of `ids_of`
+
+    @property
+    def total(self) -> int:
+        return sum(map(len, self.ids.values()))
 
     def sentences(self, split: str) -> Iterator[Sentence]:
         for chunk in self.chunks(split):
@@ -54,20 +67,22 @@ class Accepted:
             self.progress(min(self.done / self.total, 1), f"Writing {split}")
             ids = self.ids[split][start : start + CHUNK].tolist()
             self.done += len(ids)
-            found = dict(self._load(ids))
+            found = dict(self._load(ids, split))
             yield {pk: found[pk] for pk in ids if pk in found}
 
-    def events(self, stored: list[Json], version: int) -> tuple[Event, ...]:
+    def events(self, stored: list[EventJson], version: int) -> tuple[Event, ...]:
         if version > self.project.schema_version:
             raise InputError("The schema changed while the labels were being read. Try again.")
         return self.translator.events(stored, version)
 
-    def _load(self, ids: list[int]) -> Iterator[tuple[int, Sentence]]:
+    def _load(self, ids: list[int], split: str) -> Iterator[tuple[int, Sentence]]:
         own = (f"sentence__{name}" for name in ("key", "film__document", "text", "extra"))
         rows = Label.objects.filter(pk__in=ids).values_list(
             "pk", "events", "schema_version", *own, "sentence__scene__number"
         )
         for pk, stored, version, key, document, text, extra, scene in rows:
             extra = (extra or {}) if scene is None else {"scene": scene, **(extra or {})}
-            events = self.events(stored, version)
-            yield pk, Sentence(public_id(key, document, pk), document, text, events, extra)
+            if split_named(extra.get("split")) not in (None, split):
+                extra["split"] = split  # an import would follow the row's own word
+            id = ids_of(key, document, pk)[pk in self.second_ids]
+            yield pk, Sentence(id, document, text, self.events(stored, version), extra)
