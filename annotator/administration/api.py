@@ -12,6 +12,7 @@ from rest_framework.response import Response
 
 from annotator.accounts.access import View
 from annotator.accounts.models import User
+from annotator.administration.looks import Look
 from annotator.administration.projects import archive_project, change_settings, create_project
 from annotator.core.api import checked, documented
 from annotator.core.parsers import JSONParser
@@ -46,10 +47,15 @@ class SchemaJson(TypedDict):
     event_types: dict[str, list[str]]
 
 
+class LooksJson(TypedDict):
+    types: dict[str, Look]
+    roles: dict[str, Look]
+
+
 class ProjectJson(MembershipJson):
     schema: SchemaJson
     schema_version: int
-    looks: dict[str, dict[str, dict[str, str]]]
+    looks: LooksJson
     guidelines: str
     language: str
     filter_hits: bool

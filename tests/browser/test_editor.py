@@ -11,7 +11,7 @@ from extraction.selection.effort import editor_actions
 from extraction.words import word_spans
 from tests.browser.accessibility import assert_accessible
 from tests.browser.desk import events, open_desk
-from tests.support import EXAMPLE, SHOOTS, Person, add_sentences, event, suggest
+from tests.support import EXAMPLE, SHOOTS, Person, add_sentences, event, suggest, with_words
 
 FIRE = "Exchange of Fire"
 
@@ -23,7 +23,7 @@ def test_the_papers_example_takes_six_actions(open_page, project, ann, mouse):
     desk.mark("shoots", FIRE, "Peter", "Ruth", "pistol")
     desk.submit()
     assert desk.actions == 6
-    assert Annotation.objects.get().events == [SHOOTS]
+    assert with_words(Annotation.objects.get().events) == [SHOOTS]
 
 
 def test_a_right_suggestion_is_told_apart_and_takes_one_action(open_page, project, ann):

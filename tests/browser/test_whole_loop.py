@@ -18,6 +18,7 @@ from extraction.events import events_from_json, events_to_json
 from extraction.formats.native import read_sentences
 from tests.browser.accessibility import assert_accessible
 from tests.browser.desk import Desk
+from tests.browser.navigation import go
 
 ROOT = Path(__file__).parents[2]
 SCRIPT = ROOT / "annotator/commands/demo_data/the-last-ferry.fountain"
@@ -77,10 +78,6 @@ class Team:
         return page
 
 
-def go(page, name):
-    page.get_by_role("navigation", name="Main").get_by_role("link", name=name, exact=True).click()
-
-
 def post(page, path, body=None):
     token = next(c["value"] for c in page.context.cookies() if c["name"] == "csrftoken")
     response = page.request.post(path, data=body or {}, headers={"X-CSRFToken": token})
@@ -107,7 +104,7 @@ def open_queue(page, queue):
 
 
 def upload(admin, path, title):
-    go(admin, "Scripts")
+    go(admin, "Corpus", "Scripts")
     admin.set_input_files("input[type=file]", path)
     admin.get_by_label("Title", exact=True).fill(title)
     admin.get_by_label("Genre", exact=True).fill("adventure")
@@ -127,8 +124,7 @@ def test_the_whole_loop(server, browser, tmp_path):
     admin.get_by_role("button", name="Create project").click()
     people = []
     for name in ("first", "second"):
-        go(admin, "Settings")
-        go(admin, "People")
+        go(admin, "Settings", "People")
         admin.get_by_role("button", name="Make an invitation link").click()
         people.append(team.join(admin.get_by_label("Send this link").input_value(), name))
     assert_accessible(admin)

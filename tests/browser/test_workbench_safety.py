@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from annotator.labelling.models import Annotation, Assignment, Flag
 from tests.browser.desk import events, open_desk
+from tests.browser.navigation import sign_in_again
 from tests.support import EXAMPLE, SHOOTS, add_sentences, event, suggest
 
 FIRE = "Exchange of Fire"
@@ -87,12 +88,9 @@ def test_an_answer_outlives_an_expired_login(open_page, project, ann):
     page = open_desk(open_page, ann).page
     Session.objects.all().delete()
     page.keyboard.press("Enter")
-    page.get_by_role("link", name="Sign in again").click()
-    page.get_by_label("Username").fill("ann")
-    page.get_by_label("Password").fill("a long enough phrase")
-    with page.expect_response("**/submit") as caught:
-        page.keyboard.press("Enter")
-    assert caught.value.ok
+    expect(page.get_by_role("link", name="Sign in again")).to_be_visible()
+    with page.expect_response(lambda reply: reply.url.endswith("/submit") and reply.ok):
+        sign_in_again(page, "ann", "a long enough phrase")
     assert Annotation.objects.get().events == [SHOOTS]
     page.errors.clear()
 

@@ -32,11 +32,13 @@ export function nudged(text: string, span: Span, edge: "start" | "end", by: 1 | 
   return moved.start < moved.end ? moved : span;
 }
 
-/** Events as a person's own: offsets and names, with no confidence or copied text. */
+/** Events as a person's own: without a model's confidence, or the text that the server copies in. */
 export function bare(events: SceneEvent[]): SceneEvent[] {
-  return events.map(({ type, trigger, arguments: fillers }) => ({
-    type,
-    trigger: { start: trigger.start, end: trigger.end },
-    arguments: fillers.map(({ role, start, end }) => ({ role, start, end })),
+  return events.map(({ confidence, ...event }) => ({
+    ...event,
+    trigger: withoutText(event.trigger),
+    arguments: event.arguments.map(({ confidence, ...argument }) => withoutText(argument)),
   }));
 }
+
+const withoutText = <T extends Span>({ text, ...rest }: T) => rest;

@@ -25,7 +25,7 @@ export default function Schema({ project, reloadProject }: PageProps) {
 
   // A look is saved whole, so each save starts from the server's copy, after the save before it.
   const lastSave = useRef<Promise<unknown>>(Promise.resolve());
-  function saveLooks(changed: (now: Project) => Project["looks"]) {
+  function saveLooks(changed: (now: Project) => Partial<Project["looks"]>) {
     const save = async () => api.patch(`${base}/looks`, changed(await api.get<Project>(url)));
     lastSave.current = lastSave.current.then(save, save);
     return lastSave.current;

@@ -799,6 +799,18 @@ export interface LogEntryJson {
   id: number;
   person: string | null;
 }
+export interface Look {
+  colour?: string;
+  key?: string;
+}
+export interface LooksJson {
+  roles: {
+    [k: string]: Look;
+  };
+  types: {
+    [k: string]: Look;
+  };
+}
 export interface MarkedJson {
   id: number;
   text: string;
@@ -977,13 +989,7 @@ export interface ProjectJson {
   include_dialogue: boolean;
   language: string;
   lease_minutes: number;
-  looks: {
-    [k: string]: {
-      [k: string]: {
-        [k: string]: string;
-      };
-    };
-  };
+  looks: LooksJson;
   name: string;
   reserve_adjudication: boolean;
   role: Role;

@@ -1,11 +1,14 @@
 import { Store } from "./store";
 
+/** A refusal's whole JSON body. A stale write's has a `code`, and the newer content in `current`. */
+export type Refusal = Record<string, unknown> & { code?: string; current?: unknown };
+
 /** A refusal in plain words. The status is 0 when the server could not be reached. */
 export class ApiError extends Error {
   constructor(
     readonly status: number,
     message: string,
-    readonly body: unknown = null,
+    readonly body: Refusal = {},
   ) {
     super(message);
   }
@@ -47,7 +50,7 @@ async function request<T>(method: string, url: string, body?: unknown): Promise<
     text && response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : null;
   if (ok) return data;
   const reason = typeof data?.detail === "string" ? data.detail : `The server answered ${status}.`;
-  throw new ApiError(status, reason, data);
+  throw new ApiError(status, status === 401 ? "Your sign-in has expired." : reason, data ?? {});
 }
 
 /** Answers that came with the page. Each serves once. */

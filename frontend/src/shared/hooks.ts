@@ -1,17 +1,19 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { api, reasonOf } from "./api";
+import { ApiError, api, reasonOf, signedOut } from "./api";
 
 export interface Load<T> {
   /** The last answer. It stays while the next one loads, so that nothing jumps. */
   data: T | undefined;
   error: string;
+  /** True when the server said that the thing is gone or closed to this person. */
+  gone: boolean;
   loading: boolean;
   reload: () => Promise<void>;
 }
 
 /** GET `url` now, whenever it changes, and every `everyMs` while the tab shows. Null waits. */
 export function useLoad<T>(url: string | null, everyMs = 0): Load<T> {
-  const [state, setState] = useState<{ data?: T; error: string; url?: string }>({ error: "" });
+  const [state, setState] = useState<{ data?: T; failure?: unknown; url?: string }>({});
   const latest = useRef({ url, turn: 0, busy: false });
   latest.current.url = url;
 
@@ -21,8 +23,8 @@ export function useLoad<T>(url: string | null, everyMs = 0): Load<T> {
     latest.current.busy = url !== null;
     if (url === null) return;
     const outcome = await api.get<T>(url).then(
-      (data) => ({ data, error: "" }),
-      (error) => ({ error: reasonOf(error) }),
+      (data) => ({ data, failure: undefined }),
+      (failure) => ({ failure }),
     );
     if (turn !== latest.current.turn) return;
     latest.current.busy = false;
@@ -36,8 +38,14 @@ export function useLoad<T>(url: string | null, everyMs = 0): Load<T> {
     return () => clearInterval(timer);
   }, [everyMs]);
 
+  const status = state.failure instanceof ApiError ? state.failure.status : undefined;
+  useEffect(() => {
+    if (status === 401) return signedOut.subscribe((expired) => expired || reload());
+  }, [status]);
+
+  const error = state.failure ? reasonOf(state.failure) : "";
   const loading = url !== null && state.url !== url;
-  return { data: state.data, error: state.error, loading, reload };
+  return { data: state.data, error, gone: status === 403 || status === 404, loading, reload };
 }
 
 export interface Action {

@@ -47,6 +47,14 @@ export function Loaded<T>({
   of: Load<T>;
   children: (data: T) => ComponentChildren;
 }) {
+  if (of.gone && of.data === undefined) {
+    return (
+      <Empty title="This cannot be opened">
+        <p role="alert">{of.error}</p>
+        <a href="/">Go to your projects</a>
+      </Empty>
+    );
+  }
   return (
     <>
       {of.error && (

@@ -4,12 +4,12 @@ import { useLoad } from "../shared/hooks";
 import { address } from "../shared/router";
 import { useStore } from "../shared/store";
 import type { HomeProps, Me, Project } from "../shared/types";
-import { Empty, Loaded, Notice } from "../shared/ui";
+import { Empty, Loaded } from "../shared/ui";
 import { Page } from "./Page";
 import { HOME_ROUTES, mayOpen, parsePath, projectRoute } from "./routes";
 import { Sidebar } from "./Sidebar";
-
-const signInUrl = () => `/signin?next=${encodeURIComponent(address.value)}`;
+import { SIGNED_IN_ADDRESS, SignedIn, SignInAgain, signInUrl } from "./SignInAgain";
+import { Tabs } from "./Tabs";
 
 export function App() {
   useStore(address);
@@ -20,7 +20,7 @@ export function App() {
   const project = useLoad<Project>(place && `/api/projects/${place.slug}`);
 
   useEffect(() => {
-    if (expired && !me.data) location.replace(signInUrl());
+    if (expired && !me.data) location.replace(signInUrl(address.value));
   }, [expired]);
   // The schema and settings may have been changed by an admin, or on the page just left.
   useLayoutEffect(() => {
@@ -30,9 +30,10 @@ export function App() {
   if (!me.data) {
     return <main class="narrow">{!expired && <Loaded of={me}>{() => null}</Loaded>}</main>;
   }
+  if (address.value === SIGNED_IN_ADDRESS) return <SignedIn />;
   const home: HomeProps = { me: me.data, reloadMe: me.reload };
-  const role = me.data.projects.find((each) => each.slug === place?.slug)?.role;
-  const section = place?.section || (role && role !== "admin" ? "work" : "");
+  const member = me.data.projects.find((each) => each.slug === place?.slug);
+  const section = place?.section || (member && member.role !== "admin" ? "work" : "");
 
   function content() {
     if (!place) {
@@ -41,7 +42,7 @@ export function App() {
     }
     const route = projectRoute(section, place.id);
     if (!route) return <NotFound />;
-    if (project.data?.slug !== place.slug) {
+    if (project.data?.slug !== place.slug || (project.gone && !project.loading)) {
       return <Loaded of={{ ...project, data: undefined }}>{() => null}</Loaded>;
     }
     if (!mayOpen(route, project.data)) {
@@ -58,13 +59,9 @@ export function App() {
   return (
     <div class="shell">
       <Sidebar me={me.data} slug={place?.slug} section={section} />
-      <main class="page">
-        {expired && (
-          <Notice kind="warn">
-            You were signed out. Answers and drafts are kept in this browser.{" "}
-            <a href={signInUrl()}>Sign in again</a>
-          </Notice>
-        )}
+      <main class={projectRoute(section)?.task ? "page task" : "page"}>
+        {member && <Tabs project={member} section={section} />}
+        {expired && <SignInAgain me={me.data} />}
         {content()}
       </main>
     </div>

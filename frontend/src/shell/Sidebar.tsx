@@ -2,9 +2,9 @@ import { useEffect, useState } from "preact/hooks";
 import { api, csrfToken, writesSettled } from "../shared/api";
 import { address, navigate } from "../shared/router";
 import type { Me } from "../shared/types";
-import { MENU, mayOpen, parsePath, projectRoute } from "./routes";
+import { menuFor, parsePath, projectPath } from "./routes";
 
-export function Sidebar({ me, slug, section }: { me: Me; slug?: string; section?: string }) {
+export function Sidebar({ me, slug, section }: { me: Me; slug?: string; section: string }) {
   const [open, setOpen] = useState(false);
   useEffect(() => address.subscribe(() => setOpen(false)), []);
   const project = me.projects.find((each) => each.slug === slug);
@@ -27,14 +27,13 @@ export function Sidebar({ me, slug, section }: { me: Me; slug?: string; section?
         {project ? (
           <>
             <ProjectPicker me={me} project={project} />
-            {MENU.map(([group, paths]) => {
-              const links = paths.flatMap((path) => {
-                const route = projectRoute(path);
-                if (!route || !mayOpen(route, project)) return [];
-                return link(`/p/${slug}${path && `/${path}`}`, route.title, path === section);
-              });
-              return links.length ? [group && <p key={group}>{group}</p>, links] : null;
-            })}
+            {menuFor(project).map(({ title, tabs }) =>
+              link(
+                projectPath(project.slug, Object.keys(tabs)[0]),
+                title,
+                Object.hasOwn(tabs, section),
+              ),
+            )}
           </>
         ) : (
           <>

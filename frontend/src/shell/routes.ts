@@ -5,10 +5,13 @@ export interface Route<Props> {
   title: string;
   load: () => Promise<{ default: ComponentType<Props> }>;
   admin?: boolean;
+  /** A page for working through sentences. Its header shares one line with the tabs. */
+  task?: boolean;
 }
 
 const open = <Props>(title: string, load: Route<Props>["load"]): Route<Props> => ({ title, load });
 const admin = (title: string, load: Route<PageProps>["load"]) => ({ title, load, admin: true });
+const task = (title: string, load: Route<PageProps>["load"]) => ({ title, load, task: true });
 
 export const HOME_ROUTES: Record<string, Route<HomeProps>> = {
   "/": open("Projects", () => import("../projects/Projects")),
@@ -19,13 +22,13 @@ export const HOME_ROUTES: Record<string, Route<HomeProps>> = {
 const PROJECT_ROUTES: Record<string, Route<PageProps>> = {
   "": admin("Dashboard", () => import("../dashboard/Dashboard")),
   work: open("My work", () => import("../work/Work")),
-  filter: open("Filter", () => import("../work/Filter")),
-  annotate: open("Annotate", () => import("../work/Annotate")),
-  adjudicate: open("Adjudicate", () => import("../work/Adjudicate")),
-  audit: open("Audit", () => import("../work/Audit")),
+  filter: task("Filter", () => import("../work/Filter")),
+  annotate: task("Annotate", () => import("../work/Annotate")),
+  adjudicate: task("Adjudicate", () => import("../work/Adjudicate")),
+  audit: task("Audit", () => import("../work/Audit")),
   answers: open("My answers", () => import("../work/Answers")),
   guidelines: open("Guidelines", () => import("../work/Guidelines")),
-  practice: open("Practice", () => import("../quality/Practice")),
+  practice: task("Practice", () => import("../quality/Practice")),
   scripts: admin("Scripts", () => import("../scripts/Scripts")),
   "scripts/:id": admin("Script", () => import("../scripts/Script")),
   templates: admin("Templates", () => import("../screening/Templates")),
@@ -43,17 +46,53 @@ const PROJECT_ROUTES: Record<string, Route<PageProps>> = {
   log: admin("Log", () => import("../projects/Log")),
 };
 
-/** The navigation, by group. */
-export const MENU: [string, string[]][] = [
-  ["", ["", "attention"]],
-  [
-    "Label",
-    ["work", "filter", "annotate", "adjudicate", "audit", "answers", "guidelines", "practice"],
-  ],
-  ["Corpus", ["scripts", "templates", "sentences", "films"]],
-  ["Results", ["quality", "models", "datasets"]],
-  ["Project", ["schema", "people", "settings", "log"]],
+/** An entry of the navigation. It opens its first page, and has tabs if it has several. */
+export interface Entry {
+  title: string;
+  /** Each page's path under /p/:slug, and the name of its tab. */
+  tabs: Record<string, string>;
+}
+
+const MENU: Entry[] = [
+  { title: "Dashboard", tabs: { "": "Overview", attention: "Attention", quality: "Quality" } },
+  {
+    title: "My work",
+    tabs: {
+      work: "Queues",
+      filter: "Filter",
+      annotate: "Annotate",
+      adjudicate: "Adjudicate",
+      audit: "Audit",
+      practice: "Practice",
+    },
+  },
+  { title: "My answers", tabs: { answers: "My answers" } },
+  { title: "Guidelines", tabs: { guidelines: "Guidelines" } },
+  {
+    title: "Corpus",
+    tabs: { scripts: "Scripts", templates: "Templates", sentences: "Sentences", films: "Films" },
+  },
+  { title: "Models", tabs: { models: "Models" } },
+  { title: "Datasets", tabs: { datasets: "Datasets" } },
+  {
+    title: "Settings",
+    tabs: { settings: "General", schema: "Schema", people: "People", log: "Log" },
+  },
 ];
+
+/** The entries and tabs that a person of this role may open. */
+export function menuFor(project: Pick<Project, "role">): Entry[] {
+  return MENU.flatMap((entry) => {
+    const tabs = Object.entries(entry.tabs).filter(([section]) => {
+      const route = projectRoute(section);
+      return route && mayOpen(route, project);
+    });
+    return tabs.length ? { ...entry, tabs: Object.fromEntries(tabs) } : [];
+  });
+}
+
+export const projectPath = (slug: string, section = ""): string =>
+  section ? `/p/${slug}/${section}` : `/p/${slug}`;
 
 export function projectRoute(section: string, id = ""): Route<PageProps> | undefined {
   const path = id ? `${section}/:id` : section;

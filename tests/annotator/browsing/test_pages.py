@@ -6,6 +6,7 @@ from annotator.labelling.models import Flag
 from tests.annotator.scenes import HALF, add_film, both_answer
 from tests.browser.accessibility import assert_accessible
 from tests.browser.desk import Desk
+from tests.browser.navigation import go
 from tests.support import EXAMPLE, SHOOTS, accept, add_sentences
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -21,15 +22,16 @@ def test_empty_pages_say_what_to_do(admin, open_page):
     page = open_page(admin, HOME)
     expect(page.get_by_role("link", name="Upload a script")).to_be_visible()
     assert_accessible(page)
-    for link, said in [
-        ("Attention", "No open flags"),
-        ("Sentences", "No sentences yet"),
-        ("Films", "No films yet"),
-        ("Quality", "No shared sentences"),
-        ("Audits", "There is no estimate"),
+    for entry, tab, said in [
+        ("Dashboard", "Attention", "No open flags"),
+        ("Corpus", "Sentences", "No sentences yet"),
+        ("Corpus", "Films", "No films yet"),
+        ("Dashboard", "Quality", "No shared sentences"),
     ]:
-        page.get_by_role("link", name=link, exact=True).click()
+        go(page, entry, tab)
         expect(page.get_by_text(said)).to_be_visible()
+    page.get_by_role("link", name="Audits", exact=True).click()
+    expect(page.get_by_text("There is no estimate")).to_be_visible()
 
 
 def test_the_dashboard_leads_to_quality_in_depth(project, admin, ann, bo, open_page):
