@@ -2,26 +2,54 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
 from extraction.decoding import read_text
 from extraction.errors import InputError
-from extraction.screenplay.limits import check_file, check_office_file
+from extraction.screenplay.limits import (
+    MAX_FILE_BYTES,
+    MAX_SHEET_ROWS,
+    MAX_WORKBOOK_NODES,
+    check_file,
+    check_office_file,
+)
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
 HEADER_WITHIN = 50  # rows
+MAX_CELLS = 10_000_000  # of all worksheets, empty cells included
 
 Columns = Mapping[str, Sequence[str]]  # each column -> the headers it may have, best first
 Table = Iterable[Sequence[str]]
 
 _SEPARATORS = "\t;,|"
 _NO_SEPARATOR = "\x1f"
+_OPENING_QUOTE = r'(?<![^{0}\r\n]) *+(?:("(?:[^"]|"")*+")(?![^{0}\r\n])|("[^{0}\r\n]*))'
 
 
 class MissingColumn(InputError):
     """The sheet has no header with the first of the columns asked for."""
+
+
+class _Size:
+    """How much has been read. A few bytes of Excel can stand for many cells, or long ones."""
+
+    def __init__(self, name: str) -> None:
+        self.name, self.cells, self.characters = name, 0, 0
+
+    def add(self, row: Sequence[str]) -> Sequence[str]:
+        self.cells += len(row) or 1
+        self.characters += sum(map(len, row))
+        if self.cells > MAX_CELLS or self.characters > MAX_FILE_BYTES:
+            limit = (
+                f"{MAX_CELLS:,} cells"
+                if self.cells > MAX_CELLS
+                else f"{MAX_FILE_BYTES:,} characters"
+            )
+            raise InputError(f"{self.name} holds more than the limit of {limit}.")
+        return row
 
 
 def read_rows(path: Path, columns: Columns) -> Iterator[tuple[int, dict[str, str]]]:
@@ -31,9 +59,9 @@ def read_rows(path: Path, columns: Columns) -> Iterator[tuple[int, dict[str, str
     if suffix in (".xls", ".ods"):
         raise InputError(f"{path.name} is a {suffix} file. Save it as .xlsx or CSV.")
     tables = _worksheets(path) if suffix in (".xlsx", ".xlsm") else [_text_table(path, columns)]
-    found = False
+    found, size = False, _Size(path.name)
     for table in tables:
-        rows = enumerate(table, 1)
+        rows = enumerate(map(size.add, table), 1)
         header = next((r for _, r in islice(rows, HEADER_WITHIN) if _places(r, columns)), None)
         if header is None:
             continue
@@ -76,27 +104,26 @@ def _text_table(path: Path, columns: Columns) -> Iterator[list[str]]:
         return max((len(row) for row in rows if _places(row, columns)), default=0)
 
     separator = max(_NO_SEPARATOR + _SEPARATORS, key=header_width)
+    if separator in ("\t", _NO_SEPARATOR):
+        text = re.sub(_OPENING_QUOTE.format(separator), _enclosed, text)
     lines = io.StringIO(text, newline="")
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        for _ in rows:
-            pass
+        yield from rows
     except csv.Error as error:
-        if separator not in ("\t", _NO_SEPARATOR) or "limit" in str(error):
-            cause = "a cell is too long" if "limit" in str(error) else "its quotes do not pair up"
-            raise InputError(f"{path.name}, line {rows.line_num}: {cause}.") from None
-        # Typed by hand, these files hold quotes that are part of the text.
-        return csv.reader(
-            io.StringIO(text, newline=""), delimiter=separator, quoting=csv.QUOTE_NONE
-        )
-    lines.seek(0)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        cause = "a cell is too long" if "limit" in str(error) else "its quotes do not pair up"
+        raise InputError(f"{path.name}, line {rows.line_num}: {cause}.") from None
+
+
+def _enclosed(cell: re.Match[str]) -> str:
+    """People type these files by hand, so a quote is text unless a pair encloses the whole cell."""
+    return cell[1] or '"' + cell[2].replace('"', '""') + '"'
 
 
 def _worksheets(path: Path) -> Iterator[Table]:
     import openpyxl
 
-    check_office_file(path)
+    check_office_file(path, MAX_WORKBOOK_NODES)
     with path.open("rb") as file:
         try:
             sheets = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
@@ -108,9 +135,12 @@ def _worksheets(path: Path) -> Iterator[Table]:
                 yield _cells(sheet.iter_rows(values_only=True), path.name)
 
 
-def _cells(rows: Iterable[Sequence[object]], name: str) -> Table:
+def _cells(rows: Iterator[Sequence[object]], name: str) -> Table:
     try:
-        for row in rows:
+        for row in islice(rows, MAX_SHEET_ROWS):
             yield ["" if value is None else str(value) for value in row]
+        more = next(rows, None) is not None
     except Exception as error:
         raise InputError(f"{name} is damaged.") from error
+    if more:
+        raise InputError(f"{name} has a worksheet past Excel's limit of {MAX_SHEET_ROWS:,} rows.")

@@ -1,6 +1,7 @@
 """Write CSV and Excel: a row for each argument, and one for an event or sentence with none."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import chain
@@ -19,7 +20,8 @@ COLUMNS = (
 )
 SHEET_ROWS = 2**20
 CELL_LENGTH = 32_767
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# A spreadsheet that expects another separator ignores our quotes, and starts a cell after each one.
+_FORMULA = re.compile(r'^(?=[=+\-@\t\r])|(?<=[;|\t\r\n])(?="*+[=+\-@])')
 
 Cell = str | int | float
 Cells = list[Cell]
@@ -42,14 +44,14 @@ def write_csv_sheet(
 ) -> None:
     # Without the byte-order mark, Excel reads UTF-8 as the local code page.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
+        writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
         for number, row in enumerate(map(list, chain([columns], rows)), 1):
             for column, cell in enumerate(row):
-                if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS):
-                    row[column] = f"'{cell}"
+                if isinstance(cell, str) and _FORMULA.search(cell):
+                    row[column] = _FORMULA.sub("'", cell)
                     if report:
                         where = f"{path.name}, row {number}"
-                        report.lose("cell given a leading ' so that it is no formula", where)
+                        report.lose("cell given a ' so that it holds no formula", where)
             writer.writerow(row)
 
 

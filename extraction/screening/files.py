@@ -1,10 +1,13 @@
 """The templates file: a line `# Type`, then that type's patterns, one a line."""
 
+import re
 from collections.abc import Iterable
 from itertools import groupby
 
 from extraction.errors import InputError
 from extraction.screening.pattern import Template, parse
+
+_BUT_NOT = re.compile(r"\bbut\s+not\b", re.IGNORECASE)
 
 
 def parse_templates(source: str) -> list[Template]:
@@ -36,8 +39,13 @@ def parse_templates(source: str) -> list[Template]:
 def format_templates(templates: Iterable[Template]) -> str:
     blocks = []
     for event_type, own in groupby(templates, lambda template: template.type):
-        # In a pattern a line break means the same as a comma, and a leading comma nothing.
-        lines = (", ".join(template.pattern.strip().splitlines()) for template in own)
-        patterns = (f", {line}" if line.startswith("#") else line for line in lines)
+        patterns = (_one_line(template.pattern) for template in own)
         blocks.append("\n".join([f"# {event_type}", *patterns, ""]))
     return "\n".join(blocks)
+
+
+def _one_line(pattern: str) -> str:
+    """A line break means the same as a comma, and a leading comma means nothing."""
+    lines = (" ".join(line.split()) for line in _BUT_NOT.sub("but not", pattern).split("\n"))
+    line = ", ".join(filter(None, lines))
+    return f", {line}" if line.startswith("#") else line

@@ -3,7 +3,7 @@
 from lxml import etree
 
 from extraction.errors import InputError
-from extraction.screenplay.limits import check_length
+from extraction.screenplay.limits import MAX_DOCUMENT_NODES, check_length, check_nodes
 from extraction.screenplay.paragraphs import Paragraph
 from extraction.screenplay.styles import Block, kind_of_style, read_blocks
 
@@ -12,6 +12,7 @@ _PARAGRAPHS = "Content/Paragraph | Content/Paragraph/DualDialogue/Paragraph"
 
 
 def read_final_draft(text: str, name: str) -> list[Paragraph]:
+    check_nodes(text.count("<") - text.count("</") + text.count("="), MAX_DOCUMENT_NODES, name)
     parser = etree.XMLParser(resolve_entities=False, no_network=True, encoding="utf-8")
     try:
         root = etree.fromstring(text.lstrip().encode(), parser)

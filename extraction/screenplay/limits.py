@@ -1,7 +1,11 @@
 """How much one file may hold. A long feature script is 0.4 MB of text, or 200 pages."""
 
 import zipfile
+import zlib
+from contextlib import suppress
 from pathlib import Path
+from typing import IO
+from xml.parsers import expat
 
 from extraction.errors import InputError
 
@@ -11,6 +15,17 @@ MAX_SCRIPT_CHARACTERS = 5_000_000
 MAX_PAGES = 2_000
 MAX_UNPACKED_DOCUMENT_BYTES = 200 * MB
 MAX_SENTENCE_LENGTH = 1_000
+MAX_PARAGRAPHS = 100_000
+MAX_DOCUMENT_NODES = 3_000_000  # XML elements and attributes, which are all held in memory
+MAX_WORKBOOK_NODES = 15_000_000  # a worksheet is read a row at a time
+MAX_SHEET_ROWS = 2**20
+MAX_CHILDREN = 100_000  # of one XML element, other than those of Excel below
+_EXCEL_CHILDREN = {
+    "sheets": 1_000,
+    "sheetData": MAX_SHEET_ROWS,
+    "row": 2**14,
+    **dict.fromkeys(("sst", "calcChain"), 3_000_000),
+}
 
 
 def check_file(path: Path, limit: int = MAX_FILE_BYTES) -> None:
@@ -31,15 +46,71 @@ def check_length(characters: int, name: str) -> None:
         )
 
 
-def check_office_file(path: Path) -> None:
-    """Word and Excel files are zips, unless they are locked or of the older binary format."""
+def check_nodes(nodes: int, limit: int, name: str) -> None:
+    if nodes > limit:
+        raise InputError(f"{name} holds more than the limit of {limit:,} XML tags and attributes.")
+
+
+def check_office_file(path: Path, max_nodes: int) -> None:
+    """Measure a Word or Excel file, which is a zip of XML, before a library loads it whole."""
     try:
         with zipfile.ZipFile(path) as archive:
             size = sum(member.file_size for member in archive.infolist())
-    except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError):
+            if size > MAX_UNPACKED_DOCUMENT_BYTES:
+                limit = MAX_UNPACKED_DOCUMENT_BYTES // MB
+                raise InputError(
+                    f"{path.name} unpacks to {size // MB:,} MB; the limit is {limit} MB."
+                )
+            counter = _NodeCounter(path.name, max_nodes)
+            for member in archive.infolist():
+                with archive.open(member) as part:
+                    counter.read(part)
+    except InputError:
+        raise
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        RuntimeError,
+        LookupError,
+        ValueError,
+        OSError,
+    ):
         raise InputError(
             f"{path.name} is locked with a password, damaged, or not a {path.suffix} file."
         ) from None
-    if size > MAX_UNPACKED_DOCUMENT_BYTES:
-        limit = MAX_UNPACKED_DOCUMENT_BYTES // MB
-        raise InputError(f"{path.name} unpacks to {size // MB:,} MB; the limit is {limit} MB.")
+
+
+class _NodeCounter:
+    """Streams XML, and stops at the first element that goes past a limit."""
+
+    def __init__(self, name: str, limit: int) -> None:
+        self.name, self.limit, self.nodes = name, limit, 0
+
+    def read(self, part: IO[bytes]) -> None:
+        tags, room = [""], [1]  # the open elements, and how many more children each may have
+
+        def start(tag: str, attributes: dict[str, str]) -> None:
+            self.nodes += 1 + len(attributes)
+            check_nodes(self.nodes, self.limit, self.name)
+            room[-1] -= 1
+            if room[-1] < 0:
+                raise InputError(
+                    f"{self.name} holds more than the limit of {_children(tags[-1]):,} "
+                    f"paragraphs, rows, cells or other items in one place (<{tags[-1][:40]}>)."
+                )
+            tags.append(tag)
+            room.append(_children(tag))
+
+        def end(tag: str) -> None:
+            del tags[-1], room[-1]
+
+        parser = expat.ParserCreate()
+        parser.StartElementHandler, parser.EndElementHandler = start, end
+        with suppress(expat.ExpatError):  # a picture, or damage that the library will report
+            while chunk := part.read(MB):
+                parser.Parse(chunk)
+
+
+def _children(tag: str) -> int:
+    return _EXCEL_CHILDREN.get(tag.rpartition(":")[2], MAX_CHILDREN)

@@ -1,17 +1,24 @@
 """Read a Word document, by its screenplay styles if it has them and by its indents otherwise."""
 
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import docx
+from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml.ns import qn
 from docx.text.paragraph import Paragraph as WordParagraph
 
 from extraction.errors import InputError
-from extraction.screenplay.limits import check_length, check_office_file
-from extraction.screenplay.paragraphs import Paragraph
+from extraction.screenplay.limits import (
+    MAX_DOCUMENT_NODES,
+    MAX_PARAGRAPHS,
+    check_length,
+    check_office_file,
+)
+from extraction.screenplay.paragraphs import Kind, Paragraph
 from extraction.screenplay.styles import Block, kind_of_style, read_blocks
 
 _COLUMNS_PER_INCH = 10
@@ -22,33 +29,49 @@ _TEXT = qn("w:t")
 _OUTSIDE_STORY = "ancestor::w:txbxContent or ancestor::w:moveFrom or ancestor::w:del"
 
 
+class _Style(NamedTuple):
+    kind: Kind | None = None
+    alignment: Any = None
+    left_indent: Any = None
+
+
 def read_word(path: Path) -> list[Paragraph]:
-    check_office_file(path)
+    check_office_file(path, MAX_DOCUMENT_NODES)
     try:
-        blocks = list(_blocks(docx.Document(str(path))))
+        blocks = list(_blocks(docx.Document(str(path)), path.name))
+    except InputError:
+        raise
     except Exception as error:  # python-docx has no error class for a damaged file
         raise InputError(f"{path.name} is damaged, or not a Word document.") from error
     check_length(sum(len(block.text) for block in blocks), path.name)
     return read_blocks(blocks)
 
 
-def _blocks(document: Any) -> Iterator[Block]:
-    styles: dict[str | None, Any] = {}  # looking a style up is slow
-    for element in document.element.body.xpath(f".//w:p[not({_OUTSIDE_STORY})]"):
-        paragraph = WordParagraph(element, document)
-        if element.style not in styles:
-            styles[element.style] = paragraph.style
-        style = styles[element.style]
+def _blocks(document: Any, name: str) -> Iterator[Block]:
+    elements = document.element.body.xpath(f".//w:p[not(ancestor::w:p or {_OUTSIDE_STORY})]")
+    if len(elements) > MAX_PARAGRAPHS:
+        raise InputError(f"{name} holds more than the limit of {MAX_PARAGRAPHS:,} paragraphs.")
+    styles = {s.style_id: s for s in document.styles if s.type == WD_STYLE_TYPE.PARAGRAPH}
+    styles[None] = document.styles.default(WD_STYLE_TYPE.PARAGRAPH)
+
+    @cache  # reading a style's settings is slow
+    def style_of(key: str | None) -> _Style:
+        if (style := styles[key]) is None:
+            return _Style()
+        layout = style.paragraph_format
+        return _Style(kind_of_style(style.name or ""), layout.alignment, layout.left_indent)
+
+    for element in elements:
+        style = style_of(element.style if element.style in styles else None)
         parts = element.xpath(f".//w:r[not({_OUTSIDE_STORY})]/*")
         text = "".join(p.text or "" if p.tag == _TEXT else _MARKS.get(p.tag, "") for p in parts)
-        formats = [paragraph.paragraph_format, *([style.paragraph_format] if style else [])]
-        kind = kind_of_style(style.name or "") if style else None
-        yield Block(text, kind, _indent(formats, len(text)))
+        layouts = [WordParagraph(element, document).paragraph_format, style]
+        yield Block(text, style.kind, _indent(layouts, len(text)))
 
 
-def _indent(formats: list[Any], length: int) -> int:
+def _indent(layouts: list[Any], length: int) -> int:
     def setting(name: str) -> Any:
-        return next((value for f in formats if (value := getattr(f, name)) is not None), None)
+        return next((value for f in layouts if (value := getattr(f, name)) is not None), None)
 
     room = max(_PAGE_COLUMNS - length, 0)
     if setting("alignment") == WD_ALIGN_PARAGRAPH.CENTER:

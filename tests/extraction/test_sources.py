@@ -112,3 +112,27 @@ def test_a_native_file_loads_no_format_library(tmp_path):
         [sys.executable, "-c", program, tmp_path / "a.jsonl"], text=True
     )
     assert not {"chardet", "ftfy", "lxml", "openpyxl", "pypdfium2", "docx"} & set(loaded.split())
+
+
+@pytest.mark.parametrize("text", ["Zoë hits Rex.", "Ocean’s Eleven", "José’s gun", "It’s 40° out."])
+@pytest.mark.parametrize("before", ["", "Mia waits.\r\n\r\n" * 200], ids=["short", "long"])
+def test_windows_1252_with_few_accents(rows, before, text):
+    assert rows(f"{before}{text}".encode("cp1252"), "a.txt")[-1][2] == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("李雷", "gb18030"),
+        ("李雷走進車站，看見了韓梅。", "big5"),
+        ("Иван открывает дверь и входит в комнату.", "cp1251"),
+        ("ミアはレックスを殴る。太郎が部屋に入る。", "cp932"),
+    ],
+)
+def test_other_languages_in_their_own_encodings(rows, text, encoding):
+    assert rows(f"text\r\n{text}\r\n".encode(encoding))[0][2] == text
+
+
+def test_quoted_and_typed_cells_share_a_tab_separated_file(rows):
+    content = 'id\ttext\n1\t"Stop!" she says.\n2\t"""Go,""\nhe says."\n3\t"Run\n'
+    assert [row[2] for row in rows(content)] == ['"Stop!" she says.', '"Go,"\nhe says.', '"Run']

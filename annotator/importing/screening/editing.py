@@ -14,21 +14,26 @@ from annotator.projects.models import Project
 from annotator.projects.versions import hold_schema
 from extraction.errors import InputError
 from extraction.screening import screen
+from extraction.screening.pattern import parse
 
 
 def add_templates(
     project: Project, templates: Sequence[screen.Template], *, by: User | None
 ) -> list[Template]:
-    """The stored row for each. One that the project has already is not added twice."""
+    """The stored row for each. One that the project has, however spaced, is not added twice."""
     with _changing(project, by):
-        wanted = dict.fromkeys((_type_named(project, t.type), t.pattern) for t in templates)
-        rows = {(row.type, row.pattern): row for row in project.templates.all()}
-        new = [pair for pair in wanted if pair not in rows]
-        added = [Template(project=project, type=name, pattern=pattern) for name, pattern in new]
-        rows.update(zip(new, Template.objects.bulk_create(added), strict=True))
-        if new:
-            record(project, "added templates", by=by, templates=[": ".join(pair) for pair in new])
-    return [rows[pair] for pair in wanted]
+        rows = {(row.type, parse(row.pattern)): row for row in project.templates.all()}
+        keys, new = [], []
+        for template in templates:
+            name = _type_named(project, template.type)
+            keys.append(key := (name, parse(template.pattern)))
+            if key not in rows:
+                rows[key] = Template(project=project, type=name, pattern=template.pattern)
+                new.append(rows[key])
+        if Template.objects.bulk_create(new):
+            listed = [f"{row.type}: {row.pattern}" for row in new]
+            record(project, "added templates", by=by, templates=listed)
+    return [rows[key] for key in dict.fromkeys(keys)]
 
 
 def change_template(

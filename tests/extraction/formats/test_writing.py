@@ -98,3 +98,13 @@ def test_an_export_does_not_replace_a_folder_of_files(save, tmp_path):
     with pytest.raises(InputError, match="already holds files"), staged(tmp_path) as folder:
         (folder / "train").mkdir()
     assert edited.exists()
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+def test_csv_text_is_no_formula_whatever_the_separator(export, labelled, separator):
+    texts = ["Mia hits;=1+1;Rex", "a\t@SUM(1)", "a\n=1+1", 'a;"=1+1";b', "a,=1+1", "a|+1", "a;;-1"]
+    folder, _ = export("csv", *(labelled(text, id=text) for text in texts))
+    with (folder / "train.csv").open(encoding="utf-8-sig", newline="") as file:
+        cells = [cell for row in csv.reader(file, delimiter=separator) for cell in row]
+    assert len(cells) > len(texts)
+    assert [cell for cell in cells if cell.startswith(tuple("=+-@"))] == []

@@ -96,3 +96,13 @@ def test_preview_goes_on_from_where_it_stopped(
             found = admin.post(f"{admin.base}/templates/preview", body).json()
         seen, after = seen + [s["text"] for s in found["sentences"]], found["next"]
     assert seen == [f"Guard {n} kicks." for n in range(7)]
+
+
+@pytest.mark.parametrize(
+    "pattern", ["kick\npunch", "kick,\r\n  slap\r\nbut\nnot kick off", "#1 fan"]
+)
+def test_adding_the_downloaded_file_changes_nothing(project, admin, pattern):
+    admin.post(f"{admin.base}/templates", {"type": "Fight", "pattern": pattern})
+    before = patterns(project)
+    assert upload(admin, admin.get(f"{admin.base}/templates/file").content).status_code == 201
+    assert (len(before), patterns(project)) == (2, before)
