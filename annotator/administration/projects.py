@@ -68,7 +68,7 @@ def change_settings(project: Project, changes: dict[str, Any], *, by: User | Non
             logged = {**changes, "guidelines": "edited"} if "guidelines" in changes else changes
             record(project, "changed settings", by=by, **logged)
         project.refresh_from_db()
-    follow_settings(project)
+    follow_settings(project, changes)
     if changes.keys() & {"sample_share", "language"}:
         start_screening(project, by=by)
     if "include_dialogue" in changes:

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from annotator.core.rows import draft, insert
 from annotator.corpus.models import Sentence
-from annotator.labelling.models import Label, LabelIndex, PastLabel, Source
+from annotator.labelling.models import Assignment, Label, LabelIndex, PastLabel, Source
 from annotator.projects.models import Project
 from extraction.events import Event, events_to_stored, without_confidence
 
@@ -18,6 +18,7 @@ def store_labels(
     *,
     assisted: bool = False,
     note: str = "",
+    decided_by: Assignment | None = None,
 ) -> None:
     """Accept events in today's names, in the caller's transaction. Old labels stay in history."""
     ids = [sentence.pk for sentence, _ in labels]
@@ -36,6 +37,7 @@ def store_labels(
             source=source,
             assisted=assisted,
             note=note,
+            decided_by=decided_by,
             at=now,
         )
         for sentence, events in labels

@@ -3,16 +3,16 @@
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from annotator.core.errors import ConflictError
 from annotator.core.prepared import Prepared
 from annotator.corpus.models import Lane, Origin, Sentence, Split, Visibility
 from annotator.labelling.models import Assignment, Bar, Queue, State, Suggestion
 from annotator.labelling.offers import Eligibility, first_offer
 from annotator.labelling.settling import advance
-from annotator.labelling.slots import holders, lock_member, lock_sentence, set_holders
+from annotator.labelling.slots import holders, lock_member, lock_sentence
+from annotator.labelling.stages import set_holders
 from annotator.projects.models import Member, Project
 from annotator.projects.versions import hold_schema
 
@@ -24,7 +24,10 @@ def lease_end(project: Project) -> datetime:
 
 
 def hold(member: Member, queue: str, count: int = 1) -> list[Assignment]:
-    """The person's open assignments in a queue, oldest first, topped up to `count`."""
+    """The person's open assignments in a queue, oldest first, topped up to `count`.
+
+    Their drafts whose leases ended come back before anything new.
+    """
     project = member.project
     expire_leases(project)
     with transaction.atomic():
@@ -35,6 +38,12 @@ def hold(member: Member, queue: str, count: int = 1) -> list[Assignment]:
             Assignment.objects.filter(pk__in=[a.pk for a in held]).update(expires_at=end)
             for assignment in held:
                 assignment.expires_at = end
+        if len(held) == count:
+            return held
+        for assignment in _left_drafts(member.user_id, project.pk, queue):
+            assignment.project, assignment.sentence = project, lock_sentence(assignment.sentence_id)
+            if len(held) < count and reclaim(member, assignment):
+                held.append(assignment)
         eligibility = Eligibility.of(member)
         while len(held) < count and (sentence := first_offer(eligibility, queue, lock=True)):
             held.append(lease(member, sentence))
@@ -67,6 +76,45 @@ def lease(member: Member, sentence: Sentence) -> Assignment:
     return assignment
 
 
+def reclaim(member: Member, assignment: Assignment) -> bool:
+    """Lease an ended assignment again, if its locked sentence could be offered to them now."""
+    sentence = assignment.sentence
+    if member.must_practise or sentence.taken > 1 or sentence.round != assignment.round:
+        return False
+    if (
+        not Eligibility.of(member)
+        .may_take(assignment.queue, sentence.taken, [sentence.pk])
+        .exists()
+    ):
+        return False
+    others = holders(sentence)
+    assignment.state, assignment.expires_at = State.LEASED, lease_end(member.project)
+    assignment.slot = 1 - others[0].slot if others else 0
+    assignment.save(update_fields=["state", "expires_at", "slot"])
+    set_holders(sentence, [member.user_id, *(other.user_id for other in others)])
+    return True
+
+
+@transaction.atomic
+def release(member: Member, assignment: Assignment, *, only_ahead: bool) -> None:
+    """Hand a lease back, unless it is in use, perhaps in another tab."""
+    lock_member(member)
+    unused = leases_of(member).filter(pk=assignment.pk, draft__isnull=True)
+    take_back(
+        member.project, _except_open(unused, member, assignment.queue) if only_ahead else unused
+    )
+
+
+def keep_only_open(member: Member, queue: str) -> None:
+    """Take back all the person's leases but the one that `next` gives them in this queue."""
+    take_back(member.project, _except_open(leases_of(member), member, queue))
+
+
+def _except_open(leases: QuerySet[Assignment], member: Member, queue: str) -> QuerySet[Assignment]:
+    held = sorted(a.pk for a in _held(member.user_id, member.project_id, queue))
+    return leases.exclude(pk__in=held[:1])
+
+
 def leases_of(member: Member) -> QuerySet[Assignment]:
     return Assignment.objects.filter(
         user=member.user_id, project=member.project_id, state=State.LEASED
@@ -89,21 +137,6 @@ def take_back(project: Project, leases: QuerySet[Assignment]) -> None:
                 advance(project, sentence)
 
 
-@transaction.atomic
-def skip(assignment: Assignment) -> None:
-    hold_schema(assignment.project)
-    sentence = lock_sentence(assignment.sentence_id)
-    row = Assignment.objects.filter(pk=assignment.pk)
-    if not row.exclude(state=State.SUBMITTED).update(state=State.SKIPPED):
-        raise ConflictError("You have already answered this sentence.")
-    bar = Bar(
-        sentence=sentence, user_id=assignment.user_id, queue=assignment.queue, saw_answers=False
-    )
-    Bar.objects.bulk_create([bar], ignore_conflicts=True)
-    if sentence.stage == assignment.queue:
-        advance(assignment.project, sentence)
-
-
 def _suggest(assignment: Assignment, others: list[Assignment]) -> None:
     """Show the suggestion to one of the two: both accepting the same mistake would hide it."""
     sentence = assignment.sentence
@@ -117,6 +150,7 @@ def _suggest(assignment: Assignment, others: list[Assignment]) -> None:
     assignment.suggestion, assignment.near_misses = suggestion.events, suggestion.near_misses
     assignment.schema_version = suggestion.schema_version
     assignment.model_version = suggestion.model_version
+    assignment.suggestion_source = suggestion.source
 
 
 def _why(sentence: Sentence, suggestion: Suggestion | None) -> str:
@@ -146,6 +180,13 @@ def own_assignment(pk: int, user: int) -> QuerySet[Assignment]:
 def _held(user: int, project: int, queue: str) -> QuerySet[Assignment]:
     leases = Assignment.objects.filter(user=user, project=project, state=State.LEASED, queue=queue)
     return leases.filter(sentence__visibility=Visibility.LIVE).select_related("sentence")
+
+
+@Prepared
+def _left_drafts(user: int, project: int, queue: str) -> QuerySet[Assignment]:
+    ended = Assignment.objects.filter(user=user, project=project, state=State.EXPIRED, queue=queue)
+    waiting = ended.filter(sentence__stage=queue, sentence__round=F("round"), sentence__taken__lt=2)
+    return waiting.filter(draft__isnull=False).order_by("sentence")
 
 
 def _ended(project: int, now: datetime) -> QuerySet[Assignment]:

@@ -2,7 +2,7 @@ from django.db import models
 from django.db.models import Q
 
 from annotator.accounts.models import User
-from annotator.corpus.models import Film, Sentence, Visibility, has_live_sentence
+from annotator.corpus.models import Film, Sentence, Visibility, has_live_sentence, loose_key
 from annotator.projects.models import Project
 
 
@@ -36,6 +36,15 @@ class Source(models.TextChoices):
     IMPORTED = "imported"
 
 
+class SuggestionSource(models.TextChoices):
+    TEMPLATE = "template"
+    STARTER = "starter"
+    LLM = "llm"
+    IMPORT = "import"
+    PRECEDENT = "precedent"
+    MODEL = "model"
+
+
 HOLDING = (State.LEASED, State.SUBMITTED)  # the states that fill a slot
 
 
@@ -51,7 +60,10 @@ class StoredEvents(models.Model):
 
 class Suggestion(StoredEvents):
     sentence = models.OneToOneField(Sentence, models.CASCADE, primary_key=True)
-    model_version = models.PositiveIntegerField(null=True)  # null: imported
+    source = models.CharField(
+        max_length=10, choices=SuggestionSource, default=SuggestionSource.MODEL
+    )
+    model_version = models.PositiveIntegerField(null=True)  # null: no model of the project made it
     near_misses = models.JSONField(null=True)  # events that the editor offers, but does not mark
     reason = models.CharField(max_length=200, blank=True)  # why the sentence has its rank
 
@@ -67,15 +79,18 @@ class Assignment(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     expires_at = models.DateTimeField()
     submitted_at = models.DateTimeField(null=True)
+    revision = models.PositiveIntegerField(default=0)  # counts drafts, answers, skips and undos
+    last_key = models.CharField(max_length=100, blank=True)  # of the write that made the revision
 
     schema_version = models.PositiveIntegerField()  # of the suggestion and its near misses
     suggestion = models.JSONField(null=True)  # a copy of what was on show
+    suggestion_source = models.CharField(max_length=10, choices=SuggestionSource, blank=True)
     near_misses = models.JSONField(null=True)
     model_version = models.PositiveIntegerField(null=True)
     assisted = models.BooleanField(default=False)  # saw a suggestion, here or anywhere else
     lane = models.PositiveSmallIntegerField(default=0)
     reason = models.CharField(max_length=300, blank=True)  # why the sentence was offered
-    draft = models.JSONField(null=True)  # its `events` and their `schema_version`
+    draft = models.JSONField(null=True)  # `events`, `schema_version`, `note` and `state`
 
     answer = models.ForeignKey(  # the latest annotation, which is the one that counts
         "Annotation", models.PROTECT, null=True, related_name="+", db_index=False
@@ -87,6 +102,11 @@ class Assignment(models.Model):
             models.Index(fields=["project", "state", "expires_at"], name="assignment_lease"),
             models.Index(
                 fields=["user", "project", "state", "submitted_at"], name="assignment_own"
+            ),
+            models.Index(
+                fields=["user", "project", "state", "queue"],
+                condition=Q(draft__isnull=False),
+                name="assignment_drafts",
             ),
         ]
         constraints = [
@@ -169,6 +189,7 @@ class Label(StoredEvents):
     source = models.CharField(max_length=12, choices=Source)
     assisted = models.BooleanField(default=False)  # an annotator started from a suggestion
     note = models.TextField(blank=True)  # the adjudicator's or auditor's
+    decided_by = loose_key(Assignment)  # the adjudication or audit that had the last word on it
     at = models.DateTimeField()
 
     objects = LabelQuerySet.as_manager()
@@ -201,6 +222,8 @@ class Audit(models.Model):
     random = models.BooleanField()  # only the random ones estimate the errors left
     reason = models.CharField(max_length=300)
     changed = models.BooleanField(null=True)  # null: still waiting
+    assignment = loose_key(Assignment)  # the one that answered it
+    label = models.JSONField(null=True)  # as it was before, so that a correction can bring it back
 
 
 class Bar(models.Model):

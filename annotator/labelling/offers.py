@@ -12,7 +12,7 @@ from annotator.projects.access import active_members
 from annotator.projects.models import Member, Project, Role
 from extraction.selection.shares import CONTROL_SHARE, HELD_OUT_SHARE
 
-_GOLDEN = 0.6180339887498949
+_GOLDEN = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio: a float is too coarse for large ids
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ def _head(
 def _lanes(eligibility: Eligibility, queue: str) -> Iterator[Lane | None]:
     """Multiples of the golden ratio spread evenly, so each lane's share is steady, not lucky."""
     yield None
-    turn = 1 - (_latest_assignment.first() or 0) * _GOLDEN % 1
+    turn = 1 - (_latest_assignment.first() or 0) * _GOLDEN % 2**64 / 2**64
     due = Lane.CONTROL if turn < HELD_OUT_SHARE + CONTROL_SHARE else Lane.CHOSEN
     for lane in dict.fromkeys([Lane.HELD_OUT if turn < HELD_OUT_SHARE else due, *Lane]):
         # Walking a whole lane only to refuse each sentence would be slow.

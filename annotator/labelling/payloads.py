@@ -1,19 +1,20 @@
 """What a person is sent with an assignment: all that they may see, and nothing more."""
 
+import json
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, TypedDict
 
 from django.utils.crypto import salted_hmac
 
-from annotator.corpus.models import Stage
-from annotator.labelling.answers import is_correctable
+from annotator.labelling.answers import retired_names, why_final
 from annotator.labelling.context import context_of
-from annotator.labelling.models import Assignment, Label, Queue, State
-from annotator.labelling.settling import answer_of, blind_answers
-from annotator.projects.models import Project
+from annotator.labelling.models import Assignment, Queue, State
+from annotator.labelling.revisions import token_of
+from annotator.labelling.settling import answer_of, audited_label, blind_answers
+from annotator.projects.models import Member
 from annotator.projects.versions import Translator
-from extraction.events import Event, EventJson, events_to_json
+from extraction.events import Event, EventJson, events_from_json, events_to_json
 from extraction.words import word_spans
 
 
@@ -37,18 +38,25 @@ class SentenceJson(TypedDict):
 class AnswerJson(TypedDict):
     events: list[EventJson]
     verdict: str
+    note: str
 
 
 class AssignmentJson(TypedDict):
     id: int
     queue: Queue
     state: State
+    revision: int  # rises with each stored draft, answer, skip or undo
+    last_key: str  # the `key` of the write that made this revision
+    token: str  # ties a write to this sentence
     expires_at: datetime
     schema_version: int
     sentence: SentenceJson
     suggestion: list[EventJson] | None
     near_misses: list[EventJson]  # the model's less likely events, which come with a suggestion
     draft: list[EventJson] | None
+    draft_note: str
+    draft_state: Any
+    retired: list[str]  # types and roles that the schema has taken from the draft or the answer
     answers: list[list[EventJson]] | None
     label: list[EventJson] | None
     reason: str
@@ -56,12 +64,12 @@ class AssignmentJson(TypedDict):
     correctable: bool
 
 
-def assignments_json(project: Project, assignments: Sequence[Assignment]) -> list[AssignmentJson]:
-    translator = Translator(project)
-    return [_assignment_json(assignment, translator) for assignment in assignments]
+def assignments_json(member: Member, assignments: Sequence[Assignment]) -> list[AssignmentJson]:
+    translator = Translator(member.project)
+    return [_assignment_json(member, assignment, translator) for assignment in assignments]
 
 
-def _assignment_json(assignment: Assignment, names: Translator) -> AssignmentJson:
+def _assignment_json(member: Member, assignment: Assignment, names: Translator) -> AssignmentJson:
     sentence, queue = assignment.sentence, Queue(assignment.queue)
     context = context_of(sentence)
 
@@ -72,6 +80,9 @@ def _assignment_json(assignment: Assignment, names: Translator) -> AssignmentJso
         "id": assignment.pk,
         "queue": queue,
         "state": State(assignment.state),
+        "revision": assignment.revision,
+        "last_key": assignment.last_key,
+        "token": token_of(assignment),
         "expires_at": assignment.expires_at,
         "schema_version": names.project.schema_version,
         "sentence": {
@@ -91,26 +102,42 @@ def _assignment_json(assignment: Assignment, names: Translator) -> AssignmentJso
         "suggestion": None,
         "near_misses": shown(names.events(assignment.near_misses or (), assignment.schema_version)),
         "draft": None,
+        "draft_note": "",
+        "draft_state": None,
+        "retired": [],
         "answers": None,
         "label": None,
         "reason": assignment.reason if queue == Queue.AUDIT else "",
         "answer": None,
-        "correctable": is_correctable(assignment, sentence),
+        "correctable": why_final(assignment, member) is None,
     }
     if assignment.suggestion is not None:
         result["suggestion"] = shown(names.events(assignment.suggestion, assignment.schema_version))
+
+    def own_marks(stored: list[EventJson], version: int) -> Any:
+        events = events_from_json(stored)
+        result["retired"] = retired_names(events, version, names)
+        return shown(names.translate(events, version))
+
+    if answer := assignment.answer:
+        events = own_marks(answer.events, answer.schema_version)
+        result["answer"] = {"events": events, "verdict": answer.verdict, "note": answer.note}
     if draft := assignment.draft:
-        result["draft"] = shown(names.events(draft["events"], draft["schema_version"]))
-    if assignment.answer is not None:
-        events = shown(answer_of(assignment, names))
-        result["answer"] = {"events": events, "verdict": assignment.answer.verdict}
-    if (assignment.state, assignment.round) == (State.LEASED, sentence.round):
-        if queue == Queue.ADJUDICATE and sentence.stage == Stage.ADJUDICATE:
+        result["draft"] = own_marks(draft["events"], draft["schema_version"])
+        result["draft_note"] = draft.get("note", "")
+        result["draft_state"] = json.loads(draft.get("state", "null"))
+    held = (assignment.state, assignment.round, queue) == (
+        State.LEASED,
+        sentence.round,
+        sentence.stage,
+    )
+    if held or result["correctable"]:
+        if queue == Queue.ADJUDICATE:
             answers = sorted(blind_answers(sentence), key=_secret_order)
-            result["answers"] = [shown(answer_of(answer, names)) for answer in answers]
+            result["answers"] = [shown(answer_of(each, names)) for each in answers]
         elif queue == Queue.AUDIT:
-            label = Label.objects.get(sentence=sentence)
-            result["label"] = shown(names.events(label.events, label.schema_version))
+            label = audited_label(assignment)
+            result["label"] = shown(names.events(label["events"], label["schema_version"]))
     return result
 
 

@@ -14,7 +14,7 @@ from annotator.corpus.models import Sentence, Stage
 from annotator.labelling import leases
 from annotator.labelling.answers import answers_in
 from annotator.labelling.blindness import reveal
-from annotator.labelling.models import Assignment, Queue
+from annotator.labelling.models import Assignment, Queue, Source
 from annotator.labelling.offers import Eligibility, first_offer
 from annotator.labelling.payloads import AssignmentJson, assignments_json
 from annotator.labelling.settling import answer_of
@@ -51,6 +51,7 @@ class OverruledJson(TypedDict):
     words: list[tuple[int, int]]  # each one's start and end
     mine: list[EventJson]
     accepted: list[EventJson]
+    source: Source
     note: str
     at: datetime
 
@@ -65,10 +66,10 @@ class WorkView(ProjectView):
             raise PermissionDenied("Pass the practice first.")
         if queue in (Queue.ADJUDICATE, Queue.AUDIT) and self.project.reserve_adjudication:
             require(self.member, Role.ADJUDICATOR)
-        return assignments_json(self.project, leases.hold(self.member, queue, count))
+        return assignments_json(self.member, leases.hold(self.member, queue, count))
 
     def answered(self) -> QuerySet[Assignment]:
-        return answers_in(self.project).filter(user=self.user).order_by("-submitted_at")
+        return answers_in(self.project).filter(user=self.user).order_by("-answer_id")
 
 
 names_a_queue = extend_schema(
@@ -126,7 +127,7 @@ class Answers(WorkView):
     def get(self, request: Request, slug: str) -> Response:
         """Your 50 latest answers, newest first."""
         latest = list(self.answered().select_related("sentence", "answer")[:RECENT])
-        return Response(assignments_json(self.project, latest))
+        return Response(assignments_json(self.member, latest))
 
 
 class Overruled(WorkView):
@@ -153,6 +154,7 @@ class Overruled(WorkView):
                     "accepted": events_to_json(
                         names.events(label.events, label.schema_version), text
                     ),
+                    "source": label.source,
                     "note": label.note,
                     "at": label.at,
                 }

@@ -3,15 +3,17 @@
 import random
 from collections.abc import Sequence
 
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotator.corpus.models import Sentence, Stage
 from annotator.labelling.labels import store_labels
 from annotator.labelling.models import Assignment, Audit, Label, Pair, Queue, Source, State, Verdict
-from annotator.labelling.slots import holders, move, set_holders
+from annotator.labelling.slots import holders
+from annotator.labelling.stages import move, set_holders
 from annotator.projects.models import Project
 from annotator.projects.versions import Translator
-from extraction.events import Event, same_events
+from extraction.events import Event, Json, same_events
 from extraction.quality.parts import agreement_parts
 from extraction.scoring import Counts, score
 
@@ -36,17 +38,29 @@ def blind_answers(sentence: Sentence) -> list[Assignment]:
 
 
 def settle(project: Project, sentence: Sentence, assignment: Assignment) -> None:
+    """Apply a new or corrected answer to its locked sentence."""
     assert assignment.answer is not None
     if assignment.queue == Queue.FILTER:
         move(sentence, AFTER_VERDICT[assignment.answer.verdict])
     elif assignment.queue == Queue.ANNOTATE:
-        sentence.stage = Stage.ANNOTATE  # someone working alone may correct an accepted one
+        if sentence.stage == Stage.ACCEPTED:  # someone who works alone is correcting it
+            move(sentence, Stage.ANNOTATE)
         advance(project, sentence)
     else:
         events = answer_of(assignment, Translator(project))
-        rule = _audit if assignment.queue == Queue.AUDIT else _adjudicate
-        rule(project, sentence, events, assignment.answer.note)
+        if assignment.queue == Queue.AUDIT:
+            _audit(project, sentence, events, assignment)
+        else:
+            _decide(project, events, Source.ADJUDICATED, assignment.answer.note, assignment)
         move(sentence, Stage.ACCEPTED)
+
+
+def audited_label(assignment: Assignment) -> Json:
+    """The label that an audit is about, as it was before the auditor answered."""
+    if assignment.answer_id and (audit := _audits(assignment, changed__isnull=False).first()):
+        return dict(audit.label or {})
+    label = Label.objects.values("events", "schema_version", "source", "note")
+    return dict(label.get(sentence=assignment.sentence_id))
 
 
 def advance(project: Project, sentence: Sentence) -> None:
@@ -94,26 +108,39 @@ def _compare(
     )
 
 
-def _adjudicate(project: Project, sentence: Sentence, events: Sequence[Event], note: str) -> None:
-    _overrule(project, sentence, events, Source.ADJUDICATED, note)
-
-
-def _audit(project: Project, sentence: Sentence, events: Sequence[Event], note: str) -> None:
-    label = Label.objects.get(sentence=sentence)
-    standing = Translator(project).events(label.events, label.schema_version)
-    changed = not same_events(events, standing)
-    sentence.audits.filter(changed=None).update(changed=changed)
-    if changed:
-        _overrule(project, sentence, events, Source.AUDITED, note)
-
-
-def _overrule(
-    project: Project, sentence: Sentence, events: Sequence[Event], source: Source, note: str
+def _audit(
+    project: Project, sentence: Sentence, events: Sequence[Event], assignment: Assignment
 ) -> None:
+    assert assignment.answer is not None
+    label = audited_label(assignment)
+    before = Translator(project).events(label["events"], label["schema_version"])
+    changed, was_changed = (
+        not same_events(events, before),
+        _audits(assignment, changed=True).exists(),
+    )
+    audits = sentence.audits.filter(Q(changed=None) | Q(assignment=assignment))
+    audits.update(changed=changed, assignment=assignment, label=label)
+    if changed:
+        _decide(project, events, Source.AUDITED, assignment.answer.note, assignment)
+    elif was_changed:
+        _decide(project, before, label["source"], label["note"], assignment)
+    else:
+        Label.objects.filter(sentence=sentence).update(decided_by=assignment)
+
+
+def _audits(assignment: Assignment, **conditions: object) -> QuerySet[Audit]:
+    return assignment.sentence.audits.filter(assignment=assignment, **conditions)
+
+
+def _decide(
+    project: Project, events: Sequence[Event], source: Source, note: str, by: Assignment
+) -> None:
+    """Accept a third person's events, and mark the blind answers that differ from them."""
     translator = Translator(project)
-    answers = blind_answers(sentence)
+    answers = blind_answers(by.sentence)
     for assignment in answers:
         assignment.overruled = not same_events(events, answer_of(assignment, translator))
         assignment.save(update_fields=["overruled"])
     assisted = any(assignment.assisted for assignment in answers)
-    store_labels(project, [(sentence, events)], source, assisted=assisted, note=note)
+    labels = [(by.sentence, events)]
+    store_labels(project, labels, source, assisted=assisted, note=note, decided_by=by)

@@ -1,4 +1,4 @@
-"""Keeps a sentence's stage and slot count true to its assignments.
+"""The locks on members and sentences, and who holds a sentence's slots.
 
 Every writer locks the sentence's row first, and a person's membership before that if it needs both.
 """
@@ -26,14 +26,9 @@ def holders(sentence: Sentence) -> list[Assignment]:
     return _holders(sentence.pk, sentence.round, queue=sentence.stage)
 
 
-def set_holders(sentence: Sentence, users: list[int]) -> None:
-    sentence.taken, sentence.holder = len(users), users[0] if len(users) == 1 else 0
-    sentence.save(update_fields=["stage", "round", "taken", "holder"])
-
-
 def move(sentence: Sentence, stage: Stage) -> None:
-    sentence.stage = stage
-    set_holders(sentence, [])
+    sentence.stage, sentence.taken, sentence.holder = stage, 0, 0
+    sentence.save(update_fields=["stage", "taken", "holder"])
 
 
 def end_leases(sentence: Sentence) -> None:

@@ -8,6 +8,7 @@ urlpatterns = [
     path("api/assignments/<int:id>/submit", api.SubmitAnswer.as_view()),
     path("api/assignments/<int:id>/draft", api.SaveDraft.as_view()),
     path("api/assignments/<int:id>/skip", api.Skip.as_view()),
+    path("api/assignments/<int:id>/resume", api.Resume.as_view()),
     path("api/assignments/<int:id>/release", api.Release.as_view()),
     path("api/assignments/<int:id>/flag", api.RaiseFlag.as_view()),
     path("api/assignments/<int:id>", api.OneAssignment.as_view()),

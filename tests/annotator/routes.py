@@ -36,6 +36,7 @@ ROUTES = {
         POST /api/assignments/{assignment}/submit
         PUT /api/assignments/{assignment}/draft
         POST /api/assignments/{assignment}/skip
+        POST /api/assignments/{assignment}/resume
         POST /api/assignments/{assignment}/release
         POST /api/assignments/{assignment}/flag
     """,

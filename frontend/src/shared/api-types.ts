@@ -5,6 +5,15 @@
  */
 export type Queue = "adjudicate" | "annotate" | "audit" | "filter";
 export type State = "expired" | "leased" | "skipped" | "submitted";
+export type RefusalCode =
+  | "answered"
+  | "must_practise"
+  | "not_blind"
+  | "schema_changed"
+  | "slot_gone"
+  | "stale"
+  | "too_late"
+  | "wrong_sentence";
 export type Split = "dev" | "test" | "train";
 /**
  * Each role may do all that the ones before it may.
@@ -14,9 +23,15 @@ export type JobState = "cancelled" | "done" | "failed" | "queued" | "running";
 export type Kind =
   "action" | "cue" | "dialogue" | "heading" | "other" | "parenthetical" | "transition";
 export type Outcome = "imported" | "refused" | "repeated" | "skipped" | "titles";
+export type Source = "adjudicated" | "agreed" | "audited" | "imported" | "single";
 
 export interface AliasNameRequest {
   name: string;
+}
+export interface BasisRequest {
+  revision?: number;
+  token?: string;
+  key?: string;
 }
 export interface ChangeFormRequest {
   /**
@@ -59,8 +74,13 @@ export interface CommentRequest {
   comment: string;
 }
 export interface DraftRequest {
+  revision?: number;
+  token?: string;
+  key?: string;
   events: EventJson[];
+  note?: string;
   schema_version?: number;
+  state?: unknown;
 }
 export interface EventJson {
   arguments: ArgumentJson[];
@@ -295,6 +315,9 @@ export interface PracticeSubmitRequest {
   sentence: number;
   events: EventJson[];
 }
+export interface ReleasingRequest {
+  ahead?: boolean;
+}
 export interface RetrainFormRequest {
   /**
    * Start from the live model.
@@ -342,8 +365,21 @@ export interface SheetRequestRequest {
   format?: "xlsx" | "csv";
   suggestions?: boolean;
 }
-export interface SubmitRequest {
+export interface SkippingRequest {
+  revision?: number;
+  token?: string;
+  key?: string;
   events?: EventJson[];
+  note?: string;
+  schema_version?: number;
+  state?: unknown;
+}
+export interface SubmitRequest {
+  revision?: number;
+  token?: string;
+  key?: string;
+  events?: EventJson[];
+  note?: string;
   schema_version?: number;
   /**
    * * `keep` - keep
@@ -352,8 +388,6 @@ export interface SubmitRequest {
    */
   verdict?: "keep" | "no_event" | "unusable";
   seconds?: number;
-  note?: string;
-  key?: string;
 }
 export interface SuspectCountRequest {
   count?: number;
@@ -426,6 +460,7 @@ export interface PairJson {
 }
 export interface AnswerJson {
   events: EventJson[];
+  note: string;
   verdict: string;
 }
 export interface AssignmentJson {
@@ -433,16 +468,22 @@ export interface AssignmentJson {
   answers: EventJson[][] | null;
   correctable: boolean;
   draft: EventJson[] | null;
+  draft_note: string;
+  draft_state: unknown;
   expires_at: string;
   id: number;
   label: EventJson[] | null;
+  last_key: string;
   near_misses: EventJson[];
   queue: Queue;
   reason: string;
+  retired: string[];
+  revision: number;
   schema_version: number;
   sentence: SentenceJson;
   state: State;
   suggestion: EventJson[] | null;
+  token: string;
 }
 export interface SentenceJson {
   after: string[];
@@ -458,6 +499,13 @@ export interface MatchJson {
   end: number;
   start: number;
   type: string;
+}
+export interface AssignmentRefusalJson {
+  code: RefusalCode;
+  current: AssignmentJson | null;
+  detail: string;
+  events?: EventJson[];
+  retired?: string[];
 }
 export interface AuditsJson {
   chosen: Outcomes;
@@ -895,6 +943,7 @@ export interface OverruledJson {
   id: number;
   mine: EventJson[];
   note: string;
+  source: Source;
   text: string;
   words: [number, number][];
 }
@@ -1080,6 +1129,10 @@ export interface ResultsJson {
   sentences: FoundJson[];
   total: number;
 }
+export interface SavedJson {
+  revision: number;
+  state: State;
+}
 export interface SchemaState {
   added_types: string[];
   schema_version: number;
@@ -1134,6 +1187,10 @@ export interface StuckListJson {
   pages: number;
   sentences: StuckJson[];
   total: number;
+}
+export interface SubmittedJson {
+  id: number;
+  revision: number;
 }
 export interface TemplateJson {
   id: number;

@@ -123,7 +123,7 @@ def test_taking_and_answering_cost_a_fixed_number_of_queries(
     ann.answer()
     with CaptureQueriesContext(connection) as taking:
         assignment = ann.next()
-    assert len(taking) <= 17  # one more than usual when the lane that is due is empty
+    assert len(taking) <= 18  # one more than usual when the lane that is due is empty
     with django_assert_num_queries(13):
         ann.submit(assignment)
 

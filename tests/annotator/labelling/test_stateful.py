@@ -20,7 +20,7 @@ from annotator.labelling.blindness import reveal
 from annotator.labelling.models import Annotation, Assignment, Label
 from annotator.labelling.rounds import send_back
 from annotator.labelling.slots import holders
-from tests.support import EXAMPLE, SHOOTS, add_sentences, suggest
+from tests.support import EXAMPLE, SHOOTS, add_sentences, suggest, with_words
 
 PEOPLE = st.integers(0, 3)
 ANSWERS = st.sampled_from([[], [SHOOTS]])
@@ -100,7 +100,7 @@ class Protocol(RuleBasedStateMachine):
     @invariant()
     def rules_hold(self):
         submitted = Assignment.objects.filter(state="submitted").select_related("answer")
-        assert {a.pk: a.answer.events for a in submitted} == self.acknowledged
+        assert {a.pk: with_words(a.answer.events) for a in submitted} == self.acknowledged
         rounds = defaultdict(lambda: defaultdict(list))
         for assignment in submitted:
             rounds[assignment.sentence_id, assignment.round][assignment.queue].append(assignment)
