@@ -19,6 +19,7 @@ class Visibility(models.IntegerChoices):
     LIVE = 0
     IMPORTING = 1
     ARCHIVED = 2
+    REMOVED = 3  # a sentence that a correction took out of its script, kept for its history
 
 
 class Stage(models.TextChoices):
@@ -54,7 +55,7 @@ class Lane(models.IntegerChoices):
 def has_live_sentence(project: Project) -> models.Q:
     """For rows that have a `sentence`. Leaving out the few others is quicker than joining all."""
     hidden = Sentence.objects.filter(
-        project=project, visibility__in=(Visibility.IMPORTING, Visibility.ARCHIVED)
+        project=project, visibility__in=set(Visibility.values) - {Visibility.LIVE}
     )
     if connection.vendor == "postgresql":  # its NOT IN turns quadratic when the list is long
         return ~models.Q(models.Exists(hidden.filter(pk=models.OuterRef("sentence"))))
@@ -66,6 +67,15 @@ def loose_key(to: "type[models.Model] | str") -> Any:
     return models.ForeignKey(
         to, models.DO_NOTHING, null=True, db_index=False, db_constraint=False, related_name="+"
     )
+
+
+class CorpusRevision(models.Model):
+    """Counts the changes to a project's sentences, so that workers can tell when to look again."""
+
+    project = models.OneToOneField(
+        Project, models.CASCADE, primary_key=True, related_name="corpus_revision"
+    )
+    number = models.PositiveBigIntegerField(default=0)
 
 
 class Film(models.Model):

@@ -1,9 +1,11 @@
 """A script's rows are written out of sight, then shown, so a failed import leaves nothing."""
 
 import django.dispatch
+from django.db import transaction
+from django.db.models import F
 
 from annotator.core.rows import among, paced
-from annotator.corpus.models import Script, Sentence, Visibility
+from annotator.corpus.models import CorpusRevision, Script, Sentence, Visibility
 
 # Sent with `project` once an import's scripts are live, for the apps that come after this one.
 sentences_arrived = django.dispatch.Signal()
@@ -13,6 +15,16 @@ def set_visibility(script: Script, visibility: Visibility) -> None:
     """Move a script's sentences in short transactions. Safe to repeat after a crash."""
     Script.objects.filter(pk=script.pk).update(visibility=visibility)
     script.visibility = visibility
-    ids = list(script.sentences.exclude(visibility=visibility).values_list("id", flat=True))
-    for chunk in paced(ids):
-        Sentence.objects.filter(pk__in=among(chunk)).update(visibility=visibility)
+    moving = script.sentences.exclude(visibility__in=(visibility, Visibility.REMOVED))
+    for chunk in paced(list(moving.values_list("id", flat=True))):
+        with transaction.atomic():
+            Sentence.objects.filter(pk__in=among(chunk)).update(visibility=visibility)
+            note_corpus_change(script.project_id)
+
+
+def note_corpus_change(project_id: int) -> None:
+    """Call it last in each transaction that adds, removes or moves live sentences."""
+    revision = CorpusRevision.objects.filter(pk=project_id)
+    if not revision.update(number=F("number") + 1):
+        CorpusRevision.objects.bulk_create([CorpusRevision(pk=project_id)], ignore_conflicts=True)
+        revision.update(number=F("number") + 1)

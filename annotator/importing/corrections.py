@@ -14,7 +14,7 @@ from annotator.core import rows
 from annotator.core.errors import ConflictError
 from annotator.corpus.models import Origin, Paragraph, Script, Sentence, Stage, Visibility
 from annotator.corpus.placing import project_screen
-from annotator.corpus.visibility import sentences_arrived
+from annotator.corpus.visibility import note_corpus_change, sentences_arrived
 from annotator.importing.repeats import originals, place_once, settle
 from annotator.importing.storing import labelled_kinds, new_scene, new_sentence
 from annotator.importing.turns import import_turn
@@ -110,6 +110,7 @@ def follow_dialogue_setting(project: Project, progress: Progress) -> None:
                 digests = list(spoken.values_list("digest", flat=True))
                 rows.delete(spoken.exclude(touched()))
                 settle(project, digests, screen)
+            note_corpus_change(project.pk)
     sentences_arrived.send(Script, project=project)
 
 
@@ -123,6 +124,7 @@ def _correcting(paragraph: Paragraph, action: str, by: User | None) -> Iterator[
             raise ConflictError("This script is archived. Restore it first.")
         yield screen
         record(project, action, by=by, script=paragraph.script_id, paragraph=paragraph.pk)
+        note_corpus_change(project.pk)
     sentences_arrived.send(Script, project=project)
 
 

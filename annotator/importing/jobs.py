@@ -1,9 +1,7 @@
 from collections import Counter
+from pathlib import Path
 
-from django.core.files.storage import default_storage
-
-from annotator.core.files import fetched
-from annotator.importing import uploads
+from annotator.core.files import fetched_upload
 from annotator.importing.corrections import follow_dialogue_setting
 from annotator.importing.films import Details
 from annotator.importing.importer import Importer
@@ -12,6 +10,7 @@ from annotator.importing.models import Report
 from annotator.jobs.kinds import Run, job_kind
 from annotator.jobs.models import JobQueue
 from extraction.events import Json
+from extraction.formats.brat_writer import INDEX
 
 
 @job_kind("import", JobQueue.LIGHT)
@@ -20,7 +19,7 @@ def import_upload(run: Run) -> Json:
         report.job = run.job
         report.save()
 
-    upload, reports = run.arguments["upload"], Report.objects.filter(job=run.job)
+    reports = Report.objects.filter(job=run.job)
     importer = Importer(
         run.project,
         by=run.job.user,
@@ -29,14 +28,9 @@ def import_upload(run: Run) -> Json:
         progress=run.progress,
     )
     done = set(reports.values_list("position", flat=True))
-    result: Json | None = run.job.result  # there already, if its worker died just after
-    with run.at_the_end(lambda: default_storage.delete(upload)):
-        if result is None:
-            with uploads.fetched(upload) as paths:
-                importer.run(paths, tell, done)
-            result = dict(Counter(reports.values_list("outcome", flat=True)))
-            run.save(result=result)
-    return result
+    with fetched_upload(run.arguments["upload"]) as paths:
+        importer.run(paths, tell, done)
+    return dict(Counter(reports.values_list("outcome", flat=True)))
 
 
 @job_kind("dialogue", JobQueue.LIGHT)
@@ -48,17 +42,21 @@ def follow_dialogue(run: Run) -> Json:
 
 @job_kind("preview labels", JobQueue.LIGHT)
 def preview_job(run: Run) -> Json:
-    with fetched(run.arguments["files"]) as paths:
-        outcome = preview_labels(run.project, paths, **_options(run))
+    with fetched_upload(run.arguments["files"]) as paths:
+        outcome = preview_labels(run.project, **_arguments(run, paths))
     return {**outcome.to_json(), "samples": outcome.samples}
 
 
 @job_kind("import labels", JobQueue.LIGHT)
 def import_job(run: Run) -> Json:
-    with fetched(run.arguments["files"]) as paths:
-        return import_labels(run.project, paths, by=run.job.user, **_options(run)).to_json()
+    with fetched_upload(run.arguments["files"]) as paths:
+        return {**import_labels(run.project, by=run.job.user, **_arguments(run, paths)).to_json()}
 
 
-def _options(run: Run) -> Json:
-    given = run.arguments
-    return {"accept": given["accept"], "format": given["format"], "progress": run.progress}
+def _arguments(run: Run, paths: list[Path]) -> Json:
+    return {
+        "paths": [path for path in paths if path.name != INDEX],  # it is read beside the .ann files
+        "accept": run.arguments["accept"],
+        "format": run.arguments["format"],
+        "progress": run.progress,
+    }

@@ -2,13 +2,13 @@ from typing import Any
 
 from django.db import transaction
 from rest_framework import serializers
-from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.core.api import checked, documented
 from annotator.core.errors import ConflictError
-from annotator.core.files import keep_uploads
+from annotator.core.files import keep_upload
+from annotator.core.uploads import UploadParser
 from annotator.importing.jobs import import_job, preview_job
 from annotator.jobs.api import JobJson, job_json
 from annotator.jobs.models import JobState
@@ -25,7 +25,7 @@ class LabelUpload(serializers.Serializer[Any]):
 
 
 class LabelImports(ProjectView):
-    parser_classes = (MultiPartParser,)
+    parser_classes = [UploadParser]
 
     @documented({202: JobJson}, body=LabelUpload)
     def post(self, request: Request, slug: str) -> Response:
@@ -34,7 +34,7 @@ class LabelImports(ProjectView):
         job = preview_job.start(
             self.project,
             by=self.user,
-            files=keep_uploads(given["files"]),
+            files=keep_upload(given["files"]),
             accept=given["labels"] == "accepted",
             format=given["format"] or None,
         )

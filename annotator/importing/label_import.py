@@ -6,7 +6,7 @@ from pathlib import Path
 
 from annotator.accounts.models import User
 from annotator.corpus.models import Film, Script, Visibility
-from annotator.corpus.visibility import sentences_arrived, set_visibility
+from annotator.corpus.visibility import note_corpus_change, sentences_arrived, set_visibility
 from annotator.importing.films import next_split, split_counts, title_from
 from annotator.importing.label_matching import CHUNK, Effect, Step, steps
 from annotator.importing.label_report import Outcome, Survey
@@ -52,6 +52,7 @@ def import_labels(
         work.write(outcome, name, by)
     counts = {effect.value: count for effect, count in outcome.effects.items()}
     record(project, "imported labels", by=by, files=name, **counts)
+    note_corpus_change(project.pk)
     sentences_arrived.send(sender=Script, project=project)
     return outcome
 

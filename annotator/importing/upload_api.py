@@ -6,8 +6,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.core.api import checked, documented
+from annotator.core.files import keep_upload
+from annotator.core.uploads import UploadParser
 from annotator.corpus.models import Split
-from annotator.importing import uploads
 from annotator.importing.jobs import import_upload
 from annotator.importing.models import Report, ReportJson
 from annotator.jobs.api import JobJson, job_json
@@ -23,13 +24,13 @@ class UploadForm(serializers.Serializer[Any]):
 
 
 class Upload(ProjectView):
-    parser_classes = [uploads.UploadParser]
+    parser_classes = [UploadParser]
 
     @documented({202: JobJson}, body=UploadForm)
     def post(self, request: Request, slug: str) -> Response:
         """Import scripts, sentences, zips of them and a sheet of titles, in a job."""
         form = checked(UploadForm, request)
-        upload, skip_screening = uploads.keep(form.pop("files")), form.pop("skip_screening")
+        upload, skip_screening = keep_upload(form.pop("files")), form.pop("skip_screening")
         with transaction.atomic():
             job = import_upload.start(
                 self.project,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from extraction.errors import InputError
-from extraction.events import Event, Json, Sentence
+from extraction.events import SPLITS, Event, Json, Sentence
 from extraction.formats import doccano, duee, label_studio, textee
 from extraction.formats.brat_reader import BratReader
 from extraction.formats.entries import Context, Entry
@@ -41,6 +41,7 @@ class Row:
     settled: bool  # false when the file holds no final answer for it
     format: str
     where: str
+    split_is_guessed: bool = False
 
 
 def read_rows(
@@ -146,11 +147,17 @@ class _Checker:
                 sentence = replace(sentence, events=tuple(events))
             if len(sentence.events) < len(entry.raw.get("events") or ()):
                 lose("event left out, because it repeats another")
-            split = source.split or split_named(sentence.extra.get("split"))
+            own = split_named(sentence.extra.get("split"))
+            split = own or source.split
+            if own and source.split not in (None, own) and not source.split_is_guessed:
+                # Both are meant, so take the one that is safer from training.
+                split = max(own, str(source.split), key=SPLITS.index)
+                lose(f"row put in {split}: it says {own}, and its file {source.split}")
             key, content = (split, sentence.document, sentence.id), hash(sentence)
             if key not in self.seen:
                 self.seen[key] = content
-                return Row(sentence, split, entry.settled, kind, where)
+                guessed = not own and source.split_is_guessed
+                return Row(sentence, split, entry.settled, kind, where, guessed)
             if self.seen[key] != content:
                 raise InputError(f"An earlier, different row also has the id {sentence.id!r}.")
             lose("row left out, because it repeats an earlier one")

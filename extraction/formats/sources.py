@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,6 +27,12 @@ class Source:
     path: Path
     name: str  # as problems name it
     split: str | None
+
+    @cached_property
+    def split_is_guessed(self) -> bool:
+        """The split is only a word in a longer name, as in `bullet-train.jsonl`."""
+        names = self.path.stem, self.path.absolute().parent.name
+        return self.split not in map(split_named, names)
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import hashlib
 from annotator.accounts.models import User
 from annotator.corpus.models import Sentence
 from annotator.corpus.placing import project_screen, templates_of
-from annotator.corpus.visibility import sentences_arrived
+from annotator.corpus.visibility import note_corpus_change, sentences_arrived
 from annotator.importing.screening.figures import SCREENING, Tally
 from annotator.importing.screening.models import Report
 from annotator.importing.screening.proposals import propose
@@ -47,7 +47,8 @@ def screen_project(run: Run) -> Json:
         "proposals": propose(project, screen),
     }
     Report.objects.update_or_create(project=project, defaults=report)
-    if moved:
+    if moved or run.job.attempt > 1:
+        note_corpus_change(project.pk)
         sentences_arrived.send(None, project=project)
     return {"moved": moved, "superseded": False}
 
