@@ -3,7 +3,6 @@ from typing import Any, TypedDict
 from django.db import transaction
 from django.db.models import F
 from rest_framework import serializers
-from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -12,7 +11,8 @@ from annotator.browsing import attention
 from annotator.browsing.history import HistoryJson, history
 from annotator.browsing.search import ResultsJson, Search, results
 from annotator.core.api import checked, documented
-from annotator.corpus.models import Sentence, Stage, Visibility
+from annotator.corpus.lookup import live_sentences
+from annotator.corpus.models import Sentence, Stage
 from annotator.labelling import rounds
 from annotator.labelling.blindness import reveal
 from annotator.projects.access import ProjectView
@@ -38,6 +38,7 @@ class SentenceQuery(PageQuery):
     role = serializers.CharField(required=False, max_length=100)
     person = row_id(required=False)
     no_event = serializers.BooleanField(required=False)
+    labelled = serializers.BooleanField(required=False, help_text="It has an accepted label.")
 
 
 class SentenceIds(serializers.Serializer[Any]):
@@ -83,16 +84,11 @@ class Choices(ProjectView):
 
 class SentencesView(ProjectView):
     def sentence(self, id: int) -> Sentence:
-        return Sentence.objects.live(self.project).get(pk=id)
+        return live_sentences(self.project, [id])[0]
 
     def own(self, ids: list[int]) -> list[int]:
         """Checked first, so that a bad id changes nothing."""
-        live = Sentence.objects.by_id(self.project.pk).filter(
-            visibility=Visibility.LIVE, pk__in=ids
-        )
-        if strangers := set(ids) - set(live.values_list("pk", flat=True)):
-            raise NotFound(f"The project has no sentence {min(strangers)}.")
-        return sorted(set(ids))
+        return [sentence.pk for sentence in live_sentences(self.project, ids)]
 
 
 class OneSentence(SentencesView):

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from annotator.accounts.models import User
 from annotator.browsing.search import PAGE
-from annotator.browsing.showing import RowJson, open_up, rows_json
+from annotator.browsing.sentences import SentenceRowJson, reveal_unsealed, rows_json
 from annotator.corpus.models import has_live_sentence
 from annotator.labelling.models import Bar, Flag
 from annotator.labelling.stuck import stuck_sentences
@@ -21,13 +21,13 @@ from annotator.projects.models import Member, Project
 
 class FlagJson(TypedDict):
     id: int
-    sentence: RowJson
+    sentence: SentenceRowJson
     person: str
     at: datetime
     comment: str | None  # null: sealed
 
 
-class StuckJson(RowJson):
+class StuckJson(SentenceRowJson):
     skipped_by: list[str]
 
 
@@ -51,7 +51,7 @@ def open_flags(project: Project) -> QuerySet[Flag]:
 def flags_json(member: Member, page: int) -> FlagsJson:
     waiting = open_flags(member.project)
     flags = list(waiting.select_related("user").order_by("pk")[(page - 1) * PAGE : page * PAGE])
-    opened = open_up(member, {f.sentence_id for f in flags if f.user_id != member.user_id})
+    opened = reveal_unsealed(member, {f.sentence_id for f in flags if f.user_id != member.user_id})
     rows, total = rows_json([flag.sentence_id for flag in flags]), waiting.count()
     return {
         "total": total,

@@ -4,15 +4,18 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 
 from django.db import transaction
 
 from annotator.accounts.models import User
 from annotator.browsing.models import Alias
+from annotator.corpus.film_text import FilmText
 from annotator.corpus.models import Film
 from annotator.projects.log import record
 from extraction.errors import InputError
 from extraction.screenplay.conventions import speaker
+from extraction.screenplay.paragraphs import Kind
 from extraction.words import word_spans
 
 # Whom these mean changes from line to line, so they are never resolved.
@@ -76,6 +79,29 @@ class Cast:
             owners = self._parts.get(capitals[0], set())  # "Ames" for CAPTAIN AMES
             found = list(owners) if len(owners) == 1 else []
         return found
+
+
+def cast_of(film: Film, text: FilmText) -> Cast:
+    cues = (line.text for line in text.lines if line.kind == Kind.CUE)
+    return Cast(cues, dict(film.aliases.values_list("name", "character")))
+
+
+def check_names(film: Film, name: str, character: str) -> None:
+    """Refuse a name that the film lacks. A character who never speaks must have a capital."""
+    text = FilmText(film)
+    cast = cast_of(film, text)
+    known = {*cast.speeches, *cast.aliases}
+    for given, needs_capital in ((name, False), (character, True)):
+        if normal(given) in known or normal(given) in PRONOUNS:
+            continue
+        sought = _words(normal(given)) or (given,)
+        lines = (_words(line.text) for line in text.lines if sought[0] in normal(line.text))
+        runs = (words[n : n + len(sought)] for words in lines for n in range(len(words)))
+        found = (run for run in runs if tuple(map(str.upper, run)) == sought)
+        if not any(not (needs_capital and run[-1].islower()) for run in found):
+            close = get_close_matches(normal(given), known, n=1)
+            hint = f" Did you mean {close[0]}?" if close else ""
+            raise InputError(f"Nobody in this film is called “{given}”.{hint}")
 
 
 @transaction.atomic

@@ -6,11 +6,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.browsing.api import PageQuery, row_id
-from annotator.browsing.characters import add_alias, remove_alias
-from annotator.browsing.reader import ReaderJson, Wanted, read_film
+from annotator.browsing.characters import add_alias, check_names, remove_alias
+from annotator.browsing.reader import ReaderJson, ReaderOptions, read_film
 from annotator.core.api import checked, documented
 from annotator.core.searching import containing
-from annotator.corpus.models import Sentence, Stage, Visibility
+from annotator.corpus.film_text import FilmText
+from annotator.corpus.models import Film, Sentence, Visibility
 from annotator.labelling.blindness import note_suggestions_seen
 from annotator.labelling.models import Queue
 from annotator.projects.access import ProjectView
@@ -65,28 +66,41 @@ class Films(ProjectView):
             containing("title", given["q"]) | containing("genre", given["q"]),
         )
         start = (given["page"] - 1) * FILMS
-        page = films.order_by("title", "pk").values("id", "title", "genre", "split")
-        rows = {row["id"]: row for row in page[start : start + FILMS]}
-        tallies = live.filter(film__in=rows).values("film")
-        counts = {
-            row.pop("film"): row  # type: ignore[misc]
-            for row in tallies.annotate(
-                sentences=Count("pk"),
-                accepted=Count("pk", filter=Q(stage__in=(Stage.ACCEPTED, Stage.AUDIT))),
+        page = list(films.order_by("title", "pk")[start : start + FILMS])
+        tallies = (
+            live.filter(film__in=page)
+            .values_list("film")
+            .annotate(
+                Count("pk"),
+                Count("label"),
                 waiting=Count("pk", filter=Q(stage__in=set(Queue.values) - {Queue.AUDIT})),
+                files=Count("script", distinct=True),
             )
-        }
-        total = films.count()
-        listed = [{**row, **counts[pk]} for pk, row in rows.items() if pk in counts]
-        return Response({"total": total, "pages": -(-total // FILMS), "films": listed})
+        )
+        counts, total = {pk: rest for pk, *rest in tallies}, films.count()
+        listed = [_film_json(film, *counts[film.pk]) for film in page if film.pk in counts]
+        return Response(FilmsJson(total=total, pages=-(-total // FILMS), films=listed))
+
+
+def _film_json(film: Film, rows: int, accepted: int, waiting: int, files: int) -> FilmJson:
+    return {
+        "id": film.pk,
+        "title": film.title,
+        "genre": film.genre,
+        "split": film.split,
+        # Several files may hold the same sentences.
+        "sentences": rows if files == 1 else len(FilmText(film).entries),
+        "accepted": accepted,
+        "waiting": waiting,
+    }
 
 
 class OneFilm(ProjectView):
     @documented({200: ReaderJson}, query=ReaderQuery)
     def get(self, request: Request, slug: str, id: int) -> Response:
         """A film's events by scene, its characters, and a page of its script."""
-        wanted = Wanted(**checked(ReaderQuery, request))
-        return Response(read_film(self.member, self.project.films.get(pk=id), wanted))
+        options = ReaderOptions(**checked(ReaderQuery, request))
+        return Response(read_film(self.member, self.project.films.get(pk=id), options))
 
 
 class ShowSuggestions(ProjectView):
@@ -103,7 +117,9 @@ class Aliases(ProjectView):
     @documented({204: None}, body=NewAlias)
     def post(self, request: Request, slug: str, id: int) -> Response:
         """Make `name` mean `character`. If `name` is a character too, the two are merged."""
-        add_alias(self.project.films.get(pk=id), **checked(NewAlias, request), by=self.user)
+        film, given = self.project.films.get(pk=id), checked(NewAlias, request)
+        check_names(film, **given)
+        add_alias(film, **given, by=self.user)
         return Response(status=204)
 
 

@@ -1,11 +1,13 @@
 """Everything that has happened to one sentence."""
 
+import heapq
 from collections.abc import Iterator
 from datetime import datetime
+from operator import itemgetter
 from typing import Any, Literal, NotRequired, TypedDict, cast
 
-from annotator.browsing.showing import RowJson, open_up, rows_json, shown, standing_for
-from annotator.corpus.models import Sentence, Stage
+from annotator.browsing.sentences import SentenceRowJson, reveal_unsealed, rows_json
+from annotator.corpus.models import Sentence, Stage, Visibility
 from annotator.labelling.context import context_of
 from annotator.labelling.models import (
     Annotation,
@@ -13,16 +15,17 @@ from annotator.labelling.models import (
     Label,
     PastLabel,
     Queue,
+    Reopening,
     State,
     Suggestion,
 )
 from annotator.projects.models import Member
 from annotator.projects.versions import Translator
 from annotator.quality.models import PracticeSentence
-from extraction.events import EventJson
+from extraction.events import EventJson, events_to_json
 
 
-class EntryJson(TypedDict):
+class HistoryEntryJson(TypedDict):
     kind: Literal["filter", "annotate", "adjudicate", "audit", "label", "flag", "reopening"]
     at: datetime | None  # null, like `person`, while a third person has yet to decide
     person: str | None
@@ -35,7 +38,7 @@ class EntryJson(TypedDict):
     flag: NotRequired[int]  # while it is open
 
 
-class HistoryJson(RowJson):
+class HistoryJson(SentenceRowJson):
     heading: str
     before: list[str]
     after: list[str]
@@ -48,17 +51,17 @@ class HistoryJson(RowJson):
     audit_reason: str
     practice_note: str | None  # null: it is no practice sentence
     skipped_by: list[str]
-    entries: list[EntryJson]
+    entries: list[HistoryEntryJson]
 
 
 def history(member: Member, sentence: Sentence) -> HistoryJson:
-    reader = _Reader(member, sentence)
+    reader = _Entries(member, sentence)
     label = Label.objects.filter(sentence=sentence).first()
     entries = reader.entries(label)
     own = [e for e in entries if e["person"] == member.user.username]
     verdicts = [e for e in entries if e["kind"] == "filter" and not e["note"]]
     others = any(entry not in own and entry not in verdicts for entry in entries)
-    sealed = others and not open_up(member, [sentence.pk])
+    sealed = others and not reveal_unsealed(member, [sentence.pk])
     if sealed:  # even an earlier answer of one's own would tell whether it was overruled
         entries = [e for e in entries if e in verdicts or (e in own and "events" not in e)]
     label = None if sealed else label
@@ -93,33 +96,39 @@ def history(member: Member, sentence: Sentence) -> HistoryJson:
 def _original(member: Member, sentence: Sentence) -> int | None:
     if sentence.stage != Stage.DUPLICATE:
         return None
-    return standing_for(member.project, [sentence.text]).get(sentence.text)
+    twins = Sentence.objects.by_id(member.project_id).filter(
+        digest=sentence.digest, visibility=Visibility.LIVE
+    )
+    return twins.exclude(stage=Stage.DUPLICATE).values_list("pk", flat=True).last()
 
 
-class _Reader:
+class _Entries:
     def __init__(self, member: Member, sentence: Sentence) -> None:
         self.sentence, self.translator = sentence, Translator(member.project)
 
     def events(self, stored: list[EventJson], version: int) -> list[EventJson]:
-        return shown(self.translator.events(stored, version), self.sentence.text)
+        return events_to_json(self.translator.events(stored, version), self.sentence.text)
 
-    def entries(self, label: Label | None) -> list[EntryJson]:
-        """Oldest first."""
-        sentence = self.sentence
-        dated = [*self._labels(label), *self._comments()]
-        unnamed = []
+    def entries(self, label: Label | None) -> list[HistoryEntryJson]:
+        """Oldest first. Each list keeps its stored order, and times only interleave the lists."""
+        sentence, unnamed = self.sentence, []
+        steps = [
+            ((r.round, 0), self._reopening(r)) for r in sentence.reopenings.select_related("user")
+        ]
         annotations = Annotation.objects.filter(assignment__sentence=sentence)
-        for annotation in annotations.select_related("assignment__user").order_by("pk"):
+        for annotation in annotations.select_related("assignment__user"):
             assignment, entry = annotation.assignment, self._answer(annotation)
             disputed = sentence.stage == Stage.ADJUDICATE and assignment.round == sentence.round
             if not disputed or assignment.queue != Queue.ANNOTATE:
-                dated.append(entry)
+                steps.append(((assignment.round, annotation.pk), entry))
             elif annotation.pk == assignment.answer_id:
                 # The reader may be the third person, who must not know whose answer is whose.
                 unnamed.append(_entry("annotate", None, None, events=entry["events"]))
-        return sorted(dated, key=lambda entry: str(entry["at"])) + sorted(unnamed, key=str)
+        rounds = [entry for _, entry in sorted(steps, key=itemgetter(0))]
+        dated = heapq.merge(rounds, self._labels(label), self._flags(), key=itemgetter("at"))
+        return [*dated, *sorted(unnamed, key=str)]
 
-    def _answer(self, annotation: Annotation) -> EntryJson:
+    def _answer(self, annotation: Annotation) -> HistoryEntryJson:
         assignment = annotation.assignment
         counts = annotation.pk == assignment.answer_id
         tags = {
@@ -138,25 +147,26 @@ class _Reader:
             entry["suggestion"] = self.events(assignment.suggestion, assignment.schema_version)
         return entry
 
-    def _labels(self, label: Label | None) -> Iterator[EntryJson]:
-        past: list[Label | PastLabel] = list(self.sentence.past_labels.all())
+    def _labels(self, label: Label | None) -> Iterator[HistoryEntryJson]:
+        past: list[Label | PastLabel] = list(self.sentence.past_labels.order_by("pk"))
         for each in [*past, label] if label else past:
             tags = [each.source, *([] if each is label else ["replaced since"])]
             events = self.events(each.events, each.schema_version)
             yield _entry("label", each.at, None, tags=tags, events=events)
 
-    def _comments(self) -> Iterator[EntryJson]:
-        for flag in self.sentence.flags.select_related("user"):
+    def _flags(self) -> Iterator[HistoryEntryJson]:
+        for flag in self.sentence.flags.select_related("user").order_by("pk"):
             state = {"tags": ["resolved"]} if flag.resolved_at else {"flag": flag.pk}
             yield _entry("flag", flag.at, flag.user.username, flag.comment, **state)
-        for reopening in self.sentence.reopenings.select_related("user"):
-            name = reopening.user.username if reopening.user else None
-            tags = [f"round {reopening.round}"]
-            yield _entry("reopening", reopening.at, name, reopening.reason, tags=tags)
+
+    def _reopening(self, reopening: Reopening) -> HistoryEntryJson:
+        name = reopening.user.username if reopening.user else None
+        tags = [f"round {reopening.round}"]
+        return _entry("reopening", reopening.at, name, reopening.reason, tags=tags)
 
 
 def _entry(
     kind: str, at: datetime | None, person: str | None, note: str = "", **more: Any
-) -> EntryJson:
+) -> HistoryEntryJson:
     entry = {"kind": kind, "at": at, "person": person, "note": note, "tags": [], **more}
-    return cast(EntryJson, entry)
+    return cast(HistoryEntryJson, entry)

@@ -1,6 +1,5 @@
 from collections.abc import Iterator
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import TypedDict
 
 from django.core.files import File
 
@@ -11,6 +10,13 @@ from annotator.jobs.models import JobQueue
 from annotator.projects.versions import Translator
 from extraction.events import Json
 from extraction.formats.tables import Cells
+
+
+class SheetResultJson(TypedDict):
+    name: str
+    stored: str
+    events: int
+    suggested_in: list[int]  # the films whose suggestions it holds
 
 
 @job_kind("sheet of events", JobQueue.LIGHT)
@@ -31,8 +37,10 @@ def sheet_job(run: Run) -> Json:
             yield from own
 
     name = f"{chosen[0].document if given['film'] else run.project.slug}-events.{given['format']}"
-    with TemporaryDirectory() as scratch:
-        WRITERS[given["format"]](path := Path(scratch, "sheet"), COLUMNS, rows())
+    with run.scratch() as scratch:
+        WRITERS[given["format"]](path := scratch / "sheet", COLUMNS, rows())
         with path.open("rb") as file:
             stored = keep(File(file))
-    return {"name": name, "stored": stored, "events": count, "suggested_in": with_suggestions}
+    return dict(
+        SheetResultJson(name=name, stored=stored, events=count, suggested_in=with_suggestions)
+    )

@@ -9,7 +9,7 @@ from django.db.models import Count, DateField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
-from annotator.corpus.models import Stage
+from annotator.corpus.models import Sentence, Stage, Visibility
 from annotator.labelling.models import Label, Source
 from annotator.projects.models import Project
 
@@ -35,11 +35,15 @@ class DaysJson(TypedDict):
     forecast: ForecastJson | None  # null: nothing waits, or nothing was accepted lately
 
 
-def funnel(stages: Counter[str]) -> list[StepJson]:
+def funnel(project: Project, stages: Counter[str], accepted: int) -> list[StepJson]:
     """Each step counts the sentences that have come at least that far."""
-    accepted = stages[Stage.ACCEPTED] + stages[Stage.AUDIT]
-    answered = accepted + stages[Stage.ADJUDICATE]
-    kept = answered + stages[Stage.ANNOTATE]
+    reopened = Sentence.objects.by_id(project.pk).filter(
+        pk__in=project.reopenings.values("sentence")
+    )
+    again = reopened.filter(visibility=Visibility.LIVE, label__isnull=False).by_stage()
+    unlabelled = stages - again  # a sentence that was sent back keeps its label meanwhile
+    answered = accepted + unlabelled[Stage.ADJUDICATE]
+    kept = answered + unlabelled[Stage.ANNOTATE]
     steps = {
         "Sentences": stages.total(),
         "Matched or sampled": stages.total() - stages[Stage.UNMATCHED] - stages[Stage.DUPLICATE],

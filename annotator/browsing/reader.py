@@ -4,19 +4,22 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import TypedDict
 
-from annotator.browsing.films import Entry, Line, Reading
-from annotator.browsing.showing import open_up, shown
-from annotator.corpus.models import Film
+from rest_framework.exceptions import NotFound
+
+from annotator.browsing.film_events import FilmEvents, status_of
+from annotator.browsing.sentences import reveal_unsealed
+from annotator.corpus.film_text import Entry, Line
+from annotator.corpus.models import Film, Visibility
 from annotator.labelling.models import FilmView, Suggestion
 from annotator.projects.models import Member
 from annotator.projects.versions import Translator
-from extraction.events import EventJson
+from extraction.events import EventJson, events_to_json
 
 LINES = 120  # on a page
 
 
 @dataclass(frozen=True)
-class Wanted:
+class ReaderOptions:
     type: str = ""
     character: str = ""
     page: int = 1
@@ -28,10 +31,11 @@ class SceneJson(TypedDict):
     number: int | None
     heading: str
     accepted: dict[str, int]  # events by type
+    repeated: dict[str, int]  # in repeats of a text that is labelled elsewhere
     suggested: dict[str, int]
 
 
-class PieceJson(TypedDict):
+class SegmentJson(TypedDict):
     id: int | None  # null: text between sentences
     text: str
     events: list[EventJson]
@@ -41,7 +45,7 @@ class PieceJson(TypedDict):
 class LineJson(TypedDict):
     scene: int
     kind: str
-    pieces: list[PieceJson]
+    pieces: list[SegmentJson]
 
 
 class CharacterJson(TypedDict):
@@ -66,28 +70,33 @@ class ReaderJson(TypedDict):
     lines: list[LineJson]
 
 
-def read_film(member: Member, film: Film, wanted: Wanted) -> ReaderJson:
-    reading = Reading(film, Translator(member.project))
-    labels = reading.labels()
-    opened = open_up(member, labels)
+def read_film(member: Member, film: Film, options: ReaderOptions) -> ReaderJson:
+    text = FilmEvents(film, Translator(member.project))
+    if not text.lines and film.sentences.filter(visibility=Visibility.ARCHIVED).exists():
+        raise NotFound(f"{film.title} is archived. Restore its script on the Scripts page.")
+    labels = text.labels()
+    opened = reveal_unsealed(member, labels)
     chosen = FilmView.objects.filter(film=film, user=member.user_id).exists()
-    reading.add_events({pk: labels[pk] for pk in opened}, suggestions=chosen)
-    scenes = [SceneJson(**s._asdict(), accepted={}, suggested={}) for s in reading.sections]  # type: ignore[typeddict-item]
-    appearances = _narrow(reading, wanted)
-    for line in reading.lines:
+    text.add_events({pk: labels[pk] for pk in opened}, suggestions=chosen)
+    scenes = [
+        SceneJson(number=number, heading=heading, accepted={}, repeated={}, suggested={})
+        for number, heading in text.sections
+    ]
+    appearances = _filter_events(text, options)
+    for line in text.lines:
         for entry in line.entries:
-            counts = scenes[line.section]["suggested" if entry.suggested else "accepted"]
+            counts = scenes[line.section][status_of(entry)]
             for event in entry.events:
                 counts[event.type] = counts.get(event.type, 0) + 1
-    lines = reading.lines
-    if wanted.type or wanted.character:
+    lines = text.lines
+    if options.type or options.character:
         lines = [line for line in lines if any(entry.events for entry in line.entries)]
     pages = max(1, -(-len(lines) // LINES))
-    page = wanted.page
-    if wanted.scene is not None:
-        page = sum(line.section < wanted.scene for line in lines) // LINES + 1
-    for place, line in enumerate(lines if wanted.sentence else ()):
-        if any(entry.id == wanted.sentence for entry in line.entries):
+    page = options.page
+    if options.scene is not None:
+        page = sum(line.section < options.scene for line in lines) // LINES + 1
+    for place, line in enumerate(lines if options.sentence else ()):
+        if any(entry.id == options.sentence for entry in line.entries):
             page = place // LINES + 1
     page = min(page, pages)
     hidden = not chosen and Suggestion.objects.filter(sentence__film=film).exists()
@@ -96,33 +105,33 @@ def read_film(member: Member, film: Film, wanted: Wanted) -> ReaderJson:
         "title": film.title,
         "genre": film.genre,
         "split": film.split,
-        "sentences": len(reading.entries),
+        "sentences": len(text.entries),
         "sealed": len(labels) - len(opened),
         "suggestions_hidden": hidden,
         "scenes": scenes,
-        "characters": _characters(reading, appearances),
+        "characters": _characters(text, appearances),
         "page": page,
         "pages": pages,
         "lines": [_line_json(line) for line in lines[(page - 1) * LINES : page * LINES]],
     }
 
 
-def _narrow(reading: Reading, wanted: Wanted) -> Counter[str]:
-    """Drop the events that were not asked for. Returns how many of them all each character has."""
+def _filter_events(text: FilmEvents, options: ReaderOptions) -> Counter[str]:
+    """Drop the events that were not asked for. Return each character's events before that."""
     appearances: Counter[str] = Counter()
-    for entry in reading.entries:
+    for entry in text.entries:
         kept = []
         for event in entry.events:
-            names = reading.characters_in(entry, event)
+            names = text.characters_in(entry, event)
             appearances.update(names)
-            if wanted.type in ("", event.type) and wanted.character in ("", *names):
+            if options.type in ("", event.type) and options.character in ("", *names):
                 kept.append(event)
         entry.events = tuple(kept)
     return appearances
 
 
-def _characters(reading: Reading, appearances: Counter[str]) -> list[CharacterJson]:
-    cast, aliases = reading.cast, defaultdict(list)
+def _characters(text: FilmEvents, appearances: Counter[str]) -> list[CharacterJson]:
+    cast, aliases = text.cast, defaultdict(list)
     for name, character in sorted(cast.aliases.items()):
         aliases[character].append(name)
     names = sorted(cast.speeches, key=lambda name: (-appearances[name], -cast.speeches[name], name))
@@ -141,10 +150,10 @@ def _line_json(line: Line) -> LineJson:
     return {"scene": line.section, "kind": line.kind, "pieces": [p for p in pieces if p["text"]]}
 
 
-def _between(text: str) -> PieceJson:
+def _between(text: str) -> SegmentJson:
     return {"id": None, "text": text, "events": [], "suggested": False}
 
 
-def _sentence(entry: Entry) -> PieceJson:
-    events = shown(entry.events, entry.text)
+def _sentence(entry: Entry) -> SegmentJson:
+    events = events_to_json(entry.events, entry.text)
     return {"id": entry.id, "text": entry.text, "events": events, "suggested": entry.suggested}

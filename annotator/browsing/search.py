@@ -6,14 +6,20 @@ from typing import TypedDict
 
 from django.db.models import Q, QuerySet
 
-from annotator.browsing.showing import RowJson, is_sealed, open_up, rows_json, shown, stored_labels
+from annotator.browsing.sentences import (
+    SentenceRowJson,
+    is_sealed,
+    reveal_unsealed,
+    rows_json,
+    stored_labels,
+)
 from annotator.core.searching import containing
 from annotator.corpus.models import Sentence, Visibility
 from annotator.labelling.answers import answers_in
 from annotator.labelling.models import Label, LabelIndex
 from annotator.projects.models import Member
 from annotator.projects.versions import Translator
-from extraction.events import EventJson
+from extraction.events import EventJson, events_to_json
 
 PAGE = 50
 _TERM = re.compile(r'["“”]([^"“”]+)["“”]|(\S+)')
@@ -28,9 +34,10 @@ class Search:
     role: str = ""
     person: int | None = None
     no_event: bool = False
+    labelled: bool = False
 
 
-class FoundJson(RowJson):
+class FoundJson(SentenceRowJson):
     events: list[EventJson] | None  # its accepted label; null if it has none, or is sealed
     sealed: bool
 
@@ -55,6 +62,8 @@ def matching(member: Member, search: Search) -> QuerySet[Sentence]:
         theirs = answers_in(project).filter(user=search.person)
         answered.append(Q(pk__in=theirs.values("sentence")))
     conditions = [*answered, Q(~is_sealed(member))] if answered else []
+    if search.labelled:
+        conditions.append(Q(pk__in=Label.objects.filter(project=project).values("pk")))
     if search.film:
         conditions.append(Q(film=search.film))
     if search.q:
@@ -75,7 +84,7 @@ def results(member: Member, search: Search, page: int) -> ResultsJson:
     ids = list(found.order_by("pk").values_list("pk", flat=True)[start : start + PAGE])
     total = len(ids) if page == 1 and len(ids) < PAGE else found.count()
     labels = stored_labels(ids, Translator(member.project))
-    opened = open_up(member, labels)
+    opened = reveal_unsealed(member, labels)
     rows = rows_json(ids)
     return {
         "total": total,
@@ -83,7 +92,7 @@ def results(member: Member, search: Search, page: int) -> ResultsJson:
         "sentences": [
             {
                 **rows[pk],
-                "events": shown(labels[pk], rows[pk]["text"]) if pk in opened else None,
+                "events": events_to_json(labels[pk], rows[pk]["text"]) if pk in opened else None,
                 "sealed": pk in labels and pk not in opened,
             }
             for pk in ids

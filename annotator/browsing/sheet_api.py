@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.browsing.api import row_id
-from annotator.browsing.jobs import sheet_job
+from annotator.browsing.jobs import SheetResultJson, sheet_job
 from annotator.browsing.sheet import WRITERS
 from annotator.core.api import checked, documented
 from annotator.core.files import open_stored
@@ -24,7 +24,7 @@ class SheetRequest(serializers.Serializer[Any]):
 
 
 class Sheets(ProjectView):
-    @documented({202: JobJson}, body=SheetRequest)
+    @documented({202: JobJson}, body=SheetRequest, job_result=SheetResultJson)
     def post(self, request: Request, slug: str) -> Response:
         """Write the events of one film, or of all. When the job is done, fetch `sheets/ID`."""
         given = checked(SheetRequest, request)

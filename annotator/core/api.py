@@ -29,10 +29,19 @@ def documented(
     *,
     body: type[BaseSerializer[Any]] | None = None,
     query: type[Serializer[Any]] | None = None,
+    job_result: Any = None,
 ) -> Callable[[F], F]:
-    """Describe a call: `answers` maps a status to a type hint, `bytes` for a file, or None."""
+    """Describe a call: `answers` maps a status to a type hint, `bytes` for a file, or None.
+
+    `job_result` is the type of what the job that the call starts will give.
+    """
     responses: dict[Any, Any] = {"4XX": json_schema(Problem)}
     for status, hint in answers.items():
         key = (status, "application/octet-stream") if hint is bytes else status
         responses[key] = FILE if hint is bytes else hint and json_schema(hint)
-    return extend_schema(request=body, parameters=[query] if query else None, responses=responses)
+    return extend_schema(
+        request=body,
+        parameters=[query] if query else None,
+        responses=responses,
+        extensions=job_result and {"x-job-result": json_schema(job_result)},
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, TypedDict
 
-from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
 
 from annotator.corpus.models import has_live_sentence
 from annotator.labelling.models import Pair
@@ -35,12 +35,22 @@ class Agreement(TypedDict):
 
 
 def live_pairs(project: Project) -> QuerySet[Pair]:
+    """The pairs of every round."""
     return Pair.objects.filter(has_live_sentence(project), project=project)
+
+
+def latest_pairs(project: Project) -> QuerySet[Pair]:
+    """One pair for each sentence: a later round's replaces an earlier one's."""
+    later = Pair.objects.filter(sentence=OuterRef("sentence"), pk__gt=OuterRef("pk"))
+    replaced = Pair.objects.filter(
+        Exists(later), sentence__in=project.reopenings.values("sentence")
+    )
+    return live_pairs(project).exclude(pk__in=replaced.values("pk"))
 
 
 def project_agreement(project: Project) -> Agreement | None:
     """None when no two people have answered the same sentence."""
-    return agreement_of(sum_pairs(live_pairs(project), ["project"]))
+    return agreement_of(sum_pairs(latest_pairs(project), ["project"]))
 
 
 def sum_pairs(

@@ -9,7 +9,7 @@ from django.db.models import Count
 from annotator.labelling.blindness import sealed_again
 from annotator.projects.models import Member
 from annotator.projects.versions import Translator
-from annotator.quality.agreement import MeasureJson, live_pairs, measure_json
+from annotator.quality.agreement import MeasureJson, latest_pairs, measure_json
 from extraction.events import Argument, Event, Span
 from extraction.quality.intervals import Overlap
 
@@ -44,7 +44,7 @@ def agreement_by_part(member: Member) -> PartsJson:
         pairs = ((e.type, a.role) for e in today for a in e.arguments)
         return [key for now, played in pairs for key in (("arguments", now), ("role", played))]
 
-    pairs = live_pairs(project).exclude(sentence__in=sealed_again(member))
+    pairs = latest_pairs(project).exclude(sentence__in=sealed_again(member))
     alike = pairs.values_list("parts", "schema_version").annotate(times=Count("pk")).order_by()
     seen: dict[tuple[tuple[str, str], int, int], int] = defaultdict(int)
     for parts, version, times in alike:

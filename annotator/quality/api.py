@@ -12,12 +12,12 @@ from annotator.core.api import checked, documented
 from annotator.jobs.api import JobJson, job_json
 from annotator.labelling.answers import answers_in
 from annotator.projects.access import ProjectView
-from annotator.quality.agreement import Agreement, agreement_of, live_pairs, sum_pairs
+from annotator.quality.agreement import Agreement, agreement_of, latest_pairs, sum_pairs
 from annotator.quality.agreement_parts import PartsJson, agreement_by_part
 from annotator.quality.audits import AuditsJson, audit_figures
-from annotator.quality.jobs import send_back_job
+from annotator.quality.jobs import SentBackJson, send_back_job
 from annotator.quality.people import PersonQualityJson, people_figures
-from annotator.quality.redoing import SCOPES, work_of
+from annotator.quality.sending_back import SCOPES, work_of
 
 
 class PairJson(TypedDict):
@@ -36,7 +36,7 @@ class AgreementFigures(ProjectView):
     def get(self, request: Request, slug: str) -> Response:
         """Pairwise F1 with 95% intervals: overall, by who saw a suggestion, and by pair."""
         people = ["first_user", "second_user"]
-        groups = sum_pairs(live_pairs(self.project), [*people, "assisted"])
+        groups = sum_pairs(latest_pairs(self.project), [*people, "assisted"])
         names = dict(self.project.members.values_list("user", "user__username"))
         pair_of = itemgetter(*people)
         return Response(
@@ -87,7 +87,7 @@ class PersonsWork(ProjectView):
         counts = {scope: Count("pk", filter=within) for scope, within in SCOPES.items()}
         return Response(work_of(self.project, user, "all").aggregate(**counts))
 
-    @documented({202: JobJson}, body=WorkScope)
+    @documented({202: JobJson}, body=WorkScope, job_result=SentBackJson)
     @transaction.atomic
     def post(self, request: Request, slug: str, id: int) -> Response:
         """Open a new round for sentences that this person annotated.

@@ -1,8 +1,14 @@
+from typing import TypedDict
+
 from annotator.accounts.models import User
 from annotator.jobs.kinds import Run, job_kind
 from annotator.jobs.models import JobQueue
-from annotator.quality.redoing import send_work_back, work_of
+from annotator.quality.sending_back import send_work_back, work_of
 from extraction.events import Json
+
+
+class SentBackJson(TypedDict):
+    sent: int
 
 
 @job_kind("send work back", JobQueue.LIGHT)

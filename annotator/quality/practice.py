@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from annotator.accounts.models import User
 from annotator.core.errors import ConflictError
+from annotator.corpus.lookup import live_sentences
 from annotator.corpus.models import Sentence, Stage, Visibility
 from annotator.labelling.answers import answers_in
 from annotator.labelling.blindness import reveal
@@ -43,12 +44,13 @@ def usable(project: Project) -> QuerySet[PracticeSentence]:
 @transaction.atomic
 def mark(project: Project, sentence_ids: Sequence[int], note: str | None, *, by: User) -> None:
     """With no `note`, a sentence that is marked already keeps its own."""
-    live = Sentence.objects.live(project)
-    for pk in sentence_ids:
-        if live.get(pk=pk).stage != Stage.ACCEPTED:
-            raise ConflictError(f"Sentence {pk} is not accepted, so it has no right answer.")
+    for sentence in live_sentences(project, sentence_ids):
+        if sentence.stage != Stage.ACCEPTED:
+            raise ConflictError(
+                f"Sentence {sentence.pk} is not accepted, so it has no right answer."
+            )
         changes = {} if note is None else {"note": note}
-        PracticeSentence.objects.update_or_create(changes, sentence_id=pk, project=project)
+        PracticeSentence.objects.update_or_create(changes, sentence=sentence, project=project)
     if project.practice_sentences.count() > MOST_SENTENCES:
         raise ConflictError(f"A project has at most {MOST_SENTENCES} practice sentences.")
     record(project, "marked practice sentences", by=by, sentences=len(sentence_ids))

@@ -75,7 +75,9 @@ class PassMark(serializers.Serializer[Any]):
 
 class PracticeMarks(serializers.Serializer[Any]):
     sentences = serializers.ListField(
-        child=serializers.IntegerField(), min_length=1, max_length=practice.MOST_SENTENCES
+        child=serializers.IntegerField(min_value=1, max_value=2**62),
+        min_length=1,
+        max_length=practice.MOST_SENTENCES,
     )
     note = serializers.CharField(required=False, allow_blank=True, max_length=2000)
 

@@ -10,11 +10,11 @@ from annotator.core.api import checked, documented
 from annotator.core.files import open_stored
 from annotator.jobs.api import JobJson, job_json
 from annotator.projects.access import ProjectView
-from annotator.releases.export_api import ExportRequest, send_labels
+from annotator.releases.export_api import ExportRequest, ExportResultJson, send_labels
 from annotator.releases.freezing import check_release
 from annotator.releases.jobs import compare_job, convert_job, release_job
 from annotator.releases.models import ReleaseJson
-from annotator.releases.reading import check_convertible, release_named
+from annotator.releases.reading import ComparisonJson, check_convertible, release_named
 from extraction.releases.layout import CARD
 
 
@@ -60,7 +60,7 @@ class ReleaseCard(ProjectView):
 
 
 class ReleaseExports(ProjectView):
-    @documented({202: JobJson}, body=ExportRequest)
+    @documented({202: JobJson}, body=ExportRequest, job_result=ExportResultJson)
     def post(self, request: Request, slug: str, name: str) -> Response:
         """Write the release in another format. When the job is done, fetch `downloads/ID`."""
         check_convertible(self.project.releases.get(name=name))
@@ -75,7 +75,7 @@ class TwoReleases(serializers.Serializer[Any]):
 
 
 class Comparisons(ProjectView):
-    @documented({202: JobJson}, body=TwoReleases)
+    @documented({202: JobJson}, body=TwoReleases, job_result=ComparisonJson)
     def post(self, request: Request, slug: str) -> Response:
         """Compare two releases. When the job is done, `downloads/ID` gives the comparison."""
         given = checked(TwoReleases, request)

@@ -1,32 +1,51 @@
-"""The card's facts, from the project's own records."""
+"""A release's dataset card. It tells what happened to its labels, and reads no setting."""
 
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
-from django.db.models import Count
 from django.utils import timezone
 
+from annotator.corpus.models import Origin
 from annotator.importing.screening.figures import measure
-from annotator.labelling.accepted import CHUNK, Accepted
-from annotator.labelling.answers import answers_in
-from annotator.labelling.models import Audit, Label, Queue, Source
+from annotator.labelling.models import Source
 from annotator.projects.models import Project
 from annotator.quality.agreement import project_agreement
 from annotator.releases.models import Release
+from annotator.releases.provenance import FILTERED, IMPORTED, Provenance
 from extraction.events import SPLITS, Json
 from extraction.formats.records import json_line, write_lines
+from extraction.messages import counted
+from extraction.quality.intervals import Estimate
 from extraction.releases.card import Section, card, count_sections, files_section, source_sections
 from extraction.releases.layout import CARD, FILMS
 from extraction.releases.tally import Tally
 
+K = TypeVar("K")
+
+CHOSEN: dict[str, str] = {
+    FILTERED: "A template matched it, and a person kept it in the filter",
+    Origin.TEMPLATE: "A template matched it, and it went straight to annotation",
+    Origin.SAMPLE: "Drawn at random from the sentences that no template matched",
+    Origin.MODEL: "A suggestion found an event in it",
+    Origin.DIRECT: "Sent to annotation by an admin, without screening",
+    Origin.NONE: "Not recorded",
+    IMPORTED: "Imported with its label",
+}
 SOURCES: dict[str, str] = {
     Source.AGREED: "Two people, blind to each other, gave the same answer",
     Source.ADJUDICATED: "Two people differed, and a third decided",
     Source.AUDITED: "Corrected in an audit",
-    Source.SINGLE: "One person alone",
+    Source.SINGLE: "One person alone: one annotation per sentence, with no second opinion",
     Source.IMPORTED: "Imported as accepted: made elsewhere, by people or by a model",
+}
+ASSISTED = {
+    (0, 2): "Neither annotator",
+    (1, 2): "One of the two annotators",
+    (2, 2): "Both annotators",
+    (0, 1): "Not the only annotator",
+    (1, 1): "The only annotator",
 }
 MEASURES = {
     "trigger_id": "Trigger span",
@@ -38,28 +57,29 @@ MEASURES = {
 
 
 def write_card(
-    folder: Path, release: Release, accepted: Accepted, tally: Tally, left_out: int
+    folder: Path, release: Release, tally: Tally, made: Provenance, left_out: int
 ) -> None:
     project, films = release.project, _films(release.project, tally)
     write_lines(folder / FILMS, map(json_line, films))
-    made = _how_made(accepted)
     intro = (
-        f"{accepted.total:,} sentences labelled with events, their triggers and their arguments. "
-        f"Frozen on {timezone.localdate()} with Scenemark."
+        f"{counted(made.sources.total(), 'sentence')}, each labelled with its events, if it has "
+        f"any, and their triggers and arguments. Frozen on {timezone.localdate()} with Scenemark."
     )
     if left_out:
         intro += f" Sentences left out because their text is in another split: {left_out:,}."
     sections = [
         files_section(folder, text=release.text),
         *count_sections(tally, project.schema),
-        _protocol(project, made),
-        _suggestions(project, made),
+        Section("Selection", table=_by_split("How a sentence was chosen", CHOSEN, made.chosen)),
+        _protocol(made),
+        _suggestions(made),
         _agreement(project),
-        _recall(project),
-        *source_sections(films),
     ]
+    if any(way in (FILTERED, Origin.TEMPLATE, Origin.SAMPLE) for _, way in made.chosen):
+        sections.append(_recall(project))
     title = f"{project.name} {release.name}"
-    write_lines(folder / CARD, [card(title, project.language, intro, sections, tally)])
+    text = card(title, project.language, intro, [*sections, *source_sections(films)], tally)
+    write_lines(folder / CARD, [text])
 
 
 def _films(project: Project, tally: Tally) -> list[Json]:
@@ -71,55 +91,38 @@ def _films(project: Project, tally: Tally) -> list[Json]:
     return films
 
 
-def _how_made(accepted: Accepted) -> Counter[tuple[str, str, bool]]:
-    """The release's labels by split, source and whether a suggestion was seen."""
-    made = Counter[tuple[str, str, bool]]()
-    for split, ids in accepted.ids.items():
-        for start in range(0, len(ids), CHUNK):
-            labels = Label.objects.filter(pk__in=ids[start : start + CHUNK].tolist())
-            for source, assisted, n in labels.values_list("source", "assisted").annotate(
-                Count("pk")
-            ):
-                made[split, source, assisted] += n
-    return made
+def _by_split(
+    heading: str, words: Mapping[K, str], counts: Counter[tuple[str, K]]
+) -> list[list[object]]:
+    """A table with a row only for what happened."""
+    rows = {name: [counts[split, key] for split in SPLITS] for key, name in words.items()}
+    return [[heading, *SPLITS], *([name, *row] for name, row in rows.items() if any(row))]
 
 
-def _protocol(project: Project, made: Counter[tuple[str, str, bool]]) -> Section:
-    answered = answers_in(project)
-    people = answered.exclude(queue=Queue.FILTER).values("user").distinct().count()
-    rows = [
-        [words, *(made[split, source, True] + made[split, source, False] for split in SPLITS)]
-        for source, words in SOURCES.items()
-    ]
-    if not people:
-        prose = "Nobody labelled in this project: every label was imported."
-    else:
-        screening = (
-            "Templates proposed sentences, and a person kept or discarded each."
-            if project.filter_hits
-            else "Templates proposed sentences, with no filter after them."
-        )
-        annotation = (
-            "Two people label each sentence blind, and a third settles their differences."
-            if project.annotations_per_sentence > 1
-            else "The project is set to one annotation per sentence, with no second opinion."
-        )
-        prose = f"{screening} {annotation} People who labelled: {people:,}."
-    audits = Audit.objects.filter(project=project, random=True).exclude(changed=None)
-    if checked := audits.count():
-        changed = audits.filter(changed=True).count()
-        prose += f" Of {checked:,} agreed labels audited at random, {changed:,} were changed."
-    return Section("Protocol", prose, [["How a label was made", *SPLITS], *rows])
-
-
-def _suggestions(project: Project, made: Counter[tuple[str, str, bool]]) -> Section:
-    assisted = sum(count for (_, _, seen), count in made.items() if seen)
-    who = "Both annotators" if project.both_see_suggestions else "At most one annotator"
-    return Section(
-        "Suggestions",
-        f"{assisted:,} of the {made.total():,} labels began as a suggestion. {who} of a train "
-        "sentence may see one; none is shown for dev or test.",
+def _protocol(made: Provenance) -> Section:
+    prose = (
+        f"People who labelled: {len(made.people):,}."
+        if made.people
+        else "Every label was imported."
     )
+    if checked := made.audits.total():
+        prose += (
+            f" Agreed labels audited at random: {checked:,}, of which the auditor changed "
+            f"{made.audits[True]:,}."
+        )
+    return Section("Protocol", prose, _by_split("How a label was made", SOURCES, made.sources))
+
+
+def _suggestions(made: Provenance) -> Section:
+    if not (annotated := made.assisted.total()):
+        return Section("Suggestions", "Not known: the labels were made elsewhere.")
+    assisted = sum(count for (_, (saw, _)), count in made.assisted.items() if saw)
+    prose = (
+        f"An annotator saw a suggestion for {assisted:,} of the "
+        f"{counted(annotated, 'sentence')} annotated in this project."
+    )
+    table = _by_split("Who saw a suggestion", ASSISTED, made.assisted) if assisted else []
+    return Section("Suggestions", prose, table)
 
 
 def _agreement(project: Project) -> Section:
@@ -131,19 +134,16 @@ def _agreement(project: Project) -> Section:
     rows.append(["Any event at all (Krippendorff's alpha)", *_figure(agreement["has_event"])])
     prose = (
         f"Two people answered {agreement['pairs']:,} of the project's sentences blind, and "
-        f"{agreement['same']:,} got the same answer. F1 is between the two, before adjudication."
+        f"{agreement['same']:,} got the same answer. F1 is between the two, before adjudication. "
+        "A sentence that was labelled again counts once, by its latest two answers."
     )
     return Section("Agreement", prose, [["Measure", "F1", "95% interval"], *rows])
 
 
-def _figure(figure: Mapping[str, Any] | None) -> list[str]:
+def _figure(figure: Estimate | None) -> list[str]:
     if figure is None:
         return ["Not defined", ""]
-    known = figure["low"] is not None
-    return [
-        f"{figure['value']:.3f}",
-        f"{figure['low']:.3f} to {figure['high']:.3f}" if known else "",
-    ]
+    return [f"{figure['value']:.3f}", f"{figure['low']:.3f} to {figure['high']:.3f}"]
 
 
 def _recall(project: Project) -> Section:
@@ -153,9 +153,11 @@ def _recall(project: Project) -> Section:
         prose = "Not measured: too few screened sentences have been labelled."
     else:
         prose = (
-            f"The templates match {figures['matched']:,} of {figures['sentences']:,} sentences, "
-            f"and catch an estimated {recall['estimate']:.0%} of those that hold an event "
-            f"(95% interval {recall['low']:.0%} to {recall['high']:.0%}). The estimate comes "
-            "from a random sample of the sentences that no template matched."
+            f"The templates, as they stood on the day of the release, match "
+            f"{figures['matched']:,} of the project's {figures['sentences']:,} sentences. Among "
+            f"those that were screened, they catch an estimated {recall['estimate']:.0%} of the "
+            f"sentences that hold an event (95% interval {recall['low']:.0%} to "
+            f"{recall['high']:.0%}). The estimate comes from a random sample of the sentences "
+            "that no template matched."
         )
     return Section("Template recall", prose)

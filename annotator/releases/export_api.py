@@ -16,6 +16,7 @@ from annotator.projects.log import record
 from annotator.projects.models import Member
 from annotator.releases.jobs import export_job
 from extraction.formats.reading import READERS
+from extraction.formats.report import LossJson
 from extraction.formats.writing import WRITERS
 
 
@@ -36,12 +37,17 @@ class Datasets(ProjectView):
         )
 
 
+class ExportResultJson(TypedDict):
+    sentences: dict[str, int]  # by split
+    losses: list[LossJson]
+
+
 class ExportRequest(serializers.Serializer[Any]):
     format = serializers.ChoiceField(list(WRITERS), default="jsonl")
 
 
 class Exports(ProjectView):
-    @documented({202: JobJson}, body=ExportRequest)
+    @documented({202: JobJson}, body=ExportRequest, job_result=ExportResultJson)
     def post(self, request: Request, slug: str) -> Response:
         """Write the accepted labels. When the job is done, fetch `downloads/ID`."""
         job = export_job.start(self.project, by=self.user, **checked(ExportRequest, request))

@@ -4,8 +4,12 @@ from pathlib import Path
 
 from django.db import connection
 
-from annotator.labelling.accepted import Accepted
+from annotator.core.rows import chunks
+from annotator.corpus.models import Sentence
+from annotator.labelling.accepted import public_id
 from annotator.projects.models import Project
+from annotator.releases.publishable import Publishable
+from extraction.formats.report import Report
 from extraction.formats.writing import WRITERS, Written, write_dataset
 from extraction.progress import Progress, silently
 
@@ -15,5 +19,9 @@ def export_labels(
 ) -> Written:
     if connection.vendor == "sqlite":  # each page is read once, so a large cache would only grow
         connection.cursor().execute("PRAGMA cache_size = -2000")
-    accepted = Accepted(project, by_film=WRITERS[format].by_film, progress=progress)
-    return write_dataset(folder, format, accepted.sentences, project.schema)
+    accepted = Publishable(project, by_film=WRITERS[format].by_film, progress=progress)
+    report, names = Report(), Sentence.objects.values_list("key", "film__document", "pk")
+    for ids in chunks(accepted.left_out):
+        for row in names.filter(pk__in=ids):
+            report.lose("sentence left out, because its text is in another split", public_id(*row))
+    return write_dataset(folder, format, accepted.sentences, project.schema, report)

@@ -3,9 +3,7 @@
 import hashlib
 import re
 import uuid
-from collections.abc import Iterator
-from itertools import groupby
-from operator import itemgetter
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,13 +14,14 @@ from django.utils import timezone
 from annotator.accounts.models import User
 from annotator.core.errors import ConflictError
 from annotator.core.files import zipped
-from annotator.labelling.accepted import Accepted
-from annotator.labelling.models import Label, Source
+from annotator.jobs.kinds import Stopped
+from annotator.labelling.models import Label
 from annotator.projects.log import record
 from annotator.projects.models import Project
-from annotator.releases.answers import Answers
 from annotator.releases.card import write_card
 from annotator.releases.models import Release
+from annotator.releases.provenance import Provenance
+from annotator.releases.publishable import Publishable
 from extraction.errors import InputError
 from extraction.events import Sentence
 from extraction.formats.records import json_line, write_lines
@@ -53,12 +52,14 @@ def freeze(
     text: bool = True,
     answers: bool = False,
     progress: Progress = silently,
+    on_saved: Callable[[], object] = lambda: None,
 ) -> Release:
+    """Write and store a release. `on_saved` runs last in the transaction that saves it."""
     check_release(project, name)
     release = Release(project=project, name=name, text=text, answers=answers, user=by)
     release.schema_version = project.schema_version
     with TemporaryDirectory() as scratch:
-        _write(Path(scratch), release, progress)
+        write_release(Path(scratch), release, progress)
         with zipped(Path(scratch), release.title) as file:
             file.seek(0)
             digest = hashlib.file_digest(file, "sha256")
@@ -69,43 +70,35 @@ def freeze(
         with transaction.atomic():
             release.save()
             record(project, "froze a release", by=by, name=name, sha256=release.sha256)
+            on_saved()
     except IntegrityError:
         default_storage.delete(release.file)
         raise ConflictError(_taken(name)) from None
+    except Stopped:
+        default_storage.delete(release.file)
+        raise
     return release
 
 
-def _crossing(project: Project) -> Iterator[int]:
-    """Labels made here whose text an imported or earlier label holds in another split."""
-    labels = Label.objects.live(project).order_by("sentence__digest", "pk")
-    rows = labels.values_list("sentence__digest", "pk", "sentence__split", "source").iterator()
-    for _, group in groupby(rows, itemgetter(0)):
-        twins = list(group)
-        imported = {split for _, _, split, source in twins if source == Source.IMPORTED}
-        home = imported or {twins[0][2]}
-        yield from (
-            pk for _, pk, split, source in twins if source != Source.IMPORTED and home != {split}
-        )
-
-
-def _write(folder: Path, release: Release, progress: Progress) -> None:
+def write_release(folder: Path, release: Release, progress: Progress = silently) -> None:
+    """Fill an empty folder with the release's files, and set its counts."""
     project = release.project
-    left_out = list(_crossing(project))
-    labels = Label.objects.live(project).exclude(pk__in=left_out)
-    accepted = Accepted(project, labels, progress=progress)
-    answers = Answers(accepted, text=release.text)
+    accepted = Publishable(project, progress=progress)
+    made = Provenance(accepted)
 
     def sentences(split: str) -> Iterator[Sentence]:
         for chunk in accepted.chunks(split):
+            behind = made.add(split, chunk)
             if release.answers:
+                rows = made.answer_rows(split, chunk, behind, text=release.text)
                 with (folder / ANSWERS).open("a", encoding="utf-8", newline="") as file:
-                    file.writelines(map(json_line, answers.rows(split, chunk)))
+                    file.writelines(map(json_line, rows))
             yield from chunk.values()
 
     tally = write_rows(folder, sentences, project.schema, text=release.text)
     release.counts = tally.to_json()
     write_lines(folder / GUIDELINES, [project.guidelines or "This project has no guidelines.\n"])
-    write_card(folder, release, accepted, tally, len(left_out))
+    write_card(folder, release, tally, made, len(accepted.left_out))
     options = {"text": release.text, "answers": release.answers}
     about = {"project": project.slug, "name": release.name, "date": str(timezone.localdate())}
     seal(folder, {**about, **options, "counts": release.counts})

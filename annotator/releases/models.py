@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Any, TypedDict
+from typing import TypedDict, cast
 
 from django.db import models
 
@@ -41,5 +41,5 @@ class Release(models.Model):
     def title(self) -> str:
         return f"{self.project.slug}-{self.name}"
 
-    def to_json(self) -> dict[str, Any]:
-        return {key: getattr(self, key) for key in ReleaseJson.__annotations__}
+    def to_json(self) -> ReleaseJson:
+        return cast(ReleaseJson, {key: getattr(self, key) for key in ReleaseJson.__annotations__})

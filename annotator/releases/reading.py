@@ -4,18 +4,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from annotator.core.files import fetched
+from annotator.core.files import fetch
 from annotator.projects.models import Project
-from annotator.projects.versions import Translator
 from annotator.releases.models import Release
 from extraction.errors import InputError
-from extraction.events import Json
+from extraction.events import Event
 from extraction.formats.writing import Written, write_dataset
-from extraction.releases.comparing import compare
+from extraction.releases.comparing import ChangesJson, Rename, compare
 from extraction.releases.layout import opened
 from extraction.releases.writing import stored_splits
 from extraction.schema import Schema
+
+
+class ComparisonJson(ChangesJson):
+    before: str
+    after: str
 
 
 def release_named(project: Project, name: str) -> Release:
@@ -36,18 +41,42 @@ def export_release(release: Release, format: str, out: Path) -> Written:
         return write_dataset(out, format, stored_splits(folder), schema)
 
 
-def compare_releases(before: Release, after: Release) -> Json:
+def compare_releases(before: Release, after: Release) -> ComparisonJson:
     """Both are read in the later one's names, so that a rename is not a changed label."""
+    latest = max(before.schema_version, after.schema_version)
     with release_folder(before) as first, release_folder(after) as second:
-        later, folder = max((before, first), (after, second), key=lambda r: r[0].schema_version)
-        then = Project(pk=later.project_id, schema_version=later.schema_version)
-        then.schema = Schema.load(folder / "schema.json")
-        translate = Translator(then).translate
-        renames = (partial(translate, version=r.schema_version) for r in (before, after))
-        return {"before": before.name, "after": after.name, **compare(first, second, *renames)}
+        changes = compare(first, second, _renamer(before, latest), _renamer(after, latest))
+    return {"before": before.name, "after": after.name, **changes}
+
+
+def _renamer(release: Release, version: int) -> Rename:
+    """Follows renames up to `version`. A merge or a retirement changes labels, so it is not one."""
+    changes = release.project.schema_changes.filter(
+        version__gt=release.schema_version, version__lte=version
+    )
+    steps = []
+    for change in changes.order_by("version"):
+        schema = Project(schema_text=change.schema_before).schema
+        types = {a: b for a, b in change.types.items() if b and b not in schema.event_types}
+        roles = {a: b for a, b in change.roles.items() if b and b not in schema.roles}
+        steps.append((types, roles))
+
+    def rename(event: Event) -> Event:
+        for types, roles in steps:
+            name = types.get(event.type, event.type)
+            event = event.renamed(name, partial(_new_name, roles))
+        return event
+
+    return rename
+
+
+def _new_name(renames: dict[str, str], name: str) -> str:
+    return renames.get(name, name)
 
 
 @contextmanager
 def release_folder(release: Release) -> Iterator[Path]:
-    with fetched({f"{release.title}.zip": release.file}) as paths, opened(paths[0]) as (folder, _):
-        yield folder
+    with TemporaryDirectory() as scratch:
+        local = fetch(release.file, Path(scratch, f"{release.title}.zip"))
+        with opened(local) as (folder, _):
+            yield folder

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import TypedDict
 
 from extraction.errors import InputError
-from extraction.events import Json
 from extraction.messages import storable
 
 LISTED_PROBLEMS = 100
@@ -14,6 +14,12 @@ MESSAGE_LENGTH = 1000
 
 # Counts one more case of something that did not carry over, at the place being read or written.
 Lose = Callable[[str], None]
+
+
+class LossJson(TypedDict):
+    what: str
+    count: int
+    examples: list[str]
 
 
 @dataclass
@@ -67,7 +73,7 @@ class Report:
             for what, loss in self.losses.items()
         ]
 
-    def losses_to_json(self) -> list[Json]:
+    def losses_to_json(self) -> list[LossJson]:
         return [
             {"what": what, "count": loss.count, "examples": loss.examples}
             for what, loss in self.losses.items()

@@ -57,9 +57,11 @@ WRITERS = {
 }
 
 
-def write_dataset(folder: Path, format: str, splits: Splits, schema: Schema) -> Written:
+def write_dataset(
+    folder: Path, format: str, splits: Splits, schema: Schema, report: Report | None = None
+) -> Written:
     """Fill an empty folder. What the format could not hold is returned, and listed in a file."""
-    writer, written = WRITERS[format], Written()
+    writer, written = WRITERS[format], Written(report=report or Report())
 
     def counted(split: str) -> Iterator[Sentence]:
         for sentence in splits(split):

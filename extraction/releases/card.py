@@ -39,7 +39,7 @@ def plain(value: object) -> str:
 
 
 def card(title: str, language: str, intro: str, sections: Iterable[Section], tally: Tally) -> str:
-    """Without Parquet files yet, as when it has no text, the header names those that will be."""
+    """The card's text. The header names Parquet files, which a refill adds if they are missing."""
     files = [
         {"split": "validation" if split == "dev" else split, "path": f"{PARQUET}/{split}.parquet"}
         for split in SPLITS
@@ -67,6 +67,8 @@ def count_sections(tally: Tally, schema: Schema) -> list[Section]:
         how = f"Imported rows keep their own splits; films in more than one split: {shared:,}."
     else:
         how = "The splits are by film: no film is in two."
+    if empty := [split for split in SPLITS if not tally.films[split]]:
+        how += f" This release has no {' or '.join(empty)} set."
     return [
         Section("Size", how, [["Count", *SPLITS], *sizes]),
         Section("Events", table=[["Type", *SPLITS], *types]),

@@ -11,7 +11,7 @@ import type { PageProps, Project } from "../shared/types";
 import { Notice, PageHeader } from "../shared/ui";
 import { Agreed, Balance, Card, type Daily, Days, type Trend } from "./Charts";
 
-interface Holdup {
+interface Blocker {
   level: string;
   text: string;
   action: string;
@@ -23,7 +23,7 @@ interface Overview extends Trend {
   funnel: { name: string; sentences: number }[];
   days: Daily;
   people: number;
-  holdups: Holdup[];
+  blockers: Blocker[];
   workers: { name: string; queue: string; device: string; busy: boolean }[];
 }
 
@@ -77,7 +77,7 @@ export default function Dashboard({ project }: PageProps) {
           ) : (
             <Stages project={project} {...now} />
           ))}
-        {now && <Holdups project={project} holdups={[...now.holdups, ...warnings]} />}
+        {now && <Blockers project={project} blockers={[...now.blockers, ...warnings]} />}
         {!empty && (
           <>
             <div class="grid">
@@ -134,13 +134,13 @@ function Funnel({ project, stages, funnel }: Overview & { project: Project }) {
   );
 }
 
-function Holdups({ project, holdups }: { project: Project; holdups: Holdup[] }) {
-  if (!holdups.length) return null;
+function Blockers({ project, blockers }: { project: Project; blockers: Blocker[] }) {
+  if (!blockers.length) return null;
   const order = Object.keys(LEVELS);
   return (
     <Card title="What is holding things up">
       <ul class="dash-list">
-        {holdups
+        {blockers
           .toSorted((a, b) => order.indexOf(a.level) - order.indexOf(b.level))
           .map(({ level, text, action, page }) => (
             <li key={text}>

@@ -4,9 +4,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from annotator.corpus.models import Sentence
+from annotator.corpus.models import Sentence, Visibility
 from annotator.jobs.models import Job, Worker
-from annotator.labelling.models import Label, Pair
+from annotator.labelling.labels import store_labels
+from annotator.labelling.models import Label, Pair, Source
 from tests.annotator.scenes import add_film, both_answer
 from tests.support import EXAMPLE, SHOOTS, accept, add_sentences
 
@@ -15,13 +16,14 @@ def overview(admin):
     return admin.get(f"{admin.base}/dashboard").json()
 
 
-def holdups(admin):
-    return [holdup["text"] for holdup in overview(admin)["holdups"]]
+def blockers(admin):
+    return [each["text"] for each in overview(admin)["blockers"] if each["page"] != "scripts"]
 
 
 def at_stage(project, stage, count):
     sentences = add_sentences(project, *[EXAMPLE] * count)
     Sentence.objects.filter(pk__in=[sentence.pk for sentence in sentences]).update(stage=stage)
+    return sentences
 
 
 def start_worker(queue, device="CPU", age=0):
@@ -39,7 +41,8 @@ def test_the_funnel_counts_how_far_sentences_have_come(project, admin):
         "audit": 1,
     }
     for stage, count in counts.items():
-        at_stage(project, stage, count)
+        sentences = at_stage(project, stage, count)
+    store_labels(project, [(sentences[0], ())], Source.AGREED)  # the one that waits for an audit
     found = overview(admin)
     assert {stage: count for stage, count in found["stages"].items() if count} == counts
     assert [step["sentences"] for step in found["funnel"]] == [16, 11, 6, 3, 1]
@@ -49,24 +52,40 @@ def test_it_names_what_holds_things_up(project, admin, ann, bo):
     both_answer(project, {ann: [SHOOTS], bo: []})
     both_answer(project, {ann: [SHOOTS], admin: []})
     Job.objects.create(project=project, kind="retrain", queue="model")
-    assert holdups(admin) == [
+    assert blockers(admin) == [
         "No worker is running, and 1 job waits. Start one with “scenemark worker”.",
         "2 sentences wait for a third person.",
     ]
     start_worker("light")
     start_worker("model", age=5)
-    assert holdups(admin)[0].startswith("No worker is running for training and suggestions")
+    assert blockers(admin)[0].startswith("No worker is running for training and suggestions")
     start_worker("model", "NVIDIA T4")
     Job.objects.update(state="failed", error="The disk is full.")
-    assert holdups(admin)[0] == "The last “retrain” job failed: The disk is full."
+    assert blockers(admin)[0] == "The last “retrain” job failed: The disk is full."
     Job.objects.create(project=project, kind="retrain", queue="model", state="done")
-    assert holdups(admin) == ["2 sentences wait for a third person."]
+    assert blockers(admin) == ["2 sentences wait for a third person."]
     assert [worker["device"] for worker in overview(admin)["workers"]] == ["CPU", "NVIDIA T4"]
+
+
+def test_it_says_when_there_is_no_dev_or_test_set(project, admin):
+    def missing():
+        texts = (each["text"] for each in overview(admin)["blockers"])
+        return [text.split(",")[0] for text in texts if text.startswith("There is no")]
+
+    assert missing() == []  # an empty project is told how to start
+    add_sentences(project, "Rain.")
+    assert missing() == ["There is no dev or test set"]
+    add_sentences(project, "Sun.", film="other", split="dev")
+    assert missing() == ["There is no test set"]
+    [held_out] = add_sentences(project, "Snow.", film="third", split="test")
+    assert missing() == []
+    Sentence.objects.filter(pk=held_out.pk).update(visibility=Visibility.ARCHIVED)
+    assert missing() == ["There is no test set"]
 
 
 def test_a_team_that_is_too_small_is_told_so(project, admin, ann):
     both_answer(project, {ann: [SHOOTS], admin: []})
-    assert holdups(admin)[1:3] == [
+    assert blockers(admin)[1:3] == [
         "With two people, nobody is left to decide where they differ.",
         "Too few people are left to finish 1 sentence.",
     ]
@@ -109,7 +128,7 @@ def test_balance_and_agreement_over_time(project, admin, ann, bo):
 
 
 QUERIES = {
-    "dashboard": 17,
+    "dashboard": 21,
     "dashboard/balance": 5,
     "quality/people": 6,
     "quality/agreement": 4,
@@ -123,7 +142,7 @@ QUERIES = {
     "sentences/{sentence}": 15,
     "sentences/stuck": 7,
     "flags": 6,
-    "films": 5,
+    "films": 6,
     "films/{film}": 12,
 }
 

@@ -5,6 +5,8 @@ import pytest
 from openpyxl import load_workbook
 
 from annotator.browsing.characters import Cast
+from annotator.corpus.models import Visibility
+from annotator.corpus.visibility import set_visibility
 from annotator.labelling.models import FilmView
 from tests.annotator.scenes import SCRIPT, add_film
 from tests.support import SHOOTS, accept, add_sentences, event
@@ -64,8 +66,9 @@ def test_the_reader_gives_the_script_whole_with_events_in_place(admin, film):
     assert lines == [text for _, kind, text in SCRIPT if kind != "heading"]
     assert [(scene["heading"], scene["accepted"]) for scene in reader["scenes"]] == [
         ("INT. BARN - NIGHT", {"Fight": 2}),
-        ("EXT. ROAD - DAY", {FIRE: 1, "Fight": 1}),  # the repeat shows its original's label
+        ("EXT. ROAD - DAY", {FIRE: 1}),
     ]
+    assert reader["scenes"][1]["repeated"] == {"Fight": 1}
     assert admin.get(f"{admin.base}/films", {"q": "west"}).json()["films"][0]["accepted"] == 3
 
 
@@ -82,7 +85,7 @@ def test_the_timeline_filters_by_type_and_character(admin, film):
     assert with_events(read(admin, film, type=FIRE)) == ["The stranger shoots Mia."]
     reader = read(admin, film, character="REX")
     assert with_events(reader) == ["Mia hits Rex."] * 2
-    assert [scene["accepted"] for scene in reader["scenes"]] == [{"Fight": 1}] * 2
+    assert [{**s["accepted"], **s["repeated"]} for s in reader["scenes"]] == [{"Fight": 1}] * 2
     assert with_events(read(admin, film, character="REX", type=FIRE)) == []
 
 
@@ -103,6 +106,35 @@ def test_aliases_merge_characters_and_can_be_undone(admin, film):
     assert "pronoun" in admin.post(url, {"name": "she", "character": "Mia"}).json()["detail"]
 
 
+@pytest.mark.parametrize(
+    ("name", "character", "refusal"),
+    [
+        ("stranger", "Rexx", "Nobody in this film is called “Rexx”. Did you mean REX?"),
+        ("strangr", "Rex", "Nobody in this film is called “strangr”. Did you mean STRANGER?"),
+        ("Rex", "falls", "Nobody in this film is called “falls”."),
+        ("the stranger", "Rex", None),
+        ("Rex", "Rain", None),  # someone may have a name, and never speak
+    ],
+)
+def test_a_mistyped_name_is_not_merged(admin, film, name, character, refusal):
+    body = {"name": name, "character": character}
+    response = admin.post(f"{admin.base}/films/{film.pk}/aliases", body)
+    assert (response.json()["detail"] if response.content else None) == refusal
+    assert film.aliases.exists() == (refusal is None)
+
+
+def test_what_is_archived_says_so(admin, film):
+    set_visibility(film.scripts.get(), Visibility.ARCHIVED)
+    pk = film.sentences.earliest("pk").pk
+    for response in (
+        admin.get(f"{admin.base}/films/{film.pk}"),
+        admin.get(f"{admin.base}/sentences/{pk}"),
+        admin.post(f"{admin.base}/sentences/send-back", {"sentences": [pk]}),
+        admin.post(f"{admin.base}/practice/sentences", {"sentences": [pk]}),
+    ):
+        assert response.status_code == 404 and "is archived" in response.json()["detail"]
+
+
 def test_a_file_of_sentences_is_read_in_stretches(project, admin):
     sentences = add_sentences(project, *(f"Line {n}." for n in range(130)))
     film = sentences[0].film
@@ -114,7 +146,7 @@ def test_a_file_of_sentences_is_read_in_stretches(project, admin):
 
 def test_the_sheet_has_a_row_for_each_event(admin, film, run_jobs):
     rows = csv_rows(sheet(admin, run_jobs, film=film.pk, format="csv"))
-    assert [row["status"] for row in rows] == ["accepted"] * 4
+    assert [row["status"] for row in rows] == ["accepted"] * 3 + ["repeated"]
     assert not FilmView.objects.exists()
     rows = csv_rows(sheet(admin, run_jobs, format="csv", suggestions=True))
     assert rows[-1] == {

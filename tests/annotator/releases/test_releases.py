@@ -1,17 +1,23 @@
 import hashlib
 import json
+from zipfile import ZipFile
 
 import pytest
 from click.testing import CliRunner
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 
 from annotator.commands import main
 from annotator.corpus.models import Film
 from annotator.importing.label_import import import_labels
 from annotator.labelling.rounds import send_back
 from annotator.releases.freezing import freeze
-from annotator.releases.reading import compare_releases
+from annotator.releases.reading import compare_releases, export_release
+from tests.annotator.administration.make_samples import SAMPLES
 from tests.annotator.label_files import ROWS, content, dataset, rows_of, unzip
 from tests.support import EXAMPLE, SHOOTS, Person, accept, add_sentences, suggest
+
+FIRE = SHOOTS["type"]
 
 
 @pytest.fixture
@@ -77,7 +83,7 @@ def test_the_card_is_written_from_the_records(project, admin, adjudicated, relea
         "| Exchange of Fire | 1 | 0 | 0 |",
         "| Two people differed, and a third decided | 1 | 0 | 0 |",
         "People who labelled: 3.",
-        "1 of the 1 labels began as a suggestion",
+        "| One of the two annotators | 1 | 0 | 0 |",
         "| Trigger span and type | 0.000 |",
         r"| \<img src=x\> \| Harbour | Noir | train | 1 |",
     ):
@@ -115,7 +121,7 @@ def test_text_from_scripts_never_crosses_splits(project, release, tmp_path):
     accept(add_sentences(project, "Rain.", film="other", split="test")[0])
     project.label_set.update(source="agreed")
     files = release("v1")
-    assert [len(rows_of(files[f"{split}.jsonl"])) for split in ("train", "test")] == [1, 0]
+    assert [len(rows_of(files[f"{split}.jsonl"])) for split in ("train", "test")] == [0, 1]
     assert b"their text is in another split: 1." in files["README.md"]
 
 
@@ -151,6 +157,61 @@ def test_a_comparison_counts_changes_but_not_renames(project, admin, run_jobs, t
     assert got["schema"] == {"added": ["type Shooting"], "removed": ["type Exchange of Fire"]}
     assert [example["id"] for example in got["examples"]] == ["009"]
     assert compare_releases(second, first)["sentences"]["removed"] == 1
+
+
+@pytest.mark.parametrize(
+    ("change", "rows"),
+    [
+        ({"action": "retire_type", "name": FIRE}, {FIRE: (1, 0), "Travel": (1, 1)}),
+        (
+            {"action": "merge_type", "name": FIRE, "to": "Travel"},
+            {FIRE: (1, 0), "Travel": (1, 2)},
+        ),
+        ({"action": "retire_role", "name": "Weapon"}, {FIRE: (1, 1), "Travel": (1, 1)}),
+    ],
+)
+def test_a_schema_change_that_alters_labels_shows_in_a_comparison(
+    project, admin, tmp_path, change, rows
+):
+    import_labels(project, [dataset(tmp_path)], accept=True)
+    first = freeze(project, "v1", by=None)
+    assert admin.post(f"{admin.base}/schema/changes", change).status_code == 201
+    rename(admin, "Death", "Demise")
+    project.refresh_from_db()
+    second = freeze(project, "v2", by=None)
+    got = compare_releases(first, second)
+    assert (got["sentences"]["relabelled"], got["sentences"]["unchanged"]) == (1, 2)
+    assert {row["type"]: (row["before"], row["after"]) for row in got["events"]} == rows
+    assert got["examples"][0]["before"] == [SHOOTS]
+    assert compare_releases(second, first)["sentences"] == got["sentences"]
+
+
+@pytest.mark.parametrize("call", ["card", "download", "exports"])
+def test_a_name_that_no_release_can_have_is_not_found(admin, call):
+    ask = admin.post if call == "exports" else admin.get
+    assert ask(f"{admin.base}/releases/a%00/{call}").status_code == 404
+
+
+def test_a_release_of_version_0_1_is_served_converted_and_compared(project, admin, tmp_path):
+    with ZipFile(SAMPLES / "0.1.zip") as backup:
+        (data,) = (backup.read(name) for name in backup.namelist() if "releases/" in name)
+    files = unzip(data)
+    about = json.loads(files["release.json"])
+    old = project.releases.create(
+        **{key: about[key] for key in ("name", "text", "answers", "counts")},
+        file=default_storage.save("releases/old.zip", ContentFile(data)),
+        size=len(data),
+        schema_version=1,
+    )
+    assert fetch(admin, old.name) == data
+    card = admin.get(f"{admin.base}/releases/{old.name}/card").json()["markdown"]
+    assert card.encode() == files["README.md"]
+    export_release(old, "jsonl", tmp_path)
+    assert (tmp_path / "train.jsonl").read_bytes() == files["train.jsonl"]
+    import_labels(project, [tmp_path / "train.jsonl"], accept=True)
+    bare = freeze(project, "bare", by=None, text=False)
+    assert compare_releases(old, bare)["sentences"]["unchanged"] == 2
+    assert fetch(admin, old.name) == data
 
 
 def test_the_real_datasets_library_loads_a_downloaded_release(project, tmp_path, monkeypatch):

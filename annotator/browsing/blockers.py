@@ -7,7 +7,8 @@ from typing import Literal, TypedDict
 from django.db.models import Max
 
 from annotator.browsing.attention import open_flags
-from annotator.corpus.models import Stage
+from annotator.corpus.models import Sentence, Split, Stage, Visibility
+from annotator.corpus.splits import HELD_OUT
 from annotator.jobs.models import UNFINISHED, Job, JobQueue, JobState, Worker
 from annotator.labelling.models import Queue
 from annotator.labelling.stuck import stuck_sentences
@@ -19,21 +20,32 @@ from extraction.messages import counted
 Level = Literal["bad", "warn", "info"]
 
 _WAITS_FOR = {JobQueue.LIGHT: "imports and exports", JobQueue.MODEL: "training and suggestions"}
+_WITHOUT = {
+    Split.DEV: "models are chosen on scenes of the training films",
+    Split.TEST: "no model gets a test score and a release has no test sentences",
+}
 
 
-class HoldupJson(TypedDict):
+class BlockerJson(TypedDict):
     level: Level
     text: str
     action: str
     page: str  # under the project's address; "" where no page helps
 
 
-def holdups(project: Project, stages: Counter[str], workers: Sequence[Worker]) -> list[HoldupJson]:
-    found = [*_jobs(project, workers), *_people(project, stages), *_sentences(project, stages)]
-    return sorted(found, key=lambda holdup: ("bad", "warn", "info").index(holdup["level"]))
+def blockers(
+    project: Project, stages: Counter[str], workers: Sequence[Worker]
+) -> list[BlockerJson]:
+    found = [
+        *_jobs(project, workers),
+        *_people(project, stages),
+        *_sentences(project, stages),
+        *_splits(project, stages),
+    ]
+    return sorted(found, key=lambda blocker: ("bad", "warn", "info").index(blocker["level"]))
 
 
-def _holdup(level: Level, text: str, action: str = "", page: str = "") -> HoldupJson:
+def _blocker(level: Level, text: str, action: str = "", page: str = "") -> BlockerJson:
     return {"level": level, "text": text, "action": action, "page": page}
 
 
@@ -41,21 +53,23 @@ def _wait(number: int, noun: str = "sentence") -> str:
     return f"{counted(number, noun)} {'waits' if number == 1 else 'wait'}"
 
 
-def _jobs(project: Project, workers: Sequence[Worker]) -> Iterator[HoldupJson]:
+def _jobs(project: Project, workers: Sequence[Worker]) -> Iterator[BlockerJson]:
     idle = [queue for queue in JobQueue if all(worker.queue != queue for worker in workers)]
     if idle:
         which = "" if len(idle) == len(JobQueue) else f" for {_WAITS_FOR[idle[0]]}"
         waiting = project.jobs.filter(state__in=UNFINISHED, queue__in=idle).count()
         so = f", and {_wait(waiting, 'job')}" if waiting else ""
-        yield _holdup("bad", f"No worker is running{which}{so}. Start one with “scenemark worker”.")
+        yield _blocker(
+            "bad", f"No worker is running{which}{so}. Start one with “scenemark worker”."
+        )
     latest = project.jobs.values("kind").annotate(last=Max("pk")).values("last")
     newest = project.jobs.order_by("-pk").values("pk")[:10]
     failed = Job.objects.filter(state=JobState.FAILED, pk__in=latest).filter(pk__in=newest)
     for kind, error in failed.values_list("kind", "error"):
-        yield _holdup("warn", f"The last “{kind}” job failed: {error[:300]}")
+        yield _blocker("warn", f"The last “{kind}” job failed: {error[:300]}")
 
 
-def _people(project: Project, stages: Counter[str]) -> Iterator[HoldupJson]:
+def _people(project: Project, stages: Counter[str]) -> Iterator[BlockerJson]:
     members = list(active_members().filter(project=project).select_related("project"))
     waiting = stages[Stage.FILTER] + stages[Stage.ANNOTATE] + stages[Stage.ADJUDICATE]
     if waiting and project.annotations_per_sentence == 2 and len(members) < 3:
@@ -65,26 +79,37 @@ def _people(project: Project, stages: Counter[str]) -> Iterator[HoldupJson]:
             if len(members) == 1
             else "With two people, nobody is left to decide where they differ."
         )
-        yield _holdup("warn", text, "Invite people", "people")
+        yield _blocker("warn", text, "Invite people", "people")
     if new := sum(member.must_practise for member in members):
         who = "1 person has" if new == 1 else f"{new} people have"
         level: Level = "info" if usable(project).exists() else "bad"
         but = "" if level == "info" else ", but no practice sentence can be used now"
         text = f"{who} yet to pass the practice{but}."
-        yield _holdup(level, text, "See practice", "quality?tab=practice")
+        yield _blocker(level, text, "See practice", "quality?tab=practice")
 
 
-def _sentences(project: Project, stages: Counter[str]) -> Iterator[HoldupJson]:
+def _splits(project: Project, stages: Counter[str]) -> Iterator[BlockerJson]:
+    live = Sentence.objects.by_id(project.pk).filter(visibility=Visibility.LIVE)
+    missing = [split for split in HELD_OUT if stages and not live.filter(split=split).exists()]
+    if missing:
+        text = (
+            f"There is no {' or '.join(missing)} set, so {_WITHOUT[missing[-1]]}. Choose a split "
+            "for a film that has no labels yet, or upload another."
+        )
+        yield _blocker("warn", text, "Choose splits", "scripts")
+
+
+def _sentences(project: Project, stages: Counter[str]) -> Iterator[BlockerJson]:
     if stuck := len(stuck_sentences(project)):
         text = f"Too few people are left to finish {counted(stuck, 'sentence')}."
-        yield _holdup("warn", text, "Look", "attention?tab=stuck")
+        yield _blocker("warn", text, "Look", "attention?tab=stuck")
     if flags := open_flags(project).count():
-        yield _holdup("warn", f"{_wait(flags, 'flag')} for an admin.", "Look", "attention")
+        yield _blocker("warn", f"{_wait(flags, 'flag')} for an admin.", "Look", "attention")
     if disputed := stages[Stage.ADJUDICATE]:
-        yield _holdup("info", f"{_wait(disputed)} for a third person.", "Adjudicate", "adjudicate")
+        yield _blocker("info", f"{_wait(disputed)} for a third person.", "Adjudicate", "adjudicate")
     if stages[Stage.FILTER] > stages[Stage.ANNOTATE]:
-        yield _holdup("info", f"{_wait(stages[Stage.FILTER])} for the filter.", "Filter", "filter")
+        yield _blocker("info", f"{_wait(stages[Stage.FILTER])} for the filter.", "Filter", "filter")
     if audits := stages[Stage.AUDIT]:
-        yield _holdup("info", f"{_wait(audits, 'label')} for an audit.", "Audit", "audit")
+        yield _blocker("info", f"{_wait(audits, 'label')} for an audit.", "Audit", "audit")
     if stages.total() and not any(stages[queue] for queue in Queue.values):
-        yield _holdup("info", "Nothing is left to label.", "Add scripts", "scripts")
+        yield _blocker("info", "Nothing is left to label.", "Add scripts", "scripts")

@@ -7,7 +7,7 @@ from django.db.models import F, Q, QuerySet
 from annotator.accounts.models import User
 from annotator.corpus.models import Visibility
 from annotator.labelling.answers import answers_in
-from annotator.labelling.models import Assignment, Bar, Queue, Source
+from annotator.labelling.models import Assignment, Queue, Source
 from annotator.labelling.rounds import send_back
 from annotator.projects.access import active_members
 from annotator.projects.models import Project
@@ -48,10 +48,7 @@ def send_work_back(
         for done, pk in enumerate(ids):
             progress(done / len(ids), f"Sent back {done:,} of {len(ids):,}")
             yield pk
-            # Only now, since opening a round lifts every bar of this kind.
-            if others >= project.annotations_per_sentence:
-                bar = Bar(sentence_id=pk, user=person, queue=Queue.ANNOTATE, saw_answers=False)
-                Bar.objects.bulk_create([bar], ignore_conflicts=True)
 
     reason = f"The work of {person.username} was sent back."
-    return send_back(project, each_sentence(), by=by, reason=reason)
+    keep_from = person if others >= project.annotations_per_sentence else None
+    return send_back(project, each_sentence(), by=by, reason=reason, keep_from=keep_from)

@@ -1,4 +1,4 @@
-"""The one way in which browsing gets at labels, answers and comments."""
+"""What the browsing pages load about sentences: their rows, and the labels that may be shown."""
 
 from collections.abc import Collection
 from typing import TypedDict
@@ -6,16 +6,15 @@ from typing import TypedDict
 from django.db.models import Exists, OuterRef
 
 from annotator.core.rows import among, chunks
-from annotator.corpus.models import Sentence, Stage, Visibility
-from annotator.corpus.placing import text_digest
+from annotator.corpus.models import Sentence
 from annotator.labelling.blindness import reveal, sealed
 from annotator.labelling.models import Bar, Label, Queue
-from annotator.projects.models import Member, Project
+from annotator.projects.models import Member
 from annotator.projects.versions import Translator
-from extraction.events import Event, EventJson, events_to_json
+from extraction.events import Event
 
 
-class RowJson(TypedDict):
+class SentenceRowJson(TypedDict):
     id: int
     text: str
     film: str
@@ -29,7 +28,7 @@ def is_sealed(member: Member) -> Exists:
     return Exists(sealed(member, Sentence.objects.filter(pk=OuterRef("pk"))))
 
 
-def open_up(member: Member, sentence_ids: Collection[int]) -> set[int]:
+def reveal_unsealed(member: Member, sentence_ids: Collection[int]) -> set[int]:
     """Those whose answers may be shown. The person will not get them blind in a later round."""
     noted = Bar.objects.filter(
         sentence=OuterRef("pk"), user=member.user_id, queue=Queue.ANNOTATE, saw_answers=True
@@ -46,7 +45,7 @@ def open_up(member: Member, sentence_ids: Collection[int]) -> set[int]:
 def stored_labels(
     sentence_ids: Collection[int], translator: Translator
 ) -> dict[int, tuple[Event, ...]]:
-    """Whatever is stored, sealed or not."""
+    """The accepted labels of these sentences, sealed ones included."""
     rows = Label.objects.values_list("pk", "events", "schema_version")
     return {
         pk: translator.events(events, version)
@@ -55,30 +54,12 @@ def stored_labels(
     }
 
 
-def standing_for(project: Project, texts: Collection[str]) -> dict[str, int]:
-    """For each repeated text, the sentence in which it is labelled."""
-    rows = (
-        Sentence.objects.by_id(project.pk)
-        .filter(visibility=Visibility.LIVE)
-        .exclude(stage=Stage.DUPLICATE)
-    )
-    return {
-        text: pk
-        for chunk in chunks(set(map(text_digest, texts)))
-        for text, pk in rows.filter(digest__in=chunk).values_list("text", "pk")
-    }
-
-
-def rows_json(sentence_ids: Collection[int]) -> dict[int, RowJson]:
-    """What anyone may know of each sentence."""
+def rows_json(sentence_ids: Collection[int]) -> dict[int, SentenceRowJson]:
+    """Each sentence's text, film and stage, which reveal no answer."""
     rows = Sentence.objects.filter(pk__in=sentence_ids).values_list(
         "pk", "text", "film__title", "film", "scene__number", "stage"
     )
     return {
-        pk: RowJson(id=pk, text=text, film=title, film_id=film, scene=scene, stage=stage)
+        pk: SentenceRowJson(id=pk, text=text, film=title, film_id=film, scene=scene, stage=stage)
         for pk, text, title, film, scene, stage in rows
     }
-
-
-def shown(events: Collection[Event], text: str) -> list[EventJson]:
-    return events_to_json(events, text)

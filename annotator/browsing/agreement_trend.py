@@ -6,7 +6,7 @@ from typing import TypedDict
 from django.db.models import Count, Sum
 
 from annotator.projects.models import Project
-from annotator.quality.agreement import Sums, live_pairs
+from annotator.quality.agreement import Sums, latest_pairs
 
 HEADLINE = ("trigger_cls", "argument_cls", "event")
 MOST_POINTS = 30
@@ -22,7 +22,7 @@ class PeriodJson(TypedDict):
 def agreement_by_day(project: Project) -> list[Sums]:
     columns = [f"{name}_{part}" for name in HEADLINE for part in ("shared", "total")]
     sums = {f"all_{column}": Sum(column) for column in columns}
-    days = live_pairs(project).values("day").annotate(pairs=Count("*"), **sums)
+    days = latest_pairs(project).values("day").annotate(pairs=Count("*"), **sums)
     return [dict(day) for day in days.order_by("day")]
 
 

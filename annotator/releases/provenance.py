@@ -1,0 +1,141 @@
+"""How each label of a release came to be, read from the answers that were given."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from annotator.core.rows import among, chunks
+from annotator.corpus.models import Origin, Stage
+from annotator.labelling.accepted import Accepted
+from annotator.labelling.models import (
+    Annotation,
+    Assignment,
+    Audit,
+    Label,
+    Queue,
+    Source,
+    State,
+    Verdict,
+)
+from extraction.events import Event, Json, Sentence, same_events
+
+# For each source of a label: the queue in which it was given, and by how many people.
+_DECIDED_BY: dict[str, tuple[Queue, int]] = {
+    Source.SINGLE: (Queue.ANNOTATE, 1),
+    Source.AGREED: (Queue.ANNOTATE, 2),
+    Source.ADJUDICATED: (Queue.ADJUDICATE, 1),
+    Source.AUDITED: (Queue.AUDIT, 1),
+}
+FILTERED, IMPORTED = "filtered", "imported"  # ways to be chosen, beside a sentence's `Origin`
+
+
+class Answer(NamedTuple):
+    annotation: int
+    user: int
+    queue: str
+    round: int
+    assisted: bool
+
+
+class Provenance:
+    """Counts by split, added to as each chunk of the release is written."""
+
+    def __init__(self, accepted: Accepted) -> None:
+        self.accepted = accepted
+        self.sources = Counter[tuple[str, str]]()
+        self.chosen = Counter[tuple[str, str]]()
+        self.assisted = Counter[tuple[str, tuple[int, int]]]()  # annotators who saw one, of all
+        self.people: set[int] = set()
+        self.audits = Counter[bool]()  # the random ones, by whether they changed the label
+        # A membership's number is the same in every release, and says nothing to a reader.
+        members = accepted.project.members.values_list("user", "pk")
+        self.pseudonyms = {user: f"person-{pk}" for user, pk in members}
+
+    def add(self, split: str, sentences: Mapping[int, Sentence]) -> dict[int, list[Answer]]:
+        """Count these labels, and return the answers behind each."""
+        ids = among(sentences)
+        given, kept = _submitted(sentences)
+        behind = {}
+        for pk, source, origin, stage, round in Label.objects.filter(pk__in=ids).values_list(
+            "pk", "source", "sentence__origin", "sentence__stage", "sentence__round"
+        ):
+            # A round that is still open gave no label, and stays blind.
+            still_open = round if stage in (Stage.ANNOTATE, Stage.ADJUDICATE) else None
+            answers = [a for a in given[pk] if a.round != still_open and source in _DECIDED_BY]
+            behind[pk] = self._deciding_round(answers, source, sentences[pk])
+            annotators = [a for a in behind[pk] if a.queue == Queue.ANNOTATE]
+            self.sources[split, source] += 1
+            self.people.update(answer.user for answer in behind[pk])
+            if not annotators and source in (Source.IMPORTED, Source.AUDITED):
+                self.chosen[split, IMPORTED] += 1
+                continue
+            self.chosen[
+                split, FILTERED if origin == Origin.TEMPLATE and pk in kept else origin
+            ] += 1
+            self.assisted[split, (sum(a.assisted for a in annotators), len(annotators))] += 1
+        audits = Audit.objects.filter(sentence__in=ids, random=True).exclude(changed=None)
+        self.audits.update(map(bool, audits.values_list("changed", flat=True)))
+        return behind
+
+    def answer_rows(
+        self,
+        split: str,
+        sentences: Mapping[int, Sentence],
+        behind: Mapping[int, list[Answer]],
+        *,
+        text: bool,
+    ) -> Iterator[Json]:
+        """The lines of answers.jsonl."""
+        events = self._events([answer for answers in behind.values() for answer in answers])
+        for pk, sentence in sentences.items():
+            answers = [
+                {
+                    "person": self.pseudonyms.get(answer.user, "former member"),
+                    "queue": answer.queue,
+                    "saw_suggestion": answer.assisted,
+                    "events": [
+                        event.to_json(sentence.text if text else None)
+                        for event in events[answer.annotation]
+                    ],
+                }
+                for answer in behind.get(pk, ())
+            ]
+            if answers:
+                names = {"id": sentence.id, "document": sentence.document}
+                yield {**names, "split": split, "answers": answers}
+
+    def _deciding_round(self, answers: list[Answer], source: str, label: Sentence) -> list[Answer]:
+        """The latest round in which enough people gave this label. A later one was set aside."""
+        rounds = sorted({answer.round for answer in answers})
+        if len(rounds) < 2:
+            return answers
+        (queue, needed), events = _DECIDED_BY[source], self._events(answers)
+        equal = Counter(
+            answer.round
+            for answer in answers
+            if answer.queue == queue and same_events(events[answer.annotation], label.events)
+        )
+        deciding = max((round for round in rounds if equal[round] >= needed), default=rounds[-1])
+        return [answer for answer in answers if answer.round == deciding]
+
+    def _events(self, answers: Collection[Answer]) -> dict[int, tuple[Event, ...]]:
+        rows = Annotation.objects.values_list("pk", "events", "schema_version")
+        return {
+            pk: self.accepted.events(stored, version)
+            for ids in chunks(answer.annotation for answer in answers)
+            for pk, stored, version in rows.filter(pk__in=among(ids))
+        }
+
+
+def _submitted(sentence_ids: Collection[int]) -> tuple[dict[int, list[Answer]], set[int]]:
+    """Each sentence's answers, oldest first, and the sentences that the filter kept."""
+    submitted = Assignment.objects.filter(sentence__in=among(sentence_ids), state=State.SUBMITTED)
+    given, kept = defaultdict(list), set()
+    for pk, verdict, *columns in submitted.order_by("answer_id").values_list(
+        "sentence", "answer__verdict", "answer", "user", "queue", "round", "assisted"
+    ):
+        if (answer := Answer._make(columns)).queue != Queue.FILTER:
+            given[pk].append(answer)
+        elif verdict == Verdict.KEEP:
+            kept.add(pk)
+    return given, kept
