@@ -75,6 +75,7 @@ class Films(ProjectView):
                 Count("label"),
                 waiting=Count("pk", filter=Q(stage__in=set(Queue.values) - {Queue.AUDIT})),
                 files=Count("script", distinct=True),
+                in_scripts=Count("paragraph"),
             )
         )
         counts, total = {pk: rest for pk, *rest in tallies}, films.count()
@@ -82,14 +83,16 @@ class Films(ProjectView):
         return Response(FilmsJson(total=total, pages=-(-total // FILMS), films=listed))
 
 
-def _film_json(film: Film, rows: int, accepted: int, waiting: int, files: int) -> FilmJson:
+def _film_json(
+    film: Film, rows: int, accepted: int, waiting: int, files: int, in_scripts: int
+) -> FilmJson:
     return {
         "id": film.pk,
         "title": film.title,
         "genre": film.genre,
         "split": film.split,
-        # Several files may hold the same sentences.
-        "sentences": rows if files == 1 else len(FilmText(film).entries),
+        # Other files may hold the sentences of a script again.
+        "sentences": len(FilmText(film).entries) if in_scripts and files > 1 else rows,
         "accepted": accepted,
         "waiting": waiting,
     }

@@ -530,6 +530,12 @@ export interface CountJson {
   count: number;
   name: string;
 }
+export interface BlockerJson {
+  action: string;
+  level: "bad" | "info" | "warn";
+  page: string;
+  text: string;
+}
 export interface Breakdown {
   arguments: {
     [k: string]: Score;
@@ -576,6 +582,37 @@ export interface NamedJson {
   id: number;
   name: string;
 }
+export interface ComparisonJson {
+  after: string;
+  before: string;
+  events: TypeChangeJson[];
+  examples: RelabelledJson[];
+  schema: SchemaDifferenceJson;
+  scores: {
+    [k: string]: {
+      [k: string]: number;
+    };
+  };
+  sentences: {
+    [k: string]: number;
+  };
+}
+export interface TypeChangeJson {
+  after: number;
+  before: number;
+  type: string;
+}
+export interface RelabelledJson {
+  after: EventJson[];
+  before: EventJson[];
+  document: string;
+  id: string;
+  text: string;
+}
+export interface SchemaDifferenceJson {
+  added: string[];
+  removed: string[];
+}
 export interface Contest {
   own: number;
   sentences: number;
@@ -621,18 +658,6 @@ export interface ForecastJson {
   per_day: number;
   remaining: number;
 }
-export interface EntryJson {
-  at: string | null;
-  events?: EventJson[];
-  flag?: number;
-  kind: "adjudicate" | "annotate" | "audit" | "filter" | "flag" | "label" | "reopening";
-  note: string;
-  person: string | null;
-  reason?: string;
-  seconds?: number;
-  suggestion?: EventJson[];
-  tags: string[];
-}
 export interface Example {
   film: string;
   id: number;
@@ -648,6 +673,17 @@ export interface ExerciseJson {
   id: number;
   text: string;
   words: [number, number][];
+}
+export interface ExportResultJson {
+  losses: LossJson[];
+  sentences: {
+    [k: string]: number;
+  };
+}
+export interface LossJson {
+  count: number;
+  examples: string[];
+  what: string;
 }
 export interface FeedbackJson {
   differences: string[];
@@ -696,9 +732,9 @@ export interface FlagJson {
   comment: string | null;
   id: number;
   person: string;
-  sentence: RowJson;
+  sentence: SentenceRowJson;
 }
-export interface RowJson {
+export interface SentenceRowJson {
   film: string;
   film_id: number;
   id: number;
@@ -730,11 +766,23 @@ export interface FoundJson {
   stage: string;
   text: string;
 }
+export interface HistoryEntryJson {
+  at: string | null;
+  events?: EventJson[];
+  flag?: number;
+  kind: "adjudicate" | "annotate" | "audit" | "filter" | "flag" | "label" | "reopening";
+  note: string;
+  person: string | null;
+  reason?: string;
+  seconds?: number;
+  suggestion?: EventJson[];
+  tags: string[];
+}
 export interface HistoryJson {
   after: string[];
   audit_reason: string;
   before: string[];
-  entries: EntryJson[];
+  entries: HistoryEntryJson[];
   film: string;
   film_id: number;
   heading: string;
@@ -749,12 +797,6 @@ export interface HistoryJson {
   split: string;
   stage: string;
   suggestion: EventJson[] | null;
-  text: string;
-}
-export interface HoldupJson {
-  action: string;
-  level: "bad" | "info" | "warn";
-  page: string;
   text: string;
 }
 export interface Impact {
@@ -831,10 +873,10 @@ export interface ModelJson {
 }
 export interface LineJson {
   kind: string;
-  pieces: PieceJson[];
+  pieces: SegmentJson[];
   scene: number;
 }
-export interface PieceJson {
+export interface SegmentJson {
   events: EventJson[];
   id: number | null;
   suggested: boolean;
@@ -948,10 +990,11 @@ export interface OverruledJson {
   words: [number, number][];
 }
 export interface OverviewJson {
+  accepted: number;
   agreement: PeriodJson | null;
+  blockers: BlockerJson[];
   days: DaysJson;
   funnel: StepJson[];
-  holdups: HoldupJson[];
   people: number;
   periods: PeriodJson[];
   stages: {
@@ -1094,6 +1137,9 @@ export interface SceneJson {
   };
   heading: string;
   number: number | null;
+  repeated: {
+    [k: string]: number;
+  };
   suggested: {
     [k: string]: number;
   };
@@ -1169,10 +1215,19 @@ export interface ScriptsJson {
   scripts: ScriptJson[];
   total: number;
 }
+export interface SentBackJson {
+  sent: number;
+}
 export interface SetupJson {
   pass_mark: number;
   people: LearnerJson[];
   sentences: MarkedJson[];
+}
+export interface SheetResultJson {
+  events: number;
+  name: string;
+  stored: string;
+  suggested_in: number[];
 }
 export interface StuckJson {
   film: string;

@@ -142,7 +142,7 @@ QUERIES = {
     "sentences/{sentence}": 15,
     "sentences/stuck": 7,
     "flags": 6,
-    "films": 6,
+    "films": 5,
     "films/{film}": 12,
 }
 
