@@ -53,6 +53,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "annotator.administration.middleware.observe",
     "annotator.core.middleware.content_security_policy",
+    "annotator.core.middleware.refuse_nul",
     "annotator.core.middleware.size_limit",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -115,7 +116,7 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["annotator.core.parsers.JSONParser"],
     "DEFAULT_SCHEMA_CLASS": "annotator.core.openapi.Schema",
-    "EXCEPTION_HANDLER": "annotator.core.errors.answer_error",
+    "EXCEPTION_HANDLER": "annotator.core.error_responses.answer_error",
     "URL_FORMAT_OVERRIDE": None,  # `format` names a dataset format here
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }

@@ -2,8 +2,8 @@ import os
 
 from django.core.wsgi import get_wsgi_application
 
-from annotator.core.sqlite.turns import Turns
+from annotator.core.sqlite.write_lock import WriteLock
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotator.settings")
-Turns.serves_people = True
+WriteLock.in_web_process = True
 application = get_wsgi_application()

@@ -1,4 +1,4 @@
-"""Signing in, and changing how one does."""
+"""The pages for signing in, and for changing a password or an email address."""
 
 import logging
 from typing import Any
@@ -18,11 +18,11 @@ from annotator.accounts.forms import ChangePasswordForm, EmailForm, ForgottenFor
 from annotator.accounts.models import User
 from annotator.accounts.passwords import mail_password_links
 from annotator.accounts.throttling import forget_attempts
-from annotator.core.pages import problem
+from annotator.core.pages import message, problem
 
 NO_MAIL = (
-    "This server sends no mail. Ask whoever runs it for a link to choose a new password: "
-    "the command is “scenemark user reset NAME”."
+    "This server sends no mail. An admin of your project can make you a link to choose a new "
+    "password, on the People page. Whoever runs the server can make one too."
 )
 NO_PASSWORD = "You sign in without a password, so there is nothing to change here."
 
@@ -76,10 +76,10 @@ class ChoosePassword(views.PasswordResetConfirmView):
 def change_password(request: HttpRequest) -> HttpResponse:
     form = ChangePasswordForm(request, data=request.POST or None)
     if not form.owner.has_usable_password():
-        return _done(request, NO_PASSWORD)
+        return message(request, "No password to change", NO_PASSWORD)
     if form.is_valid():
         update_session_auth_hash(request, form.save())
-        return _done(request, "Your password is changed, and your other sessions have ended.")
+        return message(request, "Password changed", "Your other sessions have ended.")
     link = {"other_link": "/email", "other_text": "Set an email address, in case you forget it"}
     return _form(request, form, "Change your password", **(link if settings.EMAIL_HOST else {}))
 
@@ -94,28 +94,25 @@ def change_email(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         form.owner.email = form.cleaned_data["email"]
         form.owner.save(update_fields=["email"])
-        return _done(request, "Your email address is saved.")
+        return message(request, "Email address saved", "It is used only for password links.")
     return _form(request, form, "Your email address", lead="It is used only for password links.")
 
 
 @form_page
 def forgotten(request: HttpRequest) -> HttpResponse:
     if not settings.EMAIL_HOST:
-        return _done(request, NO_MAIL)
+        return message(request, "Ask an admin for a link", NO_MAIL)
     form = ForgottenForm(request, data=request.POST or None)
     if form.is_valid():
         mail_password_links(form.cleaned_data["email"])
-        return _done(request, "If an account has that address, a link is on its way there.")
+        sent = "If an account has that address, a link is on its way there."
+        return message(request, "Check your mail", sent)
     return _form(request, form, "Choose a new password", button="Send me a link")
 
 
 def _form(request: HttpRequest, form: BaseForm, heading: str, **more: str) -> HttpResponse:
     page = {"form": form, "heading": heading, "button": "Save", **more}
     return render(request, "form.html", page, status=_status(form))
-
-
-def _done(request: HttpRequest, detail: str) -> HttpResponse:
-    return render(request, "problem.html", {"detail": detail})
 
 
 def _status(form: BaseForm) -> int:

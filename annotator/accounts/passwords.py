@@ -2,7 +2,7 @@ import logging
 import threading
 
 from django.conf import settings
-from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.tokens import PasswordResetTokenGenerator, default_token_generator
 from django.core.mail import send_mail
 from django.utils.http import urlsafe_base64_encode
 
@@ -11,10 +11,14 @@ from annotator.accounts.models import User
 logger = logging.getLogger(__name__)
 
 
-def password_link(user: User) -> str:
+def password_link(
+    user: User,
+    page: str = "password",
+    tokens: PasswordResetTokenGenerator = default_token_generator,
+) -> str:
     """A link that sets the person's password. It works once, within three days."""
     uid = urlsafe_base64_encode(str(user.pk).encode())
-    return f"{settings.SITE_URL}/password/{uid}/{default_token_generator.make_token(user)}"
+    return f"{settings.SITE_URL}/{page}/{uid}/{tokens.make_token(user)}"
 
 
 def mail_password_links(email: str) -> None:

@@ -12,11 +12,18 @@ from rest_framework.response import Response
 
 from annotator.accounts.access import View
 from annotator.accounts.models import User
-from annotator.administration.looks import Look
-from annotator.administration.projects import archive_project, change_settings, create_project
+from annotator.administration.keys_and_colours import KeyAndColour, keys_and_colours
+from annotator.administration.projects import (
+    archive_project,
+    change_settings,
+    create_project,
+    editable,
+)
 from annotator.core.api import checked, documented
+from annotator.core.environment import command_line
 from annotator.core.parsers import JSONParser
-from annotator.projects.access import ProjectView, active_members, require
+from annotator.core.revisions import revision_field, revision_of
+from annotator.projects.access import ProjectView, active_members, lost_access, require
 from annotator.projects.models import Project, Role
 from extraction.errors import InputError
 from extraction.formats.schemas import load_schema
@@ -39,6 +46,8 @@ class MeJson(TypedDict):
     can_create_projects: bool
     demo_people: list[str]
     projects: list[MembershipJson]
+    former_projects: list[str]  # for each, a sentence that says why it is out of reach
+    command: str  # for admins: how to run `scenemark` on the server
 
 
 class SchemaJson(TypedDict):
@@ -48,8 +57,8 @@ class SchemaJson(TypedDict):
 
 
 class LooksJson(TypedDict):
-    types: dict[str, Look]
-    roles: dict[str, Look]
+    types: dict[str, KeyAndColour]
+    roles: dict[str, KeyAndColour]
 
 
 class ProjectJson(MembershipJson):
@@ -66,6 +75,9 @@ class ProjectJson(MembershipJson):
     lease_minutes: int
     sample_share: float
     audit_share: float
+    guidelines_revision: str
+    settings_revision: str
+    looks_revision: str
 
 
 class Settings(serializers.Serializer[Any]):
@@ -80,6 +92,8 @@ class Settings(serializers.Serializer[Any]):
     lease_minutes = serializers.IntegerField(required=False, min_value=1, max_value=7 * 24 * 60)
     sample_share = serializers.FloatField(required=False, min_value=0, max_value=1)
     audit_share = serializers.FloatField(required=False, min_value=0, max_value=1)
+    guidelines_revision = revision_field()
+    settings_revision = revision_field()
 
 
 class NewProject(serializers.Serializer[Any]):
@@ -97,9 +111,20 @@ class NewProject(serializers.Serializer[Any]):
 
 
 def project_json(project: Project, role: str) -> dict[str, Any]:
-    plain = {name: getattr(project, name) for name in ProjectJson.__annotations__ if name != "role"}
-    looks = {"types": {}, "roles": {}, **project.looks}
-    return {**plain, "role": role, "schema": project.schema.to_json(), "looks": looks}
+    guidelines, chosen = editable(project, "guidelines"), editable(project, "settings")
+    looks = keys_and_colours(project)
+    return {
+        **guidelines,
+        **chosen,
+        "slug": project.slug,
+        "role": role,
+        "schema": project.schema.to_json(),
+        "schema_version": project.schema_version,
+        "looks": looks,
+        "guidelines_revision": revision_of(guidelines),
+        "settings_revision": revision_of(chosen),
+        "looks_revision": revision_of(looks),
+    }
 
 
 def can_create_projects(user: User) -> bool:
@@ -109,11 +134,14 @@ def can_create_projects(user: User) -> bool:
 def me_json(user: User) -> MeJson:
     members = active_members().filter(user=user).order_by("project__name")
     people = User.objects.order_by("pk") if settings.DEMO else User.objects.none()
+    is_admin = can_create_projects(user)
     return {
         "id": user.pk,
         "name": user.username,
         "is_superuser": user.is_superuser,
-        "can_create_projects": can_create_projects(user),
+        "can_create_projects": is_admin,
+        "command": command_line() if is_admin else "",
+        "former_projects": lost_access(user),
         "demo_people": list(people.values_list("username", flat=True)),
         "projects": [
             {"slug": slug, "name": name, "role": Role(role)}
@@ -171,8 +199,8 @@ class OneProject(ProjectView):
 def _uploaded_schema(upload: "UploadedFile[bytes]") -> Schema:
     if (upload.size or 0) > MAX_SCHEMA_FILE_MIB * 2**20:
         raise InputError(
-            f"The file is larger than {MAX_SCHEMA_FILE_MIB} MiB. Give its schema file, or use "
-            "`scenemark project create --schema`."
+            f"The file is larger than {MAX_SCHEMA_FILE_MIB} MiB. Give its schema file, or run "
+            f"this on the server: {command_line('project', 'create', 'SLUG', '--schema', 'FILE')}"
         )
     with TemporaryDirectory() as folder:
         path = Path(folder) / Path(upload.name or "schema.json").name

@@ -1,14 +1,13 @@
-"""What a service manager or a load balancer asks."""
+"""Health checks for a service manager or a load balancer."""
 
 import logging
 from collections.abc import Callable
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_safe
 
 from annotator.core.storage import listing
-from annotator.jobs.broker import REDIS_OPTIONS
+from annotator.jobs.broker import ping
 from annotator.jobs.lifecycle import live_workers
 from annotator.jobs.models import Job, JobQueue
 
@@ -42,12 +41,8 @@ def _database() -> bool:
 
 
 def _broker() -> bool:
-    if not settings.REDIS_URL:
-        return True
-    from redis import Redis
-
-    with Redis.from_url(settings.REDIS_URL, **REDIS_OPTIONS) as client:
-        return bool(client.ping())
+    ping()
+    return True
 
 
 def _storage() -> bool:

@@ -11,6 +11,7 @@ from django.utils import timezone
 from annotator.accounts.models import User
 from annotator.accounts.tokens import digest, new_secret
 from annotator.core.errors import ConflictError
+from annotator.core.revisions import check_revision
 from annotator.labelling.leases import leases_of, take_back
 from annotator.projects.access import active_members
 from annotator.projects.log import record
@@ -27,10 +28,13 @@ def open_invitations() -> QuerySet[Invitation]:
 @transaction.atomic
 def invite(project: Project | None, role: str, *, by: User | None) -> tuple[Invitation, str]:
     """The invitation and its link, which is never shown again."""
+    if project and by and by.pk not in _lock_admins(project):
+        raise ConflictError("You are no longer an admin of this project.")
     secret = new_secret()
     invitation = Invitation.objects.create(
         project=project,
         role=role,
+        made_by=by,
         digest=digest(secret),
         expires_at=timezone.now() + INVITATION_LIFE,
     )
@@ -49,14 +53,21 @@ def first_admin_link() -> str | None:
 
 @transaction.atomic
 def accept_invitation(invitation: Invitation, user: User) -> None:
+    if invitation.project:
+        _lock_admins(invitation.project)
     if not open_invitations().filter(pk=invitation.pk).delete()[0]:
         raise ConflictError("This link has been used or has expired.")
     user.is_superuser |= invitation.project is None
     user.save()
     for project in [invitation.project] if invitation.project else Project.objects.all():
-        member = active_members().filter(project=project, user=user).first()
-        if member is None or not member.has_role(Role(invitation.role)):
-            set_role(project, user, invitation.role, by=user)
+        if not has_role(user, project, invitation.role):
+            _give_role(project, user, invitation.role)
+            record(project, "joined", by=user, role=invitation.role)
+
+
+def has_role(user: User, project: Project, role: str) -> bool:
+    member = active_members().filter(project=project, user=user).first()
+    return member is not None and member.has_role(Role(role))
 
 
 def find_or_add_user(name: str) -> User:
@@ -72,26 +83,44 @@ def find_or_add_user(name: str) -> User:
 
 @transaction.atomic
 def set_role(project: Project, user: User, role: str, *, by: User | None) -> Member:
-    if role != Role.ADMIN:
-        _keep_an_admin(project, user)
-    member, _ = Member.objects.update_or_create(
-        project=project, user=user, defaults={"role": role, "archived_at": None}
-    )
+    member = _give_role(project, user, role)
     record(project, "set a role", by=by, person=user.username, role=role)
     return member
 
 
 @transaction.atomic
+def change_role(member: Member, role: str, *, revision: str | None = None, by: User) -> Member:
+    """Unlike `set_role`, it never brings back someone who has been removed meanwhile."""
+    _lock_admins(member.project)
+    current = active_members().get(pk=member.pk).role
+    check_revision(revision, {"role": current}, {"role": role}, f"the role of {member.user}")
+    return set_role(member.project, member.user, role, by=by)
+
+
+@transaction.atomic
 def remove_member(member: Member, *, by: User | None) -> None:
-    """The person loses access and their leases. Their answers stay."""
-    _keep_an_admin(member.project, member.user)
+    """The person loses their access, leases and open invitations. Their answers stay."""
+    _end_admin_rights(member.project, member.user)
     member.archived_at = timezone.now()
     member.save(update_fields=["archived_at"])
     take_back(member.project, leases_of(member))
     record(member.project, "removed a person", by=by, person=member.user.username)
 
 
-def _keep_an_admin(project: Project, leaving: User) -> None:
-    admins = Member.objects.filter(project=project, role=Role.ADMIN, archived_at=None)
-    if list(admins.select_for_update().values_list("user", flat=True)) == [leaving.pk]:
+def _give_role(project: Project, user: User, role: str) -> Member:
+    if role != Role.ADMIN:
+        _end_admin_rights(project, user)
+    defaults = {"role": role, "archived_at": None}
+    return Member.objects.update_or_create(project=project, user=user, defaults=defaults)[0]
+
+
+def _end_admin_rights(project: Project, user: User) -> None:
+    if _lock_admins(project) == [user.pk]:
         raise ConflictError("A project needs an admin. Make someone else one first.")
+    project.invitations.filter(made_by=user).delete()
+
+
+def _lock_admins(project: Project) -> list[int]:
+    """Their user ids. Changes to a project's people wait for each other here."""
+    admins = Member.objects.filter(project=project, role=Role.ADMIN, archived_at=None)
+    return list(admins.select_for_update().order_by("pk").values_list("user", flat=True))

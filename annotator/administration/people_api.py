@@ -5,8 +5,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.administration.people import invite, open_invitations, remove_member, set_role
+from annotator.administration.log_sentences import sentence_for
+from annotator.administration.password_resets import make_password_link
+from annotator.administration.people import change_role, invite, open_invitations, remove_member
 from annotator.core.api import checked, documented
+from annotator.core.revisions import revision_field, revision_of
 from annotator.projects.access import ProjectView, active_members
 from annotator.projects.log import record
 from annotator.projects.models import Invitation, Member, Role
@@ -18,6 +21,11 @@ class PersonJson(TypedDict):
     id: int
     name: str
     role: Role
+    revision: str
+
+
+class PasswordLinkJson(TypedDict):
+    link: str
 
 
 class InvitationJson(TypedDict):
@@ -38,10 +46,15 @@ class LogEntryJson(TypedDict):
     person: str | None
     action: str
     details: dict[str, Any]
+    sentence: str  # the action and its details, in words
 
 
 class RoleChoice(serializers.Serializer[Any]):
     role = serializers.ChoiceField(Role.values)
+
+
+class RoleChange(RoleChoice):
+    revision = revision_field()
 
 
 class LogQuery(serializers.Serializer[Any]):
@@ -49,7 +62,12 @@ class LogQuery(serializers.Serializer[Any]):
 
 
 def person_json(member: Member) -> PersonJson:
-    return {"id": member.user_id, "name": member.user.username, "role": Role(member.role)}
+    return {
+        "id": member.user_id,
+        "name": member.user.username,
+        "role": Role(member.role),
+        "revision": revision_of({"role": member.role}),
+    }
 
 
 def invitation_json(invitation: Invitation) -> InvitationJson:
@@ -70,23 +88,30 @@ class People(ProjectView):
         )
 
 
-class OnePerson(ProjectView):
+class PersonView(ProjectView):
     def person(self, id: int) -> Member:
         return active_members().get(project=self.project, user=id)
 
-    @documented({200: PersonJson}, body=RoleChoice)
+
+class OnePerson(PersonView):
+    @documented({200: PersonJson}, body=RoleChange)
     def patch(self, request: Request, slug: str, id: int) -> Response:
         """Change a member's role."""
-        role = checked(RoleChoice, request)["role"]
-        return Response(
-            person_json(set_role(self.project, self.person(id).user, role, by=self.user))
-        )
+        member = change_role(self.person(id), **checked(RoleChange, request), by=self.user)
+        return Response(person_json(member))
 
     @documented({204: None})
     def delete(self, request: Request, slug: str, id: int) -> Response:
         """Remove a member. Their answers stay."""
         remove_member(self.person(id), by=self.user)
         return Response(status=204)
+
+
+class PasswordLink(PersonView):
+    @documented({201: PasswordLinkJson})
+    def post(self, request: Request, slug: str, id: int) -> Response:
+        """Make a link at which a member chooses a password. 409 if they have rights elsewhere."""
+        return Response({"link": make_password_link(self.person(id), by=self.member)}, 201)
 
 
 class Invitations(ProjectView):
@@ -121,6 +146,7 @@ class Log(ProjectView):
                     "person": entry.user and entry.user.username,
                     "action": entry.action,
                     "details": entry.details,
+                    "sentence": sentence_for(entry.action, entry.details),
                 }
                 for entry in entries[:LOG_PAGE]
             ]

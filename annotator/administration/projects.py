@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from annotator.accounts.models import User
 from annotator.core.errors import ConflictError
+from annotator.core.revisions import check_revision
 from annotator.corpus.models import Template
 from annotator.corpus.placing import project_screen
 from annotator.importing.jobs import follow_dialogue
@@ -15,11 +16,27 @@ from annotator.importing.screening.jobs import start_screening
 from annotator.labelling.rounds import follow_settings
 from annotator.projects.log import record
 from annotator.projects.models import Member, Project, Role
-from annotator.projects.versions import hold_schema
 from extraction.errors import InputError
 from extraction.languages import ENGLISH, language_of
 from extraction.schema import Schema, movie_guidelines, movie_schema
 from extraction.screening.screen import movie_templates
+
+# Each part has a revision of its own, so that editing one never makes the other stale.
+PARTS = {
+    "guidelines": ["guidelines"],
+    "settings": [
+        "name",
+        "language",
+        "filter_hits",
+        "include_dialogue",
+        "annotations_per_sentence",
+        "reserve_adjudication",
+        "both_see_suggestions",
+        "lease_minutes",
+        "sample_share",
+        "audit_share",
+    ],
+}
 
 
 @transaction.atomic
@@ -58,16 +75,28 @@ def create_project(
     return project
 
 
-def change_settings(project: Project, changes: dict[str, Any], *, by: User | None) -> None:
-    changes = {name: value for name, value in changes.items() if getattr(project, name) != value}
-    if changes:
-        with transaction.atomic():
+def editable(project: Project, part: str) -> dict[str, Any]:
+    """The content that a revision stands for. `part` is a key of PARTS."""
+    return {name: getattr(project, name) for name in PARTS[part]}
+
+
+def change_settings(project: Project, given: dict[str, Any], *, by: User | None) -> None:
+    """`given` holds the new values, and may hold `guidelines_revision` and `settings_revision`."""
+    changes: dict[str, Any] = {}
+    with transaction.atomic():
+        project.refresh_from_db(from_queryset=Project.objects.select_for_update(no_key=True))
+        for part in PARTS:
+            current = editable(project, part)
+            new = {key: given[key] for key, old in current.items() if given.get(key, old) != old}
+            check_revision(given.get(f"{part}_revision"), current, current | new, f"the {part}")
+            changes |= new
+        if changes:
             if "language" in changes:
                 _swap_templates(project, changes["language"])
             Project.objects.filter(pk=project.pk).update(**changes)
             logged = {**changes, "guidelines": "edited"} if "guidelines" in changes else changes
             record(project, "changed settings", by=by, **logged)
-        project.refresh_from_db()
+            project.refresh_from_db()
     follow_settings(project, changes)
     if changes.keys() & {"sample_share", "language"}:
         start_screening(project, by=by)
@@ -86,7 +115,6 @@ def _add_templates(project: Project, language: str) -> None:
 
 def _swap_templates(project: Project, language: str) -> None:
     """What an admin wrote or changed stays."""
-    hold_schema(project)
     built_in = [template.pattern for template in movie_templates(project.language)]
     project.templates.filter(pattern__in=built_in).delete()
     _add_templates(project, language)

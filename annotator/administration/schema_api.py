@@ -5,12 +5,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.administration.jobs import second_look
-from annotator.administration.looks import set_looks
+from annotator.administration.keys_and_colours import set_keys_and_colours
 from annotator.administration.schema_changes import change_schema
 from annotator.administration.schema_edits import ACTIONS, Edit, plan_edit
 from annotator.administration.schema_impact import Impact, impact_of
 from annotator.administration.second_look import added_types, finished_without, screen_for
 from annotator.core.api import checked, documented
+from annotator.core.revisions import revision_field
 from annotator.importing.screening.editing import add_templates
 from annotator.importing.screening.searching import Found, search
 from annotator.jobs.api import JobJson, job_json
@@ -52,7 +53,7 @@ class ChangeForm(EditForm):
     schema_version = serializers.IntegerField(required=False)
 
 
-class LookForm(serializers.Serializer[Any]):
+class KeyAndColourForm(serializers.Serializer[Any]):
     key = serializers.RegexField(
         r"^[a-z1-9]$",
         required=False,
@@ -65,17 +66,18 @@ class LookForm(serializers.Serializer[Any]):
     )
 
 
-class LooksForm(serializers.Serializer[Any]):
-    types = serializers.DictField(child=LookForm(), default=dict)
-    roles = serializers.DictField(child=LookForm(), default=dict)
+class KeysAndColoursForm(serializers.Serializer[Any]):
+    types = serializers.DictField(child=KeyAndColourForm(), default=dict)
+    roles = serializers.DictField(child=KeyAndColourForm(), default=dict)
+    looks_revision = revision_field()
 
 
-class SecondLookForm(serializers.Serializer[Any]):
+class SecondKeyAndColourForm(serializers.Serializer[Any]):
     type = _name()
     pattern = serializers.CharField(default="", allow_blank=True)
 
 
-class SecondLookPreviewForm(SecondLookForm):
+class SecondLookPreviewForm(SecondKeyAndColourForm):
     after = serializers.IntegerField(default=0, min_value=0, max_value=2**62)
 
 
@@ -108,11 +110,13 @@ class PreviewChange(ProjectView):
         return Response(impact_of(self.project, plan))
 
 
-class SetLooks(ProjectView):
-    @documented({204: None}, body=LooksForm)
+class KeysAndColours(ProjectView):
+    @documented({204: None}, body=KeysAndColoursForm)
     def patch(self, request: Request, slug: str) -> Response:
         """Set the key and colour of the types and roles named."""
-        set_looks(self.project, **checked(LooksForm, request), by=self.user)
+        form = checked(KeysAndColoursForm, request)
+        revision = form.pop("looks_revision", None)
+        set_keys_and_colours(self.project, **form, revision=revision, by=self.user)
         return Response(status=204)
 
 
@@ -127,13 +131,13 @@ class PreviewSecondLook(ProjectView):
 
 
 class SecondLook(ProjectView):
-    @documented({202: JobJson}, body=SecondLookForm)
+    @documented({202: JobJson}, body=SecondKeyAndColourForm)
     def post(self, request: Request, slug: str) -> Response:
         """Send back the finished sentences that a new type's templates match.
 
         A `pattern` is first added as one of those templates.
         """
-        form = checked(SecondLookForm, request)
+        form = checked(SecondKeyAndColourForm, request)
         event_type, pattern = form["type"], form["pattern"]
         finished_without(self.project, event_type)  # refuses a type that is not new
         if not screen_for(self.project, event_type, pattern).templates:

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import Count, Q
 
 from annotator.accounts.models import User
-from annotator.administration.looks import without_clashes
+from annotator.administration.keys_and_colours import without_clashes
 from annotator.administration.schema_edits import Edit, Plan, plan_edit, renamed
 from annotator.administration.schema_impact import impact_of, lost_index_rows
 from annotator.core.errors import ConflictError

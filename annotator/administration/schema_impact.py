@@ -16,6 +16,7 @@ from extraction.schema import Schema
 
 class Impact(TypedDict):
     labels: int
+    archived_labels: int  # how many of those are in archived scripts
     events_lost: int
     arguments_lost: int
     templates: int
@@ -23,13 +24,15 @@ class Impact(TypedDict):
 
 
 def impact_of(project: Project, plan: Plan) -> Impact:
-    live = LabelIndex.objects.filter(project=project, sentence__visibility=Visibility.LIVE)
-    lost = lost_index_rows(live, project.schema, plan)
+    kept = Visibility.LIVE, Visibility.ARCHIVED
+    rows = LabelIndex.objects.filter(project=project, sentence__visibility__in=kept)
+    lost = lost_index_rows(rows, project.schema, plan)
     # Every event has one trigger, so those alone find the labels that hold a type.
-    moved = live.filter(Q(role="", type__in=plan.types) | Q(role__in=plan.roles))
-    touched = moved if plan.types or plan.roles else lost
+    moved = rows.filter(Q(role="", type__in=plan.types) | Q(role__in=plan.roles))
+    touched = (moved if plan.types or plan.roles else lost).values("sentence").distinct()
     return {
-        "labels": touched.values("sentence").distinct().count(),
+        "labels": touched.count(),
+        "archived_labels": touched.filter(sentence__visibility=Visibility.ARCHIVED).count(),
         "events_lost": lost.filter(role="").count(),
         "arguments_lost": lost.exclude(role="").count(),
         "templates": project.templates.filter(type__in=plan.types).count(),

@@ -20,6 +20,6 @@ def shell(request: HttpRequest) -> HttpResponse:
     answers: dict[str, object] = {"/api/me": me_json(request.user)}
     slug = request.path.removeprefix("/p/").partition("/")[0]
     own = active_members().filter(user=request.user, project__slug=slug)
-    for member in own.select_related("project") if slug.isprintable() else ():
+    for member in own.select_related("project"):
         answers[f"/api/projects/{slug}"] = project_json(member.project, member.role)
     return render(request, "shell.html", {"answers": answers})

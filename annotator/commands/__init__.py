@@ -1,5 +1,9 @@
 """The `scenemark` command. Each module holds one click `command`."""
 
+from typing import Any
+
+import click
+
 from extraction.commands import COMMANDS
 from extraction.commands.group import LazyGroup
 
@@ -16,4 +20,20 @@ PROJECT_COMMANDS = {
     "restore": ("annotator.commands.restore", "Load a backup into an empty installation."),
 }
 
-main = LazyGroup(PROJECT_COMMANDS | COMMANDS, help="Make event-extraction datasets.")
+
+class Commands(LazyGroup):
+    """In every command, trouble with the disk or the database becomes a plain message."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Exception as error:
+            # Django loads only here, so that commands which need no database start quickly.
+            from annotator.core.failures import machine_trouble
+
+            if cause := machine_trouble(error):
+                raise click.ClickException(cause) from error
+            raise
+
+
+main = Commands(PROJECT_COMMANDS | COMMANDS, help="Make event-extraction datasets.")

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from annotator.commands.database import started
+from annotator.commands.database import start_django
 from extraction.errors import InputError
 
 
@@ -20,8 +20,8 @@ def command(path: Path) -> None:
         raise InputError(f"{path} exists already, and a backup never overwrites.")
     if not path.parent.is_dir():
         raise InputError(f"There is no folder {path.parent}.")
-    with started():
-        from annotator.administration.backups import back_up, summary
+    start_django()
+    from annotator.administration.backups import back_up, summary
 
-        click.echo(f"Backed up {summary(back_up(path))}.", err=True)
+    click.echo(f"Backed up {summary(back_up(path))}.", err=True)
     click.echo(path)

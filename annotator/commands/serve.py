@@ -37,7 +37,7 @@ def command(host: str, port: int, demo: bool, processes: int | None, no_workers:
     from django.conf import settings
     from django.db import connection
 
-    from annotator.administration import serving
+    from annotator.administration import web_server
     from annotator.administration.people import first_admin_link
 
     if demo:
@@ -46,8 +46,10 @@ def command(host: str, port: int, demo: bool, processes: int | None, no_workers:
         seed_demo()
     if processes is None:
         processes = min(os.cpu_count() or 1, 4) if connection.vendor == "postgresql" else 1
-    another = partial(start_child, serving.__name__, listener.fileno(), sockets=[listener.fileno()])
-    serve = serving.prepare_server(listener)
+    another = partial(
+        start_child, web_server.__name__, listener.fileno(), sockets=[listener.fileno()]
+    )
+    serve = web_server.prepare_server(listener)
     with (
         until_stopped(),
         workers([] if no_workers else QUEUES),

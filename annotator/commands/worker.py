@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 
 import click
 
-from annotator.commands.database import prepare_to_serve, started
+from annotator.commands.database import prepare_to_serve, start_django
 from annotator.jobs.supervisor import workers
 
 QUEUES = ("light", "model")
@@ -43,9 +43,9 @@ def command(queues: tuple[str, ...], check: bool) -> None:
 
 
 def _check(queues: tuple[str, ...]) -> None:
-    with started():
-        from annotator.jobs.lifecycle import live_workers
+    start_django()
+    from annotator.jobs.lifecycle import live_workers
 
-        here = live_workers().filter(queue__in=queues, name__contains=f"@{socket.gethostname()}:")
-        if not here.exists():
-            raise click.ClickException("No worker on this host has been heard from lately.")
+    here = live_workers().filter(queue__in=queues, name__contains=f"@{socket.gethostname()}:")
+    if not here.exists():
+        raise click.ClickException("No worker on this host has been heard from lately.")

@@ -1,6 +1,9 @@
 """Turn the environment's text into settings. Text that cannot be used is refused by name."""
 
 import os
+import shlex
+import sys
+from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, quote, unquote, urlsplit
 
@@ -84,6 +87,12 @@ def database() -> dict[str, Any]:
         "DATABASE_URL must look like postgres://user:password@host:5432/name, "
         "with any / ? # or @ in the password percent-encoded."
     )
+
+
+def command_line(*arguments: str) -> str:
+    """A `scenemark` command that works on this installation from any folder, with any PATH."""
+    home = text("SCENEMARK_HOME") and f"SCENEMARK_HOME={shlex.quote(str(home_folder()))} "
+    return home + shlex.join([str(Path(sys.executable).with_name("scenemark")), *arguments])
 
 
 def mail() -> dict[str, Any]:

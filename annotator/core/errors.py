@@ -1,24 +1,8 @@
-"""Every refusal leaves the API as {"detail": "a plain reason"}."""
-
-import logging
-from collections.abc import Iterator
-from typing import Any
-
-from django.core.exceptions import ObjectDoesNotExist, RequestDataTooBig
-from django.http import HttpResponse
-from rest_framework import exceptions
-from rest_framework.response import Response
-
-from annotator.core.failures import is_disk_full, is_outage
-from annotator.core.pages import server_error
 from extraction.errors import InputError
-from extraction.messages import storable
-
-logger = logging.getLogger(__name__)
 
 
 class ConflictError(InputError):
-    """The request is well formed, but the state of things does not allow it.
+    """The request is well formed, but the stored state does not allow it.
 
     Keyword arguments join `detail` in the 409's body: `code` names the cause for a program, and
     `current` holds the newer content that a stale write did not know of.
@@ -27,37 +11,3 @@ class ConflictError(InputError):
     def __init__(self, detail: str, **extra: object) -> None:
         super().__init__(detail)
         self.extra = extra
-
-
-def answer_error(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
-    from rest_framework.views import exception_handler  # it reads the settings that name us
-
-    if isinstance(error, ConflictError):
-        return _refusal(str(error), 409, **error.extra)
-    if isinstance(error, InputError):
-        return _refusal(str(error), 400)
-    if isinstance(error, exceptions.ValidationError):
-        return _refusal(" ".join(_messages(error.detail)), 400)
-    if isinstance(error, ObjectDoesNotExist):
-        return _refusal("Not found.", 404)
-    if isinstance(error, RequestDataTooBig):
-        return _refusal("The request is too large.", 413)
-    if is_outage(error) or is_disk_full(error):  # every request fails alike: spare the traceback
-        logger.warning("%s: %s", type(error).__name__, error)
-        return server_error(context["request"])
-    return exception_handler(error, context)
-
-
-def _refusal(detail: str, status: int, **extra: object) -> Response:
-    return Response({"detail": storable(detail), **extra}, status)
-
-
-def _messages(detail: object, prefix: str = "") -> Iterator[str]:
-    if isinstance(detail, dict):
-        for key, value in detail.items():
-            yield from _messages(value, prefix if key == "non_field_errors" else f"{prefix}{key}: ")
-    elif isinstance(detail, list):
-        for item in detail:
-            yield from _messages(item, prefix)
-    else:
-        yield f"{prefix}{detail}"

@@ -3,7 +3,7 @@ from collections.abc import Callable
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from annotator.core.pages import problem
+from annotator.core.pages import NOTHING_HERE, problem
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -24,12 +24,23 @@ def content_security_policy(get_response: Handler) -> Handler:
     return handle
 
 
+def refuse_nul(get_response: Handler) -> Handler:
+    """No name holds a NUL, and PostgreSQL raises an error when asked for one."""
+
+    def handle(request: HttpRequest) -> HttpResponse:
+        return (
+            problem(request, 404, NOTHING_HERE) if "\0" in request.path else get_response(request)
+        )
+
+    return handle
+
+
 def size_limit(get_response: Handler) -> Handler:
     """Django limits forms, but not the files in them."""
 
     def handle(request: HttpRequest) -> HttpResponse:
         if int(request.META.get("CONTENT_LENGTH") or 0) > settings.MAX_UPLOAD_MB * 2**20:
-            advice = "Send it in parts, or use `scenemark import` on the server."
+            advice = "Send it in parts, or use the import command on the server."
             return problem(request, 413, f"An upload may be {settings.MAX_UPLOAD_MB} MB. {advice}")
         return get_response(request)
 

@@ -1,3 +1,5 @@
+"""Pages that only say something: an error, or the outcome of a form."""
+
 import sys
 
 from django.core.exceptions import DisallowedHost
@@ -6,6 +8,7 @@ from django.shortcuts import render
 
 from annotator.core.failures import DISK_FULL, is_disk_full, is_outage
 
+NOTHING_HERE = "There is nothing at this address."
 WRONG_HOST = (
     "This server does not answer to that name. Whoever runs it can set SCENEMARK_URL to the "
     "address that people use, or add the name to SCENEMARK_HOSTS."
@@ -22,7 +25,7 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return problem(request, 404, "There is nothing at this address.")
+    return problem(request, 404, NOTHING_HERE)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
@@ -39,4 +42,8 @@ def server_error(request: HttpRequest) -> HttpResponse:
 def problem(request: HttpRequest, status: int, detail: str) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": detail}, status=status)
-    return render(request, "problem.html", {"detail": detail}, status=status)
+    return message(request, "That did not work", detail, status)
+
+
+def message(request: HttpRequest, heading: str, detail: str, status: int = 200) -> HttpResponse:
+    return render(request, "message.html", {"heading": heading, "detail": detail}, status=status)

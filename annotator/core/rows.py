@@ -30,13 +30,13 @@ def paced(items: Iterable[T]) -> Iterator[list[T]]:
     Otherwise large, since each commit writes every index page that it touched once more.
     """
     remaining = iter(items)
-    while chunk := list(islice(remaining, BESIDE_PEOPLE if _in_the_way() else ALONE)):
+    while chunk := list(islice(remaining, BESIDE_PEOPLE if _people_are_waiting() else ALONE)):
         yield chunk
 
 
-def _in_the_way() -> bool:
-    turns = getattr(connection, "turns", None)
-    return turns is not None and (turns.serves_people or turns.people_at_work())
+def _people_are_waiting() -> bool:
+    write_lock = getattr(connection, "write_lock", None)
+    return write_lock is not None and (write_lock.in_web_process or write_lock.people_are_writing())
 
 
 def direct_connection() -> BaseDatabaseWrapper:

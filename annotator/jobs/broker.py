@@ -3,6 +3,7 @@
 import logging
 from functools import cache
 from typing import TYPE_CHECKING, Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from django.conf import settings
 
@@ -22,7 +23,7 @@ logger = logging.getLogger(__name__)
 def celery_app() -> "Celery":
     from celery import Celery
 
-    app = Celery("scenemark", broker=settings.REDIS_URL or _embedded_broker(), fixups=[])
+    app = Celery("scenemark", broker=_redis_broker() or _embedded_broker(), fixups=[])
     app.conf.update(
         accept_content=["json"],
         task_ignore_result=True,
@@ -37,6 +38,15 @@ def celery_app() -> "Celery":
         worker_redirect_stdouts=False,
     )
     return app
+
+
+def _redis_broker() -> str:
+    """Celery would accept any certificate, unless the address itself says otherwise."""
+    url = urlsplit(settings.REDIS_URL)
+    if url.scheme != "rediss":
+        return settings.REDIS_URL
+    options = {"ssl_cert_reqs": "required", **dict(parse_qsl(url.query))}
+    return url._replace(query=urlencode(options)).geturl()
 
 
 def _embedded_broker() -> str:
@@ -58,6 +68,14 @@ def prepare_broker() -> None:
                 channel.queue_declare(queue)
             channel.session.query(channel.message_cls).filter_by(visible=False).delete()
             channel.session.commit()
+
+
+def ping() -> None:
+    """Connect as a job's message would. Raises if the broker cannot be reached or trusted."""
+    if settings.REDIS_URL:
+        with celery_app().connection_for_write(transport_options={"max_retries": 0}) as connection:
+            channel: Any = connection.default_channel
+            channel.client.ping()
 
 
 def send(job: Job) -> None:

@@ -20,10 +20,21 @@ def find_member(user: User, role: Role, **project: object) -> Member:
     """The user's membership of the project that the keywords pick, if it has at least `role`."""
     member = _membership.first(user.pk, *project.values(), by=tuple(project))
     if member is None:
-        raise NotFound
+        raise NotFound(" ".join(lost_access(user, **project)) or None)
     require(member, role)
     member.user = user
     return member
+
+
+def lost_access(user: User, **project: object) -> list[str]:
+    """Why the user can no longer reach each project that they were in. Keywords pick one."""
+    former = user.memberships.filter(**project).exclude(archived_at=None, project__archived_at=None)
+    return [
+        f"You were removed from {name}. Your answers are kept, and an admin can invite you again."
+        if removed
+        else f"{name} is archived. Nothing is deleted, and whoever runs the server can restore it."
+        for name, removed in former.order_by("pk").values_list("project__name", "archived_at")
+    ]
 
 
 @Prepared

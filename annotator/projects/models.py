@@ -93,6 +93,7 @@ class Invitation(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="invitations")
     role = models.CharField(max_length=20, choices=Role)
+    made_by = models.ForeignKey(User, models.CASCADE, null=True)  # null: the command line
     digest = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
 

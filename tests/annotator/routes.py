@@ -15,6 +15,7 @@ ROUTES = {
         POST /signout
         GET /password/forgotten
         GET {password_link}
+        GET {reset_link}
         GET {join_link}
         GET {setup_link}
     """,
@@ -56,6 +57,7 @@ ROUTES = {
         PATCH DELETE ~
         GET ~/people
         PATCH DELETE ~/people/{person}
+        POST ~/people/{person}/password-link
         POST ~/invitations
         DELETE ~/invitations/{invitation}
         GET ~/log

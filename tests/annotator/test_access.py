@@ -20,6 +20,7 @@ from jsonschema import Draft202012Validator
 from rest_framework.test import APIClient
 
 from annotator.accounts.passwords import password_link
+from annotator.administration.password_resets import make_password_link
 from annotator.administration.people import find_or_add_user, invite, remove_member
 from annotator.administration.projects import create_project
 from annotator.corpus.models import Sentence
@@ -100,6 +101,9 @@ class World:
             "export": job("exports", {}),
             "sheet": job("sheets", {"suggestions": True}),
             "password_link": urlsplit(password_link(find_or_add_user("new"))).path,
+            "reset_link": urlsplit(
+                make_password_link(Person(project, "ida").member, by=admin.member)
+            ).path,
             "join_link": urlsplit(join_link).path,
             "setup_link": urlsplit(invite(None, "admin", by=None)[1]).path,
         }

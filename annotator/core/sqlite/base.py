@@ -6,45 +6,45 @@ from typing import Any
 
 from django.db.backends.sqlite3 import base
 
-from annotator.core.sqlite.turns import Turns
+from annotator.core.sqlite.write_lock import WriteLock
 
 WRITE = re.compile(r"\s*(BEGIN IMMEDIATE|INSERT|UPDATE|DELETE|REPLACE)\b", re.IGNORECASE)
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
-    turns: Turns
+    write_lock: WriteLock
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.execute_wrappers.append(self._in_turn)
+        self.execute_wrappers.append(self._under_lock)
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
-        self.turns = Turns(self.settings_dict["NAME"])
+        self.write_lock = WriteLock(self.settings_dict["NAME"])
         return super().get_new_connection(conn_params)
 
-    def _in_turn(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
+    def _under_lock(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
         if self.connection.in_transaction or not WRITE.match(sql):
             return execute(sql, *rest)
         try:
-            self.turns.take()
+            self.write_lock.acquire()
             return execute(sql, *rest)
         finally:
-            self._end_turn()
+            self._release()
 
-    def _end_turn(self) -> None:
+    def _release(self) -> None:
         if self.connection is not None and not self.connection.in_transaction:
-            self.turns.give_back()
+            self.write_lock.release()
 
     def commit(self) -> None:
         super().commit()  # Django follows a failed commit with a rollback
-        self._end_turn()
+        self._release()
 
     def rollback(self) -> None:
         super().rollback()  # and a failed rollback with a close
-        self._end_turn()
+        self._release()
 
     def close(self) -> None:
         was_open = self.connection is not None
         super().close()
         if was_open:
-            self.turns.close()
+            self.write_lock.close()

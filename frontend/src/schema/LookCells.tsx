@@ -1,11 +1,11 @@
-import type { Look } from "../shared/types";
+import type { KeyAndColour } from "../shared/types";
 
 interface Props {
   name: string;
-  look: Look;
+  look: KeyAndColour;
   /** What applies while the admin has chosen nothing. */
-  usual: Look;
-  onChange: (change: Look) => Promise<boolean>;
+  usual: KeyAndColour;
+  onChange: (change: KeyAndColour) => Promise<boolean>;
 }
 
 /** Two table cells that save a key and a colour as they change. */

@@ -5,7 +5,7 @@ import { typeColour } from "../shared/colours";
 import { count } from "../shared/format";
 import { useAction, useLoad } from "../shared/hooks";
 import { JobProgress } from "../shared/JobProgress";
-import type { Job, Look, PageProps, Project } from "../shared/types";
+import type { Job, KeyAndColour, PageProps, Project } from "../shared/types";
 import { Notice, PageHeader } from "../shared/ui";
 import { EditDialog } from "./EditDialog";
 import { SecondLook } from "./SecondLook";
@@ -30,7 +30,7 @@ export default function Schema({ project, reloadProject }: PageProps) {
     lastSave.current = lastSave.current.then(save, save);
     return lastSave.current;
   }
-  function setLook(kind: Kind, name: string, change: Look) {
+  function setLook(kind: Kind, name: string, change: KeyAndColour) {
     const group = `${kind}s` as const;
     const changed = ({ looks }: Project) => ({
       [group]: { [name]: { ...looks[group]?.[name], ...change } },
@@ -108,7 +108,7 @@ export default function Schema({ project, reloadProject }: PageProps) {
 }
 
 /** Usual keys and colours follow the list of types. Pinning them keeps people's habits good. */
-function presentLooks(project: Project): Record<string, Look> {
+function presentLooks(project: Project): Record<string, KeyAndColour> {
   const keys = typeKeys(project).map((key) => (/^[a-z1-9]$/.test(key) ? key : undefined));
   return Object.fromEntries(
     Object.keys(project.schema.event_types).map((type, index) => [

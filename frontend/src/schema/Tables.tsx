@@ -1,14 +1,14 @@
 import { typeKeys } from "../editor/hints";
 import { typeColour } from "../shared/colours";
 import { TypeBadge } from "../shared/Marked";
-import type { Look, Project } from "../shared/types";
+import type { KeyAndColour, Project } from "../shared/types";
 import { LookCells } from "./LookCells";
 import type { Edit, Kind } from "./types";
 
 interface Props {
   project: Project;
   onEdit: (edit: Edit) => void;
-  onLook: (kind: Kind, name: string, change: Look) => Promise<boolean>;
+  onLook: (kind: Kind, name: string, change: KeyAndColour) => Promise<boolean>;
 }
 
 export function TypeTable(

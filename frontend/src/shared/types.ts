@@ -5,7 +5,7 @@ export type {
   ArgumentJson as Argument,
   EventJson as SceneEvent, // the DOM has taken the name Event
   JobJson as Job,
-  Look,
+  KeyAndColour,
   MeJson as Me,
   ProjectJson as Project,
   Role as ProjectRole,

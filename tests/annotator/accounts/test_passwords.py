@@ -55,7 +55,7 @@ def test_changing_a_password_needs_the_old_one_and_ends_other_sessions(emile, cl
     assert "not your present" in client.post("/password", {"old_password": "?", **TWICE}).text
     weak = {"old_password": OLD, "new_password1": "password", "new_password2": "password"}
     assert "too common" in client.post("/password", weak).text
-    assert "is changed" in client.post("/password", {"old_password": OLD, **TWICE}).text
+    assert "Password changed" in client.post("/password", {"old_password": OLD, **TWICE}).text
     assert (client.get("/api/me").status_code, elsewhere.get("/api/me").status_code) == (200, 401)
     assert Client().login(username="Émile", password=NEW)
 
@@ -66,8 +66,8 @@ def test_an_open_session_cannot_be_used_to_guess_the_password(emile, client):
     assert [page.status_code for page in tries] == [200] * 10 + [429]
 
 
-def test_with_no_mail_server_the_page_names_the_command(db, client):
-    assert "scenemark user reset" in client.get("/password/forgotten").text
+def test_with_no_mail_server_the_page_says_whom_to_ask(db, client):
+    assert "on the People page" in client.get("/password/forgotten").text
 
 
 def test_a_forgotten_password_is_reset_by_mail(emile, client, inbox):

@@ -12,13 +12,16 @@ from django.db import connection
 from annotator.accounts.models import User
 from annotator.administration import backups
 from annotator.administration.backups import back_up
-from annotator.administration.restoring import restore
+from annotator.administration.restore import restore
 from annotator.commands import main
 from annotator.core.storage import names_in
 from annotator.labelling.models import Annotation
+from annotator.projects.models import Project
 from extraction.errors import InputError
 from tests import services
 from tests.annotator.administration.make_samples import fill
+from tests.probes.jobs import echo
+from tests.support import Person, add_sentences
 
 
 @pytest.fixture
@@ -126,3 +129,22 @@ def test_a_bad_backup_is_named_and_leaves_nothing(backup, tmp_path):
 
     restore(backup)
     assert Annotation.objects.count() == 6
+
+
+def test_a_restore_never_reissues_an_assignments_or_a_jobs_id(backup):
+    def work():
+        project = Project.objects.get()
+        add_sentences(project, "Rex waits.")
+        held = Person(project, "dee").next()
+        return held["id"], echo.start(project, by=None).pk
+
+    issued = [work()]
+    for _ in range(2):
+        empty()
+        restore(backup)
+        issued.append(work())
+    for ids in zip(*issued, strict=True):
+        assert len(set(ids)) == 3 and min(ids[1:]) > 10**9 and max(ids) < 2**45
+
+    dee = Person(Project.objects.get(), "dee")
+    assert [dee.submit({"id": lost}).status_code for lost, _ in issued] == [404, 404, 200]

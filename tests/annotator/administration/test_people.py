@@ -1,12 +1,14 @@
 from urllib.parse import urlsplit
 
+import pytest
 from django.test import Client
 from django.utils import timezone
 
 from annotator.accounts.models import User
 from annotator.administration.people import first_admin_link
+from annotator.administration.projects import create_project
 from annotator.projects.models import Invitation
-from tests.support import EXAMPLE, add_sentences
+from tests.support import EXAMPLE, Person, add_sentences
 
 
 def sign_up(link, name, password="a long passphrase"):
@@ -48,7 +50,7 @@ def test_an_invitation_expires(admin):
 
 def test_an_invitation_never_lowers_a_role(admin, client):
     client.force_login(admin.user)
-    assert client.post(urlsplit(invitation(admin, "annotator")).path).status_code == 302
+    client.post(urlsplit(invitation(admin, "annotator")).path)
     assert admin.get(admin.base).json()["role"] == "admin"
 
 
@@ -66,3 +68,40 @@ def test_a_removed_person_loses_access_and_leases_but_their_answers_stay(project
     assert bo.answer()["sentence"] == answered["sentence"]
     assert project.label_set.count() == 1
     assert bo.next() and admin.next()
+
+
+def test_an_admin_who_checks_their_own_invitation_does_not_spend_it(admin, client):
+    link = invitation(admin, "annotator")
+    client.force_login(admin.user)
+    client.post(urlsplit(link).path)
+    assert "has not been used" in client.get(urlsplit(link).path).text
+    assert sign_up(link, "dee")[1].status_code == 302
+
+
+@pytest.mark.parametrize("how", ["removed", "demoted"])
+def test_an_admins_invitations_end_with_their_access(project, admin, client, how):
+    rex = Person(project, "rex", "admin")
+    his, hers = invitation(rex, "admin"), invitation(admin, "annotator")
+    url = f"{admin.base}/people/{rex.user.pk}"
+    admin.delete(url) if how == "removed" else admin.patch(url, {"role": "adjudicator"})
+    client.force_login(rex.user)
+    assert client.post(urlsplit(his).path).status_code == 404
+    assert rex.get(f"{admin.base}/people").status_code in (403, 404)
+    assert sign_up(hers, "dee")[1].status_code == 302
+
+
+def test_the_log_shows_a_join_as_a_join(admin):
+    sign_up(invitation(admin, "adjudicator"), "dee")
+    entry = admin.get(f"{admin.base}/log").json()[0]
+    assert (entry["person"], entry.get("sentence")) == ("dee", "Joined as an adjudicator.")
+
+
+@pytest.mark.parametrize("how", ["removed", "archived"])
+def test_lost_access_is_explained_only_to_those_who_had_it(project, admin, ann, how):
+    stranger = Person(create_project("other", by=None), "olga", "admin")
+    admin.delete(f"{admin.base}/people/{ann.user.pk}" if how == "removed" else admin.base)
+    told = ann.get(ann.base)
+    assert told.status_code == 404 and how in told.json()["detail"]
+    assert ann.get("/api/me").json()["former_projects"] == [told.json()["detail"]]
+    existing, missing = stranger.get(ann.base), stranger.get("/api/projects/never")
+    assert (existing.status_code, existing.json()) == (missing.status_code, missing.json())

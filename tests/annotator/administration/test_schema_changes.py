@@ -50,6 +50,7 @@ def test_a_rename_leaves_one_type_with_both_events(project, ann, bo, change):
     templates = project.templates.filter(type="Fight").count()
     impact = change("rename_type", "Fight", to="Brawl")
     assert impact == {
+        "archived_labels": 0,
         "labels": 1,
         "events_lost": 0,
         "arguments_lost": 0,
@@ -162,7 +163,7 @@ def test_a_change_needs_an_admin_who_saw_the_present_schema(project, admin, cy, 
 
 
 def test_a_preview_takes_the_same_queries_at_any_size(admin, labelled, django_assert_num_queries):
-    with django_assert_num_queries(5):
+    with django_assert_num_queries(6):
         admin.post(f"{admin.base}/schema/preview", {"action": "retire_role", "name": "Victim"})
 
 
@@ -194,3 +195,13 @@ def test_labels_stay_valid_and_counted_through_any_changes(project, seed):
         check_schema((e for events in after.values() for e in events), project.schema)
         assert_index_is_true(project)
     assert project.schema_version > 5
+
+
+def test_a_preview_counts_archived_labels(project, admin, change):
+    for film in "kept", "archived":
+        [sentence] = add_sentences(project, f"{TEXT} It is {film}.", film=film)
+        accept(sentence, KICKS)
+    admin.patch(f"{admin.base}/scripts/{sentence.script_id}", {"archived": True})
+    impact = change("retire_type", "Fight")
+    counts = ("labels", "archived_labels", "events_lost", "arguments_lost")
+    assert [impact.get(name) for name in counts] == [2, 1, 2, 4]

@@ -54,3 +54,21 @@ def test_a_full_disk_is_named_and_the_answer_can_be_sent_again(transactional_db,
         connection.close()
     assert refused.status_code == 507 and "disk is full" in refused.json()["detail"]
     assert ann.submit(assignment, note=note).status_code == 200
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["/api/projects/movies/releases/a%00/card", "/password/a%00/b", "/p/%00", "/p/movies/%00"],
+)
+def test_a_nul_in_an_address_is_a_404(admin, path):
+    admin.force_login(admin.user)
+    assert admin.get(path).status_code == 404
+
+
+def test_an_expired_sign_in_is_refused_in_plain_words(ann, client):
+    refused = client.get(ann.base)
+    assert refused.status_code == 401 and "not signed in" in refused.json()["detail"]
+    assert refused["WWW-Authenticate"] == "Token"
+    browser = Client(enforce_csrf_checks=True)
+    browser.force_login(ann.user)
+    assert "Reload" in browser.post(f"{ann.base}/queues/annotate/next").json()["detail"]

@@ -10,9 +10,9 @@ from django.views.decorators.http import require_http_methods
 
 from annotator.accounts.models import User
 from annotator.accounts.tokens import digest
-from annotator.administration.people import accept_invitation, open_invitations
+from annotator.administration.people import accept_invitation, has_role, open_invitations
 from annotator.core.errors import ConflictError
-from annotator.core.pages import problem
+from annotator.core.pages import message, problem
 
 SPENT = "This link has been used or has expired. Ask for a new one."
 
@@ -30,6 +30,12 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         return problem(request, 404, SPENT)
     project = invitation.project
     user = request.user if isinstance(request.user, User) else None
+    if user and project and has_role(user, project, invitation.role):
+        unused = (
+            f"This invitation for an {invitation.role} has not been used. "
+            "Send the link to the person whom it is for."
+        )
+        return message(request, f"You are in {project.name} already", unused)
     form = None if user else AccountForm(request.POST if request.method == "POST" else None)
     if request.method == "POST" and (form is None or form.is_valid()):
         joiner = form.save(commit=False) if form else user

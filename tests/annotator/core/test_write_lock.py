@@ -12,8 +12,8 @@ from django.db import IntegrityError, connection, connections, transaction
 from annotator.accounts.models import User
 from annotator.core import rows
 from annotator.core.locks import exclusive
-from annotator.core.sqlite import turns
-from annotator.core.sqlite.turns import Turns
+from annotator.core.sqlite import write_lock
+from annotator.core.sqlite.write_lock import WriteLock
 from tests.services import until
 
 on_sqlite = pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL queues itself.")
@@ -32,39 +32,41 @@ def test_a_busy_writer_cannot_pass_one_who_is_waiting(tmp_path):
     order = []
 
     def write(who, name):
-        who.take()
+        who.acquire()
         order.append(name)
-        who.give_back()
+        who.release()
 
-    with closing(Turns(tmp_path / "db")) as busy, closing(Turns(tmp_path / "db")) as waiting:
+    with (
+        closing(WriteLock(tmp_path / "db")) as busy,
+        closing(WriteLock(tmp_path / "db")) as waiting,
+    ):
         for _ in range(20):
-            busy.take()
+            busy.acquire()
             thread = threading.Thread(target=write, args=(waiting, "waiting"))
             thread.start()
             until(lambda: is_held(tmp_path / "db-gate"))
-            busy.give_back()
+            busy.release()
             write(busy, "busy")
             thread.join()
     assert order == ["waiting", "busy"] * 20
 
 
 def test_bulk_work_rests_only_while_people_are_writing(tmp_path, monkeypatch):
-    with closing(Turns(tmp_path / "db")) as bulk, closing(Turns(tmp_path / "db")) as web:
-        web.serves_people, bulk.serves_people = True, False
+    with closing(WriteLock(tmp_path / "db")) as bulk, closing(WriteLock(tmp_path / "db")) as web:
+        web.in_web_process, bulk.in_web_process = True, False
         rests, now = [], [0.0]
-        monkeypatch.setattr(turns, "time", clock := type(time)("clock"))
+        monkeypatch.setattr(write_lock, "time", clock := type(time)("clock"))
         clock.time, clock.monotonic, clock.sleep = time.time, lambda: now[0], rests.append
         for who in (bulk, bulk, web, web, bulk, bulk):
-            who.take()
+            who.acquire()
             now[0] += 0.01
-            who.give_back()
-    assert rests == [pytest.approx(0.01 / turns.BULK_SHARE - 0.01)]
+            who.release()
+    assert rests == [pytest.approx(0.01 / write_lock.BULK_SHARE - 0.01)]
 
 
 def test_a_killed_writer_leaves_no_lock(tmp_path):
-    code = (
-        "import sys, annotator.core.sqlite.turns as t; (x := t.Turns(sys.argv[1])).take(); input()"
-    )
+    code = "import sys, annotator.core.sqlite.write_lock as t\n"
+        "(x := t.WriteLock(sys.argv[1])).acquire(); input()"
     command = [sys.executable, "-c", code, tmp_path / "db"]
     with subprocess.Popen(command, stdin=subprocess.PIPE) as writer:
         until(lambda: is_held(tmp_path / "db-turn"))
@@ -99,15 +101,15 @@ def test_every_way_to_end_a_write_gives_the_turn_back(transactional_db):
 def test_bulk_writes_shrink_as_soon_as_someone_answers(transactional_db, monkeypatch):
     connection.ensure_connection()
     database = connection.settings_dict["NAME"]
-    with closing(Turns(database)) as bulk, closing(Turns(database)) as web:
-        web.serves_people, bulk.serves_people = True, False
+    with closing(WriteLock(database)) as bulk, closing(WriteLock(database)) as web:
+        web.in_web_process, bulk.in_web_process = True, False
         with monkeypatch.context() as patch:
-            patch.setattr(connections["default"], "turns", bulk)
+            patch.setattr(connections["default"], "write_lock", bulk)
             items = range(rows.ALONE + rows.BESIDE_PEOPLE + 1)
             chunks = rows.paced(items)
             first = next(chunks)
-            web.take()
-            web.give_back()
+            web.acquire()
+            web.release()
             written = [first, *chunks]
     assert list(map(len, written)) == [rows.ALONE, rows.BESIDE_PEOPLE, 1]
     assert [item for chunk in written for item in chunk] == list(items)

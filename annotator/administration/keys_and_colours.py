@@ -6,36 +6,44 @@ from typing import NotRequired, TypedDict
 from django.db import transaction
 
 from annotator.accounts.models import User
+from annotator.core.revisions import check_revision
 from annotator.projects.log import record
 from annotator.projects.models import Project
 from extraction.errors import InputError
 from extraction.schema import Schema
 
 
-class Look(TypedDict):
+class KeyAndColour(TypedDict):
     key: NotRequired[str]
     colour: NotRequired[str]
 
 
-Looks = Mapping[str, Look]
+Looks = Mapping[str, KeyAndColour]  # by the name of a type or a role
+
+
+def keys_and_colours(project: Project) -> dict[str, Looks]:
+    return {"types": {}, "roles": {}, **project.looks}
 
 
 @transaction.atomic
-def set_looks(project: Project, types: Looks, roles: Looks, *, by: User | None) -> None:
-    """Replace the looks of the names given. An empty look brings back the usual key and colour."""
+def set_keys_and_colours(
+    project: Project, types: Looks, roles: Looks, *, revision: str | None = None, by: User | None
+) -> None:
+    """Replace those of the names given. An empty entry brings back the default key and colour."""
     project.refresh_from_db(from_queryset=Project.objects.select_for_update(no_key=True))
-    schema = project.schema
-    looks = {
-        "types": _merged(project.looks.get("types", {}), types, schema.event_types, "type"),
-        "roles": _merged(project.looks.get("roles", {}), roles, schema.roles, "role"),
-    }
+    schema, before = project.schema, keys_and_colours(project)
+    looks = {"types": _merged(before["types"], types), "roles": _merged(before["roles"], roles)}
+    check_revision(revision, before, looks, "the keys and colours")
+    for kind, given, known in ("type", types, schema.event_types), ("role", roles, schema.roles):
+        if unknown := set(given) - set(known):
+            raise InputError(f"The schema has no {kind} {min(unknown)!r}.")
     clashes = [
         *_clashes(looks["types"], [schema.event_types]),
         *_clashes(looks["roles"], schema.event_types.values()),
     ]
     for key, one, other in clashes:
         raise InputError(f"{one!r} and {other!r} cannot both have the key {key}.")
-    if looks != project.looks:
+    if looks != before:
         project.looks = looks
         project.save(update_fields=["looks"])
         record(project, "set keys and colours", by=by, names=[*types, *roles])
@@ -50,10 +58,7 @@ def without_clashes(roles: Looks, schema: Schema) -> Looks:
     return kept
 
 
-def _merged(old: Looks, new: Looks, names: Iterable[str], kind: str) -> Looks:
-    for name in new:
-        if name not in names:
-            raise InputError(f"The schema has no {kind} {name!r}.")
+def _merged(old: Looks, new: Looks) -> Looks:
     return {name: look for name, look in {**old, **new}.items() if look}
 
 

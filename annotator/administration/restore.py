@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import secrets
+import time
 import zlib
 from io import BufferedReader
 from pathlib import Path
@@ -16,6 +18,7 @@ from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.models import Max
 
 from annotator.accounts.models import User
 from annotator.administration.backup_tables import (
@@ -27,10 +30,13 @@ from annotator.administration.backup_tables import (
 )
 from annotator.administration.backups import FORMAT, MANIFEST, Manifest
 from annotator.core.locks import exclusive
+from annotator.jobs.models import Job
+from annotator.labelling.models import Assignment
 from annotator.projects.models import Project
 from extraction.errors import InputError
 
 MAX_MANIFEST_BYTES = 10_000_000
+ID_GAP = 10**9
 
 
 def restore(path: Path) -> Manifest:
@@ -47,6 +53,7 @@ def restore(path: Path) -> Manifest:
             _migrate_to(migrations)
             _load(archive, manifest, migrations)
             call_command("migrate", verbosity=0, skip_checks=True)
+            _skip_issued_ids()
             return manifest
     except (BadZipFile, zlib.error, EOFError, UnicodeError, json.JSONDecodeError) as error:
         raise InputError(f"{path.name} is damaged, or is not a backup ({error}).") from None
@@ -132,6 +139,24 @@ def _load(archive: ZipFile, manifest: Manifest, migrations: list[Migration]) -> 
         for name in stored:
             default_storage.delete(name)
         raise
+
+
+def _skip_issued_ids() -> None:
+    """Pages and scripts may still hold ids that were issued after the backup was made.
+
+    The time in milliseconds runs ahead of the ids of any earlier restore, and stays below 2**45.
+    The random gap serves if the clock is wrong. Call it after migrating, which can reset counters.
+    """
+    with transaction.atomic(), connection.cursor() as cursor:
+        for model in Assignment, Job:
+            highest = model.objects.aggregate(highest=Max("pk"))["highest"] or 0
+            last = max(int(time.time() * 1000), highest + ID_GAP + secrets.randbelow(ID_GAP))
+            table = model._meta.db_table
+            if connection.vendor == "postgresql":
+                cursor.execute("SELECT setval(pg_get_serial_sequence(%s, 'id'), %s)", [table, last])
+            else:
+                cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
+                cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [table, last])
 
 
 def _store(archive: ZipFile, name: str, stored: list[str]) -> None:

@@ -13,10 +13,10 @@ QUIET_SECONDS = 30  # without a write from a web process, after which nobody is 
 MAX_REST_SECONDS = 1
 
 
-class Turns:
+class WriteLock:
     """One connection's place in the queue. The kernel frees a dead process's turn."""
 
-    serves_people = False  # true in web processes
+    in_web_process = False  # true in web processes
 
     def __init__(self, database: str) -> None:
         # Two locks: one who ends a turn must pass the gate, where the next in line is standing.
@@ -27,7 +27,7 @@ class Turns:
         self._rest_until = 0.0
         self._touched_before = self._last_touch()
 
-    def take(self) -> None:
+    def acquire(self) -> None:
         if (rest := self._rest_until - time.monotonic()) > 0:
             time.sleep(rest)
         try:
@@ -37,19 +37,19 @@ class Turns:
             fcntl.flock(self._gate, fcntl.LOCK_UN)
         self._since = time.monotonic()
 
-    def give_back(self) -> None:
+    def release(self) -> None:
         fcntl.flock(self._turn, fcntl.LOCK_UN)
         since, self._since = self._since, None
         if since is None:
             return
-        if self.serves_people:
+        if self.in_web_process:
             with suppress(OSError):  # the write has been made, and must not look failed
                 self._people.touch()
-        elif self.people_at_work():
+        elif self.people_are_writing():
             rest = (time.monotonic() - since) * (1 / BULK_SHARE - 1)
             self._rest_until = time.monotonic() + min(rest, MAX_REST_SECONDS)
 
-    def people_at_work(self) -> bool:
+    def people_are_writing(self) -> bool:
         """The request that started this job wrote too, and is no sign of anyone labelling."""
         return self._last_touch() > max(self._touched_before, time.time() - QUIET_SECONDS)
 
