@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from annotator.accounts.models import User
 from annotator.core.errors import ConflictError
-from annotator.core.failures import is_outage
+from annotator.core.failures import is_disk_full, is_outage
 from annotator.corpus.models import Film, Script, Visibility
 from annotator.corpus.placing import project_screen, templates_of
 from annotator.corpus.visibility import sentences_arrived, set_visibility
@@ -90,13 +90,13 @@ class Importer:
             if entry.path.suffix.lower() in SENTENCE_SUFFIXES:
                 return self._import_rows(entry)
             return self._import_script(entry)
-        except (InputError, OSError) as error:
-            message = str(error)
         except Exception as error:  # the rest of the batch goes on, whatever one file does
-            if is_outage(error):
+            if is_outage(error) or is_disk_full(error):  # the next file would fail too
                 raise
-            logger.exception("Importing %s failed.", entry.name)
-            message = f"It could not be imported ({type(error).__name__})."
+            message = str(error)
+            if not isinstance(error, InputError | OSError):
+                logger.exception("Importing %s failed.", entry.name)
+                message = f"It could not be imported ({type(error).__name__})."
         tidy(self.project)
         return Report(outcome=Outcome.REFUSED, message=storable(message))
 

@@ -1,5 +1,5 @@
 import type { Looks } from "../shared/colours";
-import type { Look } from "../shared/types";
+import type { KeyAndColour } from "../shared/types";
 
 // Rare initials come last, as they are the first to be given up for hints of two keys.
 const LETTERS = [..."asdfhlgertiopwcbmnukyvjxqz"];
@@ -61,7 +61,7 @@ export function wordHints(words: string[], taken: string[] = []): string[] {
 }
 
 /** The keys that an admin chose, where they are a letter or 1 to 9 and no earlier name has them. */
-function chosen(names: string[], looks: Record<string, Look> = {}): (string | undefined)[] {
+function chosen(names: string[], looks: Record<string, KeyAndColour> = {}): (string | undefined)[] {
   const keys = names.map((name) => looks[name]?.key?.toLowerCase() ?? "");
   return keys.map((key, i) =>
     /^[a-z1-9]$/.test(key) && keys.indexOf(key) === i ? key : undefined,
