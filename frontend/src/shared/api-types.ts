@@ -153,6 +153,10 @@ export interface ExportRequestRequest {
 export interface HoldCountRequest {
   count: number;
 }
+export interface KeyAndColourFormRequest {
+  key?: string;
+  colour?: string;
+}
 export interface LabelUploadRequest {
   files: string[];
   /**
@@ -169,10 +173,6 @@ export interface LabelUploadRequest {
    * * `doccano` - doccano
    */
   format?: "jsonl" | "brat" | "textee" | "duee" | "label-studio" | "doccano" | "";
-}
-export interface LookFormRequest {
-  key?: string;
-  colour?: string;
 }
 export interface NewAliasRequest {
   name: string;
@@ -262,24 +262,32 @@ export interface PatchedFilmFormRequest {
    */
   split?: "train" | "dev" | "test";
 }
-export interface PatchedLooksFormRequest {
+export interface PatchedKeysAndColoursFormRequest {
   types?: {
-    [k: string]: LookFormRequest;
+    [k: string]: KeyAndColourFormRequest;
   };
   roles?: {
-    [k: string]: LookFormRequest;
+    [k: string]: KeyAndColourFormRequest;
   };
+  /**
+   * The revision that you read. If it is stale, the answer is 409.
+   */
+  looks_revision?: string;
 }
 export interface PatchedPassMarkRequest {
   pass_mark?: number;
 }
-export interface PatchedRoleChoiceRequest {
+export interface PatchedRoleChangeRequest {
   /**
    * * `annotator` - annotator
    * * `adjudicator` - adjudicator
    * * `admin` - admin
    */
   role?: "annotator" | "adjudicator" | "admin";
+  /**
+   * The revision that you read. If it is stale, the answer is 409.
+   */
+  revision?: string;
 }
 export interface PatchedSettingsRequest {
   name?: string;
@@ -298,6 +306,14 @@ export interface PatchedSettingsRequest {
   lease_minutes?: number;
   sample_share?: number;
   audit_share?: number;
+  /**
+   * The revision that you read. If it is stale, the answer is 409.
+   */
+  guidelines_revision?: string;
+  /**
+   * The revision that you read. If it is stale, the answer is 409.
+   */
+  settings_revision?: string;
 }
 export interface PatternFormRequest {
   pattern: string;
@@ -332,7 +348,7 @@ export interface RoleChoiceRequest {
    */
   role: "annotator" | "adjudicator" | "admin";
 }
-export interface SecondLookFormRequest {
+export interface SecondKeyAndColourFormRequest {
   type: string;
   pattern?: string;
 }
@@ -800,6 +816,7 @@ export interface HistoryJson {
   text: string;
 }
 export interface Impact {
+  archived_labels: number;
   arguments_lost: number;
   events_lost: number;
   in_guidelines: boolean;
@@ -823,6 +840,10 @@ export interface JobJson {
   progress: number;
   result: {} | null;
   state: JobState;
+}
+export interface KeyAndColour {
+  colour?: string;
+  key?: string;
 }
 export interface LearnerJson {
   answered: number;
@@ -888,17 +909,14 @@ export interface LogEntryJson {
   details: {};
   id: number;
   person: string | null;
-}
-export interface Look {
-  colour?: string;
-  key?: string;
+  sentence: string;
 }
 export interface LooksJson {
   roles: {
-    [k: string]: Look;
+    [k: string]: KeyAndColour;
   };
   types: {
-    [k: string]: Look;
+    [k: string]: KeyAndColour;
   };
 }
 export interface MarkedJson {
@@ -908,7 +926,9 @@ export interface MarkedJson {
 }
 export interface MeJson {
   can_create_projects: boolean;
+  command: string;
   demo_people: string[];
+  former_projects: string[];
   id: number;
   is_superuser: boolean;
   name: string;
@@ -1039,6 +1059,9 @@ export interface TypeAgreement {
   name: string;
   triggers: MeasureJson;
 }
+export interface PasswordLinkJson {
+  link: string;
+}
 export interface PeopleJson {
   invitations: InvitationJson[];
   people: PersonJson[];
@@ -1046,6 +1069,7 @@ export interface PeopleJson {
 export interface PersonJson {
   id: number;
   name: string;
+  revision: string;
   role: Role;
 }
 export interface PersonQualityJson {
@@ -1078,16 +1102,19 @@ export interface ProjectJson {
   both_see_suggestions: boolean;
   filter_hits: boolean;
   guidelines: string;
+  guidelines_revision: string;
   include_dialogue: boolean;
   language: string;
   lease_minutes: number;
   looks: LooksJson;
+  looks_revision: string;
   name: string;
   reserve_adjudication: boolean;
   role: Role;
   sample_share: number;
   schema: SchemaJson;
   schema_version: number;
+  settings_revision: string;
   slug: string;
 }
 export interface SchemaJson {

@@ -65,8 +65,8 @@ def test_bulk_work_rests_only_while_people_are_writing(tmp_path, monkeypatch):
 
 
 def test_a_killed_writer_leaves_no_lock(tmp_path):
-    code = "import sys, annotator.core.sqlite.write_lock as t\n"
-        "(x := t.WriteLock(sys.argv[1])).acquire(); input()"
+    code = "import sys; from annotator.core.sqlite.write_lock import WriteLock\n"
+    code += "(lock := WriteLock(sys.argv[1])).acquire(); input()"
     command = [sys.executable, "-c", code, tmp_path / "db"]
     with subprocess.Popen(command, stdin=subprocess.PIPE) as writer:
         until(lambda: is_held(tmp_path / "db-turn"))
