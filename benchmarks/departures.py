@@ -1,4 +1,4 @@
-"""The default SRC-GAT with one of its departures from the paper taken back, to see its worth."""
+"""The default SRC-GAT with one of its departures from the paper taken back, to see what it adds."""
 
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -9,12 +9,12 @@ import torch
 from extraction.networks.network import allow
 from extraction.networks.spans import SpanHead
 from extraction.networks.srcgat.graph_stages import GraphBlock, Nodes, TreeStage
+from extraction.networks.srcgat.kinds import SRC_GAT
 from extraction.networks.srcgat.trees import children
 from extraction.prediction.calibration import Calibration
 from extraction.prediction.decoding import Decoder
 from extraction.prediction.model import Model
 from extraction.syntax.parsers import find_parser
-from extraction.training.preparation import SRC_GAT_WIDTH
 from extraction.training.recipe import Recipe
 from extraction.words import word_spans
 
@@ -34,7 +34,7 @@ class Filtered:
 def named_entities_only(model):
     """The paper's candidates: an argument must be one of the parser's named entities."""
     recipe = Recipe()
-    parser = find_parser(recipe.parser, model.network.blueprint.language, recipe.parser_folder)
+    parser = find_parser(recipe.parser, model.network.config.language, recipe.parser_folder)
 
     def keep(text, events):
         words = word_spans(text)
@@ -94,7 +94,7 @@ def paper_graph_layers(wanted):
         return self.block(states, allow(below | leaves)[:, :, None])
 
     def head(self, words, *rest):
-        nodes = torch.arange(words.shape[-1]).flip(0) < SRC_GAT_WIDTH
+        nodes = torch.arange(words.shape[-1]).flip(0) < SRC_GAT.width
         return score_spans(self, words * nodes.to(words.device), *rest)
 
     with ExitStack() as patches:

@@ -40,7 +40,7 @@ VARIANTS = {
     "50%": {"share": 0.5},
     "75%": {"share": 0.75},
     "no-side-losses": {"without": SIDE_LOSSES},
-    **{f"no-{part}": {"without": (part,)} for parts in MODELS.values() for part in parts},
+    **{f"no-{part}": {"without": (part,)} for kind in MODELS.values() for part in kind.parts},
 }
 
 

@@ -2,7 +2,7 @@
 
     python -m benchmarks.model_speed MODEL DATASET [--stream 100000] [--versus OTHER_MODEL]
 
-The baseline gets the same sentences, already cut into pieces and sorted into the same batches,
+The baseline gets the same sentences, already cut into tokens and sorted into the same batches,
 in float32 on a CPU and bfloat16 on a GPU. Its backward pass leaves the embeddings out, as ours
 does. For a model of parsed trees, give SCENEMARK_HOME an empty folder, or the cache will answer.
 """
@@ -25,13 +25,13 @@ from extraction.networks.batch import in_batches
 from extraction.networks.build import build_network
 from extraction.networks.device import mixed_precision
 from extraction.networks.windows import add_trees
-from extraction.prediction.candidates import BATCH_PIECES
 from extraction.prediction.model import Model
+from extraction.prediction.spans import BATCH_TOKENS
 from extraction.training.examples import add_labels, fit_to_labels
 from extraction.training.loop import shuffled_batches
 from extraction.training.plan import make_plan
 from extraction.training.recipe import Recipe
-from extraction.training.steps import Stepper
+from extraction.training.steps import Trainer
 
 SCENE = 10  # sentences
 STEPS = 10
@@ -54,7 +54,7 @@ def drain(model, texts):
 
 def bare(network, batch):
     with mixed_precision(network.device) if network.device.type == "cuda" else nullcontext():
-        output = network.encoder.transformer(batch.pieces, attention_mask=batch.piece_mask)
+        output = network.encoder.transformer(batch.input_ids, attention_mask=batch.attention_mask)
     return output.last_hidden_state
 
 
@@ -69,7 +69,7 @@ def prediction(model, texts):
     ours = theirs = 0
     drain(model, ["A first sentence warms the model up."])
     for part in (texts[start::3] for start in range(3)):
-        groups = in_batches(network.encoder.cut(part), BATCH_PIECES[network.device.type])
+        groups = in_batches(network.encoder.windows(part), BATCH_TOKENS[network.device.type])
         theirs += timed(baseline, [network.collate(g) for g in groups])
         ours += timed(drain, model, part)
     endless = cycle(texts)
@@ -102,12 +102,12 @@ def memory(model, texts, count):
 
 def training(model, sentences):
     network = model.network
-    windows = network.encoder.cut([sentence.text for sentence in sentences])
+    windows = network.encoder.windows([sentence.text for sentence in sentences])
     add_labels(windows, sentences, model.schema)
-    blueprint = fit_to_labels(network.blueprint, windows)
-    network = build_network(network.encoder, blueprint).to(network.device)
-    plan = make_plan(Recipe(network.blueprint.model), network, len(windows), warm=False)
-    stepper = Stepper(network, plan)
+    config = fit_to_labels(network.config, windows)
+    network = build_network(network.encoder, config).to(network.device)
+    plan = make_plan(Recipe(network.config.model), network, len(windows), warm=False)
+    trainer = Trainer(network, plan)
 
     def baseline(batch):
         network.encoder.train().requires_grad_(False)
@@ -118,7 +118,7 @@ def training(model, sentences):
     times = []
     for group in shuffled_batches(windows, plan.batch_size, random.Random(0))[: STEPS + 1]:
         add_trees(group, model.parser)
-        ours = timed(stepper, group, 0, 10**9)  # at the start of a run, every layer learns
+        ours = timed(trainer, group, 0, 10**9)  # at the start of a run, every layer learns
         network.zero_grad()
         times.append((ours, timed(baseline, network.collate(group))))
     ours, theirs = map(sum, zip(*times[1:], strict=True))
@@ -137,8 +137,8 @@ def main():
     options = parser.parse_args()
     model, data = Model.load(options.model), read_dataset(options.dataset)
     texts = [sentence.text for sentence in data.dev + data.train][: options.sentences]
-    blueprint = model.network.blueprint
-    result = {"encoder": blueprint.encoder, "graph": blueprint.graph}
+    config = model.network.config
+    result = {"encoder": config.encoder, "graph": config.graph}
     result |= {"device": model.network.device.type, "threads": torch.get_num_threads()}
     if options.versus:
         result |= versus(model, Model.load(options.versus), texts)

@@ -16,7 +16,7 @@ from statistics import mean
 
 from extraction.events import Event, Json, Sentence, Span
 from extraction.formats.native import read_sentences
-from extraction.quality.folds import FOLDS, unseen_readings
+from extraction.quality.folds import FOLDS, cross_validated_events
 from extraction.quality.suspects import suspicion
 from extraction.schema import Schema
 from extraction.training.recipe import Recipe
@@ -129,7 +129,7 @@ def main() -> None:
     for seed in map(int, given.seeds.split(",")):
         sentences, planted = plant(clean, schema, seed)
         recipe = Recipe(encoder=given.encoder, epochs=given.epochs, seed=seed)
-        readings = unseen_readings(schema, sentences, recipe, folds=given.folds)
+        readings = cross_validated_events(schema, sentences, recipe, folds=given.folds)
         scores = {index: suspicion(sentences[index], seen).score for index, seen in readings}
         runs[seed] = found_in_top_tenth(scores, planted)
         print(f"Seed {seed}: {runs[seed]}", file=sys.stderr)

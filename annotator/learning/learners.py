@@ -36,7 +36,7 @@ def recipe_for(learner: Learner) -> Recipe:
     recipe = Recipe(learner.model, language=learner.project.language)
     if learner.encoder in encoders_on_offer():
         return replace(recipe, encoder=learner.encoder)
-    usual = "" if recipe.is_maskdg else environment.text("SCENEMARK_ENCODER")
+    usual = "" if recipe.kind.own_encoder else environment.text("SCENEMARK_ENCODER")
     return replace(recipe, encoder=usual or None)
 
 

@@ -80,7 +80,7 @@ def freeze(
         about.replayed = replay(train, learnt, seed=len(train))
         today = set(map(label_key, train))
         write_sentences(folder / EARLIER, (s for s in learnt if label_key(s) not in today))
-    if recipe.uses_word2vec and about.started_from is None:
+    if recipe.own_encoder and about.started_from is None:
         about.films_read = films_to_read(project)
     write_sentences(folder / "train.jsonl", train)
     write_sentences(folder / "dev.jsonl", dev)

@@ -8,8 +8,8 @@ from annotator.labelling.models import Suggestion
 from annotator.learning.models import Contender
 from annotator.learning.ranks import RANKABLE, SHORTLISTED, rank_of, set_ranks
 from annotator.projects.models import Project
+from extraction.selection.features import Coverage, Features, PossibleTrigger
 from extraction.selection.ordering import SHORTLIST, diversify
-from extraction.selection.prospects import Coverage, Cue, Prospect
 
 
 def least_worth(project: Project, version: int) -> float:
@@ -18,13 +18,13 @@ def least_worth(project: Project, version: int) -> float:
     return next(iter(listed.values_list("worth", flat=True)[SHORTLIST - 1 : SHORTLIST]), -1.0)
 
 
-def contender(project: Project, version: int, pk: int, worth: float, own: Prospect) -> Contender:
+def contender(project: Project, version: int, pk: int, worth: float, own: Features) -> Contender:
     return Contender(
         sentence_id=pk,
         project=project,
         model_version=version,
         worth=worth,
-        facts=[own.trigger_errors, own.argument_errors, own.effort, own.cues],
+        facts=[own.trigger_errors, own.argument_errors, own.effort, own.triggers],
         vector=own.vector.astype("<f2").tobytes(),
     )
 
@@ -47,7 +47,9 @@ def order_head(project: Project, version: int, coverage: Coverage) -> None:
         same.filter(pk__in=[each.pk for each in batch]).delete()
 
 
-def _prospect(row: Contender) -> Prospect:
+def _prospect(row: Contender) -> Features:
     trigger_errors, argument_errors, effort, cues = row.facts
     vector = np.frombuffer(row.vector, "<f2").astype(np.float32)
-    return Prospect(trigger_errors, argument_errors, effort, tuple(map(Cue._make, cues)), vector)
+    return Features(
+        trigger_errors, argument_errors, effort, tuple(map(PossibleTrigger._make, cues)), vector
+    )

@@ -19,8 +19,8 @@ from annotator.learning.shortlist import contender, least_worth
 from annotator.projects.models import Project
 from extraction.events import events_to_stored
 from extraction.prediction.model import Model
-from extraction.selection.ordering import appraise
-from extraction.selection.prospects import Coverage, prospect
+from extraction.selection.features import Coverage, features_of
+from extraction.selection.ordering import prioritise
 
 AT_ONCE = 50  # sentences in a transaction, which annotators may have to wait for
 SURE_ENOUGH = 0.6  # the confidence from which an event brings an unmatched sentence in
@@ -74,10 +74,10 @@ class Suggester:
             elif chosen or _is_missed(reading, learner):
                 ranked.append(reading)
                 matches = self.screen.matches(text)
-                prospects.append(prospect(text, prediction, matches, self.model.schema))
+                prospects.append(features_of(text, prediction, matches, self.model.schema))
         version = self.stored.version
         least = least_worth(self.project, version)
-        for position, worth, reason in appraise(prospects, self.coverage):
+        for position, worth, reason in prioritise(prospects, self.coverage):
             reading = ranked[position]
             reading.rank, reading.suggestion.reason = rank_of(worth), reason
             if worth > least:

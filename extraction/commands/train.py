@@ -16,9 +16,23 @@ from extraction.training.recipe import CONCEPTS, GRAPHS, MODELS, Recipe
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 TICKS = 1000
+RESEARCH = ("without", "graph", "concepts", "share")
 
 
-@click.command("train")
+class TrainCommand(click.Command):
+    """Lists the research options under a heading of their own in `--help`."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {"Options": [], "Research options": []}
+        for option in self.get_params(ctx):
+            if row := option.get_help_record(ctx):
+                sections["Research options" if option.name in RESEARCH else "Options"].append(row)
+        for heading, rows in sections.items():
+            with formatter.section(heading):
+                formatter.write_dl(rows)
+
+
+@click.command("train", cls=TrainCommand)
 @click.argument("dataset", type=FOLDER)
 @click.option(
     "--out",
@@ -29,19 +43,21 @@ TICKS = 1000
 @click.option("--model", type=click.Choice(list(MODELS)), help="By default src-gat.")
 @click.option("--encoder", help="A Hugging Face name or a folder. By default, one for the device.")
 @click.option("--layers", type=int, help="Keep only so many of the encoder's lower layers.")
-@click.option("--language", type=click.Choice(list(LANGUAGES)), help="By default, by the letters.")
+@click.option(
+    "--language", type=click.Choice(list(LANGUAGES)), help="By default, found from the text."
+)
 @click.option(
     "--text",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     multiple=True,
-    help="A script or native file for maskdg's word2vec to read too. May be repeated.",
+    help="More text for a model that learns its own word vectors. May be repeated.",
 )
-@click.option("--without", multiple=True, help="A part to turn off. May be repeated.")
 @click.option("--seed", type=int, help="By default 0.")
 @click.option("--epochs", type=int, help="By default, as many as suit the dataset's size.")
-@click.option("--start-from", type=FOLDER, help="A saved model to go on from.")
+@click.option("--start-from", type=FOLDER, help="A saved model to continue training.")
 @click.option("--parser", type=click.Choice(PARSERS), help="By default SCENEMARK_PARSER, or auto.")
 @click.option("--parser-folder", type=FOLDER, help="Where the parser's model is.")
+@click.option("--without", multiple=True, help="A part of the model to turn off. May be repeated.")
 @click.option("--graph", type=click.Choice(GRAPHS), help="What graph attention runs over.")
 @click.option("--concepts", type=click.Choice(CONCEPTS), help="The stages that use concepts.")
 @click.option("--share", type=float, help="Train on this share of the sentences, such as 0.25.")
@@ -51,8 +67,9 @@ def command(dataset: Path, out: Path, text: tuple[Path, ...], **choices: Any) ->
     If a run is stopped, the same command goes on from its last checkpoint.
     """
     recipe = Recipe(**{name: value for name, value in choices.items() if value is not None})
-    if text and not recipe.uses_word2vec:
-        raise InputError("--text is for word2vec, which only maskdg without --encoder uses.")
+    if text and not recipe.own_encoder:
+        models = " or ".join(name for name, kind in MODELS.items() if kind.own_encoder)
+        raise InputError(f"--text trains word vectors, which only {models} without --encoder has.")
     data = read_dataset(dataset)
     from extraction.training.train import train
 

@@ -1,4 +1,4 @@
-"""Windows as padded tensors."""
+"""Pad windows into batches of tensors."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -8,18 +8,17 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from extraction.networks.letters import spell
-from extraction.networks.windows import Window
+from extraction.networks.windows import Indices, Window
 
 
 @dataclass(frozen=True)
 class Batch:
-    pieces: Tensor  # [b, p]
-    piece_mask: Tensor  # [b, p]
-    first_pieces: Tensor  # [b, n]
-    last_pieces: Tensor  # [b, n]
+    input_ids: Tensor  # [b, p]
+    attention_mask: Tensor  # [b, p]
+    first_tokens: Tensor  # [b, n]
+    last_tokens: Tensor  # [b, n]
     shapes: Tensor  # [b, n]
-    letters: Tensor  # [b, n, l], or empty for a network that does not read them
+    word_features: Tensor | None  # [b, n, l]: see `Network.word_features`
     mask: Tensor  # [b, n]
     heads: Tensor  # [b, n], a chain where the windows have no tree
     relations: Tensor  # [b, n]
@@ -29,7 +28,10 @@ class Batch:
 
 
 def collate(
-    windows: Sequence[Window], relation_names: Sequence[str], device: torch.device, *, spelled: bool
+    windows: Sequence[Window],
+    relation_names: Sequence[str],
+    device: torch.device,
+    word_features: Indices | None,
 ) -> Batch:
     def padded(rows: Iterable[Any]) -> Tensor:
         rows = list(rows)
@@ -50,12 +52,12 @@ def collate(
         relations = padded([known.get(name, 0) for name in tree.relations] for tree in trees)
     events = [(row, *event) for row, w in enumerate(windows) for event in w.events.items()]
     return Batch(
-        pieces=padded(window.pieces for window in windows),
-        piece_mask=padded([1] * len(window.pieces) for window in windows).bool(),
-        first_pieces=padded(window.first_pieces for window in windows),
-        last_pieces=padded(window.last_pieces for window in windows),
+        input_ids=padded(window.input_ids for window in windows),
+        attention_mask=padded([1] * len(window.input_ids) for window in windows).bool(),
+        first_tokens=padded(window.first_tokens for window in windows),
+        last_tokens=padded(window.last_tokens for window in windows),
         shapes=padded(window.shapes for window in windows),
-        letters=torch.from_numpy(spell(windows)).to(device) if spelled else table([], 1),
+        word_features=None if word_features is None else torch.from_numpy(word_features).to(device),
         mask=mask,
         heads=torch.where(mask, heads, positions),
         relations=relations,
@@ -65,11 +67,11 @@ def collate(
     )
 
 
-def in_batches(windows: Iterable[Window], pieces: int) -> Iterator[list[Window]]:
-    """Windows of like length together, with about so many pieces at most, padding included."""
+def in_batches(windows: Iterable[Window], max_tokens: int) -> Iterator[list[Window]]:
+    """Group windows of similar length into batches of at most `max_tokens`, padding included."""
     batch: list[Window] = []
-    for window in sorted(windows, key=lambda window: len(window.pieces)):
-        if batch and (len(batch) + 1) * len(window.pieces) > pieces:
+    for window in sorted(windows, key=lambda window: len(window.input_ids)):
+        if batch and (len(batch) + 1) * len(window.input_ids) > max_tokens:
             yield batch
             batch = []
         batch.append(window)

@@ -1,22 +1,32 @@
-"""Each model's name, and its network."""
+"""Build each kind of model's network and encoder. A new kind is listed here and in `MODELS`."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
-from extraction.networks.blueprint import Blueprint
-from extraction.networks.encoder import Encoder
+from extraction.networks.config import ModelConfig
+from extraction.networks.encoder import Encoder, TextTrainedEncoder
+from extraction.networks.maskdg.kinds import WORD2VEC
 from extraction.networks.maskdg.model import MaskDg
+from extraction.networks.maskdg.word_vectors import WordVectors
 from extraction.networks.network import Network
+from extraction.networks.pretrained import Pretrained
 from extraction.networks.srcgat.default import SrcGat
 from extraction.networks.srcgat.printed import SrcGatPaper
 
-NETWORKS: dict[str, Callable[[Any, Blueprint], Network[Any]]] = {
+NETWORKS: dict[str, Callable[[Any, ModelConfig], Network[Any]]] = {
     "src-gat": SrcGat,
     "src-gat-paper": SrcGatPaper,
     "maskdg": MaskDg,
     "maskdg-paper": MaskDg,
 }
+OWN_ENCODERS: dict[str, type[TextTrainedEncoder]] = {WORD2VEC.name: WordVectors}
 
 
-def build_network(encoder: Encoder, blueprint: Blueprint) -> Network[Any]:
-    return NETWORKS[blueprint.model](encoder, blueprint)
+def build_network(encoder: Encoder, config: ModelConfig) -> Network[Any]:
+    return NETWORKS[config.model](encoder, config)
+
+
+def load_encoder(folder: Path, config: ModelConfig) -> Encoder:
+    own = OWN_ENCODERS.get(config.encoder)
+    return own.load(folder) if own else Pretrained.load(folder)

@@ -1,4 +1,4 @@
-"""Where networks run, and at what precision."""
+"""Choose the device and the floating-point precision."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -14,7 +14,7 @@ def best_device() -> torch.device:
 
 @cache
 def has_bfloat16(device: torch.device) -> bool:
-    """In hardware. Emulated, it is slower than float32."""
+    """Whether the hardware supports bfloat16. Emulated, it is slower than float32."""
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
@@ -22,7 +22,7 @@ def has_bfloat16(device: torch.device) -> bool:
 
 @contextmanager
 def mixed_precision(device: torch.device) -> Iterator[None]:
-    """bfloat16 where it pays, and float32 elsewhere."""
+    """Compute in bfloat16 where the hardware supports it, and in float32 elsewhere."""
     with ExitStack() as modes:
         if has_bfloat16(device):
             modes.enter_context(torch.autocast(device.type, torch.bfloat16))

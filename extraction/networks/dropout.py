@@ -1,4 +1,4 @@
-"""Dropout that draws a random byte for each value. On a CPU, torch's own draws eight."""
+"""A faster dropout for CPUs: it draws one random byte per value, where torch draws eight."""
 
 import torch
 from torch import Tensor, nn

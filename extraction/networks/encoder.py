@@ -1,33 +1,50 @@
-"""What turns text into a vector for each word piece, whether pretrained or not."""
+"""The base class of encoders, which turn text into a vector for each subword token."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from extraction.networks.windows import Cutter
+from extraction.networks.windows import WindowSplitter
+from extraction.progress import Progress
 
-MAX_WINDOW = 512  # pieces; the graph layers' memory grows with its square
+MAX_WINDOW = 512  # tokens; the graph layers' memory grows with its square
 
 
 class Encoder(nn.Module, ABC):
     def __init__(self, tokenizer: Any, width: int, window: int = MAX_WINDOW) -> None:
         super().__init__()
         self.tokenizer, self.width = tokenizer, width
-        self.cut = Cutter(tokenizer, min(window, MAX_WINDOW))
+        self.windows = WindowSplitter(tokenizer, min(window, MAX_WINDOW))
 
     @abstractmethod
-    def forward(self, pieces: Tensor, mask: Tensor) -> list[Tensor]:
+    def forward(self, input_ids: Tensor, mask: Tensor) -> list[Tensor]:
         """The embeddings and each layer's output: [b, p] -> [b, p, d] each."""
 
     @abstractmethod
     def layers(self) -> list[nn.Module]:
-        """The parts that training may change, from the bottom up."""
+        """The layers that training may change, from the bottom up."""
 
     @abstractmethod
     def save(self, folder: Path) -> None: ...
+
+
+class TextTrainedEncoder(Encoder):
+    """An encoder that is trained on unlabelled text, and so needs no download."""
+
+    @classmethod
+    @abstractmethod
+    def from_texts(
+        cls, texts: Sequence[str], without: Collection[str], progress: Progress
+    ) -> Encoder:
+        """Train one on `texts`. `without` names the parts of the model that are turned off."""
+
+    @classmethod
+    @abstractmethod
+    def load(cls, folder: Path) -> Encoder: ...
 
 
 def pick(states: Tensor, positions: Tensor) -> Tensor:  # [b, p, d], [b, n] -> [b, n, d]
@@ -36,9 +53,9 @@ def pick(states: Tensor, positions: Tensor) -> Tensor:  # [b, p, d], [b, n] -> [
 
 
 def pool_words(states: Tensor, first: Tensor, last: Tensor) -> Tensor:
-    """A word is the mean of its first and last piece: [b, p, d], [b, n], [b, n] -> [b, n, d].
+    """Average each word's first and last token: [b, p, d], [b, n], [b, n] -> [b, n, d].
 
-    It is scaled to a standard size, so that the layers above suit any encoder.
+    The result is normalised, so that the layers above suit any encoder.
     """
     words = (pick(states, first) + pick(states, last)) / 2
     return nn.functional.layer_norm(words, words.shape[-1:])

@@ -1,4 +1,4 @@
-"""What training and prediction ask of a network, whichever it is."""
+"""The base class of networks: the methods that training and prediction call."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -9,9 +9,9 @@ import torch
 from torch import Tensor, nn
 
 from extraction.networks.batch import Batch, collate
-from extraction.networks.blueprint import Blueprint
+from extraction.networks.config import ModelConfig
 from extraction.networks.encoder import Encoder
-from extraction.networks.windows import Window
+from extraction.networks.windows import Indices, Window
 
 NEVER = -1e4  # a logit that rules something out, yet leaves an empty softmax finite
 
@@ -19,25 +19,26 @@ State = TypeVar("State")
 
 
 @dataclass(frozen=True)
-class Reading(Generic[State]):
+class Encoded(Generic[State]):
+    """The result of encoding a batch, which `Network.arguments` builds on."""
+
     triggers: Tensor  # [b, n, w, k]: log-odds by first word, further words and event type
     words: Tensor  # [b, n, d]
-    state: State  # whatever the network wants back when it is asked for arguments
+    state: State  # anything else that the network needs to score arguments
 
 
 class Network(nn.Module, ABC, Generic[State]):
     copied: tuple[str, ...] = ()  # weights taken from the encoder, which learn at its slower rate
-    spelled = False  # whether it reads `Batch.letters`
     type_roles: Tensor  # [types, k]: the roles that each type allows, then -1
     role_concepts: Tensor  # [roles]
     type_concepts: Tensor  # [types, c]: whether one of the type's roles has the concept
 
-    def __init__(self, encoder: Encoder, blueprint: Blueprint) -> None:
+    def __init__(self, encoder: Encoder, config: ModelConfig) -> None:
         super().__init__()
         self.encoder = encoder
-        self.blueprint = blueprint
-        self.word_width = encoder.width  # of `Reading.words`
-        schema = blueprint.schema
+        self.config = config
+        self.word_width = encoder.width  # of `Encoded.words`
+        schema = config.schema
         roles, types = list(schema.roles), schema.event_types.values()
         most = max(1, *map(len, types))
         tables = {
@@ -57,29 +58,37 @@ class Network(nn.Module, ABC, Generic[State]):
 
     @property
     def needs_trees(self) -> bool:
-        """Whether windows must bring their trees to be read."""
-        return self.blueprint.graph == "parsed"
+        """Whether windows need their dependency trees before they are encoded."""
+        return self.config.graph == "parsed"
 
     def collate(self, windows: Sequence[Window]) -> Batch:
-        return collate(windows, self.blueprint.relations, self.device, spelled=self.spelled)
+        return collate(windows, self.config.relations, self.device, self.word_features(windows))
 
-    def own_weights(self) -> dict[str, Tensor]:
-        """All but the encoder's."""
+    def word_features(self, windows: Sequence[Window]) -> Indices | None:
+        """Extra ids [b, n, l] for each word, if the network reads any. Masked words get zeros."""
+        return None
+
+    def initialise(self) -> None:
+        """Set first weights that need the encoder. Not called for a saved model or a warm start."""
+        return None
+
+    def head_weights(self) -> dict[str, Tensor]:
+        """All weights except the encoder's."""
         return {k: v for k, v in self.state_dict().items() if not k.startswith("encoder.")}
 
     @abstractmethod
-    def read(self, batch: Batch) -> Reading[State]:
+    def encode(self, batch: Batch) -> Encoded[State]:
         """Encode the windows and score every trigger."""
 
     @abstractmethod
-    def arguments(self, batch: Batch, reading: Reading[State], triggers: Tensor) -> Tensor:
+    def arguments(self, batch: Batch, encoded: Encoded[State], triggers: Tensor) -> Tensor:
         """Log-odds [t, n, w, k] for triggers given as in `Batch.triggers`."""
 
     @abstractmethod
     def losses(self, batch: Batch) -> Tensor:
-        """One for each window: [b]."""
+        """The training loss of each window: [b]."""
 
 
 def allow(present: Tensor) -> Tensor:
-    """A mask as something to add to scores."""
+    """Turn a boolean mask into an additive one: 0 where it is true, and NEVER elsewhere."""
     return torch.where(present, 0.0, NEVER)

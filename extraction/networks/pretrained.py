@@ -21,9 +21,9 @@ class Pretrained(Encoder):
 
     @classmethod
     def load(cls, name: str | Path, layers: int | None = None) -> "Pretrained":
-        """From a folder or the Hugging Face hub. Neither code nor pickles are taken from there.
+        """Load from a folder or the Hugging Face hub, without running code or pickles from there.
 
-        With `layers`, only so many are kept, from the bottom up.
+        With `layers`, only that many of the lower layers are kept.
         """
         logging.set_verbosity_error()
         logging.disable_progress_bar()
@@ -57,11 +57,13 @@ class Pretrained(Encoder):
         self.tokenizer.save_pretrained(folder)
 
     def layers(self) -> list[nn.Module]:
-        """The stack without the embeddings, or the whole as one where it has no plain stack."""
+        """The transformer's layers, or the whole model as one if it has no plain list of them."""
         depth = self.transformer.config.num_hidden_layers
         stacks = (m for m in self.transformer.modules() if isinstance(m, nn.ModuleList))
         return next((list(stack) for stack in stacks if len(stack) == depth), [self.transformer])
 
-    def forward(self, pieces: Tensor, mask: Tensor) -> list[Tensor]:
-        output = self.transformer(input_ids=pieces, attention_mask=mask, output_hidden_states=True)
+    def forward(self, input_ids: Tensor, mask: Tensor) -> list[Tensor]:
+        output = self.transformer(
+            input_ids=input_ids, attention_mask=mask, output_hidden_states=True
+        )
         return [*output.hidden_states[:-1], output.last_hidden_state]

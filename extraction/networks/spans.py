@@ -1,10 +1,10 @@
-"""Score every span for every label apart, so that spans may overlap and share labels."""
+"""Score each pair of span and label independently, so that spans may overlap."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from extraction.networks.blueprint import MAX_WIDTH
+from extraction.networks.config import MAX_WIDTH
 from extraction.networks.network import NEVER
 
 PAIRING = 32
@@ -12,13 +12,13 @@ PRIOR = -5.0  # few spans have a label; starting there saves the first steps
 
 
 class SpanHead(nn.Module):
-    """A span's log-odds add up its first word, its last, its mean word, its ends' fit and width.
+    """Score spans by their first word, last word, mean word, how their ends match, and width.
 
-    Each label has weights of its own on top of ones that all labels share.
+    Each label has its own weights, added to weights that all labels share.
     """
 
     def __init__(self, inputs: int, labels: int, rows: str, widths: int) -> None:
-        """`rows` says what the labels are, as in `Blueprint.names`."""
+        """`rows` says what the labels are, as in `ModelConfig.names`."""
         super().__init__()
         self.own = nn.ParameterDict({rows: torch.randn(labels, 3, inputs) * 0.2 * inputs**-0.5})
         self.bias = nn.ParameterDict({rows: torch.zeros(labels, 1)})
@@ -56,9 +56,9 @@ class SpanHead(nn.Module):
 
 
 def span_losses(logits: Tensor, gold: Tensor, weights: Tensor | float = 1.0) -> Tensor:
-    """Each row's cross-entropy, from [b, n, w, k] and rows of (b, first word, last word, k).
+    """Each row's binary cross-entropy, from [b, n, w, k] and rows of (b, first, last, k).
 
-    `weights` [k] count for a label's wrong spans and right ones alike, so no chance is biased.
+    `weights` [k] apply to a label's wrong and right spans alike, so probabilities stay unbiased.
     """
     rows, first, last, labels = gold.unbind(1)
     right = logits[rows, first, last - first, labels]

@@ -1,4 +1,4 @@
-"""Cut texts into windows that fit the encoder, and line words up with word pieces."""
+"""Split texts into windows that fit the encoder, and align words with subword tokens."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ SHAPES = 16
 
 
 class Label(NamedTuple):
-    """A span of a window's words with an event type, or with the place of a role in its type."""
+    """A span of a window's words, with the index of an event type or of a role in its type."""
 
     first: int
     last: int
@@ -26,19 +26,21 @@ class Label(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Window:
+    """A whole text, or a stretch of a long one, as the encoder takes it."""
+
     source: int  # which of the texts
     text: str
     words: list[Span]
     own: range  # triggers that start outside these words are a neighbouring window's to find
-    pieces: list[int]
-    first_pieces: Indices
-    last_pieces: Indices
+    input_ids: list[int]
+    first_tokens: Indices
+    last_tokens: Indices
     shapes: Indices
     tree: Tree | None = None
     events: dict[Label, list[Label]] = field(default_factory=dict)  # trigger -> arguments
 
 
-class Cutter:
+class WindowSplitter:
     def __init__(self, tokenizer: Any, limit: int) -> None:
         self.tokenizer = tokenizer
         probe = tokenizer("a", return_special_tokens_mask=True)
@@ -55,23 +57,23 @@ class Cutter:
             list(texts), add_special_tokens=False, return_offsets_mapping=True, verbose=False
         )
         rows = zip(texts, cut["input_ids"], cut["offset_mapping"], strict=True)
-        return [window for source, row in enumerate(rows) for window in self._cut(source, *row)]
+        return [window for source, row in enumerate(rows) for window in self._split(source, *row)]
 
-    def _cut(
-        self, source: int, text: str, pieces: list[int], offsets: list[tuple[int, int]]
+    def _split(
+        self, source: int, text: str, tokens: list[int], offsets: list[tuple[int, int]]
     ) -> Iterator[Window]:
         words = word_spans(text)
-        if not words or not pieces:
+        if not words or not tokens:
             return
-        (starts, ends), (piece_starts, piece_ends) = np.array(words).T, np.array(offsets).T
+        (starts, ends), (token_starts, token_ends) = np.array(words).T, np.array(offsets).T
         # A word that the tokenizer drops borrows the next piece; several words may share one.
-        first = np.minimum(piece_ends.searchsorted(starts, "right"), len(pieces) - 1)
-        last = np.clip(piece_starts.searchsorted(ends) - 1, first, first + self.room - 1)
+        first = np.minimum(token_ends.searchsorted(starts, "right"), len(tokens) - 1)
+        last = np.clip(token_starts.searchsorted(ends) - 1, first, first + self.room - 1)
         shapes = np.array([_case(text[start:end]) for start, end in words])
-        shapes += 4 * (piece_starts[first] < starts - 1) + 8 * (piece_ends[last] > ends)
+        shapes += 4 * (token_starts[first] < starts - 1) + 8 * (token_ends[last] > ends)
         for seen, own in _stretches(first, last, self.room):
             shift = len(self.opening) - first[seen.start]
-            inner = pieces[first[seen.start] : last[seen.stop - 1] + 1]
+            inner = tokens[first[seen.start] : last[seen.stop - 1] + 1]
             yield Window(
                 source,
                 text,
@@ -93,7 +95,7 @@ def add_trees(windows: Sequence[Window], parser: Parser | None) -> None:
 
 
 def _stretches(first: Indices, last: Indices, room: int) -> Iterator[tuple[slice, range]]:
-    """Overlapping runs of words, each with the part for which it has the most context."""
+    """Overlapping runs of words, each with the range of words for which it has the most context."""
     start = done = 0
     while done < len(first):
         stop = min(int(last.searchsorted(first[start] + room)), start + room)
@@ -107,7 +109,7 @@ def _stretches(first: Indices, last: Indices, room: int) -> Iterator[tuple[slice
 
 
 def _case(word: str) -> int:
-    """Uncased encoders cannot see the capitals with which scripts mark names and sounds."""
+    """The word's capitalisation, which scripts use for names and uncased encoders cannot see."""
     if word.islower():
         return 0
     if word.isupper() and len(word) > 1:

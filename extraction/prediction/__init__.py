@@ -1,1 +1,1 @@
-"""From a saved model and text to events."""
+"""Find events in text: the predictor interface, and saved models that implement it."""

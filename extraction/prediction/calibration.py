@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-PULL = 2.0  # towards changing nothing, which keeps a dev set of ten sentences from misleading
+PULL = 2.0  # regularises towards no change, so that a tiny dev set cannot mislead
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Calibration:
 
     @classmethod
     def fit(cls, outcomes: Sequence[tuple[float, bool]], gold: int) -> "Calibration":
-        """From each candidate's log-odds and whether it was right, out of `gold` true spans."""
+        """Fit to each span's log-odds and whether it was right. `gold` counts the true spans."""
         if not outcomes:
             return cls()
         logits, right = np.array(sorted(outcomes, reverse=True), dtype=float).T

@@ -1,4 +1,4 @@
-"""A saved model: one folder of JSON and safetensors, which needs no network to open."""
+"""Save and load a model: one folder of JSON and safetensors, which opens offline."""
 
 import json
 import shutil
@@ -11,15 +11,14 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
 from extraction.errors import InputError
-from extraction.networks.blueprint import WORD2VEC, Blueprint
-from extraction.networks.build import build_network
+from extraction.networks.build import build_network, load_encoder
+from extraction.networks.config import ModelConfig
 from extraction.networks.network import Network
-from extraction.networks.pretrained import Pretrained
-from extraction.networks.word_vectors import WordVectors
 from extraction.prediction.calibration import Calibration
 from extraction.prediction.decoding import Decoder
 
 FORMAT = 1
+CONFIG_KEY = "blueprint"  # in model.json
 ENCODER, WEIGHTS, DESCRIPTION = "encoder", "network.safetensors", "model.json"
 
 
@@ -36,16 +35,16 @@ def check_writable(folder: Path) -> None:
 
 
 def save_model(folder: Path, network: Network[Any], decoder: Decoder) -> None:
-    """A model that is there already stays whole until the new one is written out."""
+    """Write the model. One already in the folder stays whole until the new one is written."""
     description = {
         "format": FORMAT,
-        "blueprint": network.blueprint.to_json(),
+        CONFIG_KEY: network.config.to_json(),
         "calibration": asdict(decoder),
     }
     with TemporaryDirectory(dir=folder) as temporary:
         new = Path(temporary)
         network.encoder.save(new / ENCODER)
-        save_file(network.own_weights(), new / WEIGHTS)
+        save_file(network.head_weights(), new / WEIGHTS)
         (new / DESCRIPTION).write_text(json.dumps(description, indent=2) + "\n")
         for weights in new.rglob("*.safetensors"):  # which are written for their owner alone
             shutil.copymode(new / DESCRIPTION, weights)
@@ -63,12 +62,11 @@ def load_model(folder: Path) -> tuple[Network[Any], Decoder]:
         description = json.loads((folder / DESCRIPTION).read_bytes())
         if (version := description["format"]) != FORMAT:
             raise ValueError(f"it has format {version!r}, and this Scenemark reads format {FORMAT}")
-        blueprint = Blueprint.from_json(description["blueprint"])
+        config = ModelConfig.from_json(description[CONFIG_KEY])
         decoder = Decoder(**{k: Calibration(**v) for k, v in description["calibration"].items()})
-        kind = WordVectors if blueprint.encoder == WORD2VEC else Pretrained
-        network = build_network(kind.load(folder / ENCODER), blueprint)
+        network = build_network(load_encoder(folder / ENCODER, config), config)
         weights = load_file(folder / WEIGHTS)
-        if weights.keys() != network.own_weights().keys():
+        if weights.keys() != network.head_weights().keys():
             raise ValueError(f"its {WEIGHTS} belongs to another network")
         network.load_state_dict(weights, strict=False)
     except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:

@@ -1,4 +1,4 @@
-"""Load a model, give it text, get events."""
+"""A trained network as a predictor."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -11,9 +11,10 @@ import torch
 from extraction.networks.device import best_device
 from extraction.networks.network import Network
 from extraction.networks.windows import add_trees
-from extraction.prediction.candidates import find
-from extraction.prediction.decoding import FAINTEST, Decoder, Prediction
+from extraction.prediction.decoding import NEAR_MISS_CONFIDENCE, Decoder
 from extraction.prediction.folder import load_model
+from extraction.prediction.predictor import Prediction, Predictor
+from extraction.prediction.spans import find
 from extraction.schema import Schema
 from extraction.syntax.parsers import find_parser
 from extraction.text import check_text
@@ -25,31 +26,31 @@ READ_AHEAD = {"cpu": 60_000, "cuda": 600_000}
 SHORTEST = 50
 
 
-class Model:
+class Model(Predictor):
     def __init__(
         self, network: Network[Any], decoder: Decoder, parser_folder: Path | None = None
     ) -> None:
         self.network, self.decoder = network, decoder
-        blueprint = network.blueprint
+        config = network.config
         self.parser = None
-        if blueprint.graph == "parsed" and blueprint.parser:
-            folder = parser_folder or blueprint.parser_folder
+        if config.graph == "parsed" and config.parser:
+            folder = parser_folder or config.parser_folder
             self.parser = find_parser(
-                blueprint.parser, blueprint.language, Path(folder) if folder else None
+                config.parser, config.language, Path(folder) if folder else None
             )
 
     @classmethod
     def load(
         cls, folder: Path | str, *, device: str | None = None, parser_folder: Path | None = None
     ) -> "Model":
-        """On a GPU if there is one. Only a model with the graph "parsed" needs its parser."""
+        """Open a saved model, on a GPU if there is one. Only the graph "parsed" needs a parser."""
         network, decoder = load_model(Path(folder))
         network.to(torch.device(device) if device else best_device())
         return cls(network, decoder, parser_folder)
 
     @property
     def schema(self) -> Schema:
-        return self.network.blueprint.schema
+        return self.network.config.schema
 
     def predict(self, texts: Iterable[str], *, near_misses: bool = False) -> Iterator[Prediction]:
         """One prediction for each text, in order. Memory does not grow with their number.
@@ -59,12 +60,15 @@ class Model:
         if isinstance(texts, str):
             raise TypeError("predict takes several texts; put a single one in a list")
         decoder = self.decoder
-        worth = min(decoder.worth, decoder.triggers.logit(FAINTEST) if near_misses else math.inf)
+        min_logit = min(
+            decoder.min_trigger_logit,
+            decoder.triggers.logit(NEAR_MISS_CONFIDENCE) if near_misses else math.inf,
+        )
         for chunk in _chunks(texts, READ_AHEAD[self.network.device.type]):
-            windows = self.network.encoder.cut(chunk)
+            windows = self.network.encoder.windows(chunk)
             if self.network.needs_trees:
                 add_trees(windows, self.parser)
-            for found in find(self.network, windows, len(chunk), worth):
+            for found in find(self.network, windows, len(chunk), min_logit):
                 prediction = decoder(found)
                 if near_misses:
                     prediction = replace(prediction, near_misses=decoder.near_misses(found))

@@ -1,4 +1,4 @@
-"""How near an answer is to the right one, and what differs, in words."""
+"""Compare a practice answer with the right one: a score, and the differences in words."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,7 +7,7 @@ from extraction.scoring import score
 
 
 def likeness(given: Sequence[Event], right: Sequence[Event]) -> float:
-    """F1 over triggers and their arguments together. Finding rightly that there is none is 1."""
+    """F1 over triggers and their arguments together. A correct "no event" scores 1."""
     scores = score([(right, given)])
     return (scores["trigger_cls"] + scores["argument_attached"]).f1 if given or right else 1.0
 

@@ -1,4 +1,4 @@
-"""Read every sentence with a model that did not train on it."""
+"""Cross-validation: predict each sentence's events with a model that did not train on it."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -8,11 +8,12 @@ from tempfile import TemporaryDirectory
 
 from extraction.errors import InputError
 from extraction.events import Event, Sentence
-from extraction.prediction.candidates import Findings
-from extraction.prediction.decoding import Decoder, Prediction
+from extraction.prediction.decoding import Decoder
 from extraction.prediction.model import Model
+from extraction.prediction.predictor import Prediction
+from extraction.prediction.spans import TextSpans
 from extraction.progress import Progress, silently
-from extraction.quality.suspects import FAINT
+from extraction.quality.suspects import MIN_CONFIDENCE
 from extraction.schema import Schema
 from extraction.training.recipe import Recipe
 from extraction.training.train import train
@@ -20,18 +21,18 @@ from extraction.training.train import train
 FOLDS = 3
 
 
-class EveryReading(Decoder):
-    """Also keeps the spans that lost to a rival, since a label may be one of them."""
+class KeepingDecoder(Decoder):
+    """A decoder that also keeps suppressed spans, since the label may be one of them."""
 
-    def __call__(self, found: Findings) -> Prediction:
+    def __call__(self, found: TextSpans) -> Prediction:
         for trigger in found.triggers:
             for candidate in (trigger, *trigger.arguments):
-                candidate.beaten = False
+                candidate.suppressed = False
         return super().__call__(found)
 
 
 def fold_numbers(sentences: Sequence[Sentence], folds: int, seed: int) -> list[int]:
-    """Identical text shares a fold, or a model would have trained on what it is asked about."""
+    """Give each sentence a fold. Identical text shares one, so that no model sees it twice."""
     texts = sorted({sentence.text for sentence in sentences})
     if len(texts) < 3 * folds:
         raise InputError(f"Looking for wrong labels needs {3 * folds} different sentences or more.")
@@ -40,7 +41,7 @@ def fold_numbers(sentences: Sequence[Sentence], folds: int, seed: int) -> list[i
     return [numbers[sentence.text] for sentence in sentences]
 
 
-def unseen_readings(
+def cross_validated_events(
     schema: Schema,
     sentences: Sequence[Sentence],
     recipe: Recipe,
@@ -48,7 +49,7 @@ def unseen_readings(
     folds: int = FOLDS,
     progress: Progress = silently,
 ) -> Iterator[tuple[int, tuple[Event, ...]]]:
-    """Each sentence's index, with every event that its model does not rule out."""
+    """Yield each sentence's index, with every event that its model finds at all plausible."""
     numbers = fold_numbers(sentences, folds, recipe.seed)
     recipe = replace(recipe, start_from=None)  # an earlier model has seen them all
     for fold in range(folds):
@@ -62,7 +63,9 @@ def unseen_readings(
             train(schema, rest, [], Path(scratch, "model"), recipe, progress=report)
             model = Model.load(Path(scratch, "model"))
         stages = (model.decoder.triggers, model.decoder.arguments)
-        model.decoder = EveryReading(*(replace(stage, threshold=FAINT) for stage in stages))
+        model.decoder = KeepingDecoder(
+            *(replace(stage, threshold=MIN_CONFIDENCE) for stage in stages)
+        )
         predictions = model.predict(sentences[index].text for index in held)
         for index, prediction in zip(held, predictions, strict=True):
             report(1, "Reading the sentences that it has not seen")

@@ -50,7 +50,7 @@ class Overlap(NamedTuple):
         return Overlap(*map(int.__add__, self, other))
 
     def f1(self) -> Estimate | None:
-        """With Wilson's interval at the sample size that the ratio's variance implies."""
+        """Pairwise F1, with Wilson's interval at the sample size that its variance implies."""
         if not self.total:
             return None
         f1 = 2 * self.shared / self.total

@@ -1,4 +1,4 @@
-"""Where two answers to one sentence agree, by type and role."""
+"""Count where two answers to one sentence agree, by type and role."""
 
 from collections import Counter
 

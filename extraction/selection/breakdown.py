@@ -1,4 +1,4 @@
-"""Where a model goes wrong: its scores for each type and role, and what it takes for what."""
+"""Error analysis: a model's scores for each type and role, and the labels that it confuses."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ Pairs = Sequence[tuple[Events, Events]]  # gold and predicted, for each sentence
 
 
 class Confusion(NamedTuple):
-    """The same name twice means the right label on slightly wrong words."""
+    """One kind of mistake. The same name twice means the right label on slightly wrong words."""
 
     part: str  # "type" or "role"
     wanted: str | None  # None: nothing should be marked there
@@ -41,13 +41,13 @@ def by_role(pairs: Pairs) -> dict[str, Counts]:
 
 
 def macro_f1(pairs: Pairs, measure: str) -> float:
-    """The mean over the types that the gold events have."""
+    """The mean F1 over the event types that occur in the gold events."""
     own = [counts.f1 for counts in by_type(pairs, measure).values() if counts.gold]
     return sum(own) / len(own) if own else 0.0
 
 
 def confusions(pairs: Pairs) -> Counter[Confusion]:
-    """Roles are compared only under a right trigger, so that one mistake counts once."""
+    """Count the mistakes. Roles are compared only under a right trigger, so each counts once."""
     counts: Counter[Confusion] = Counter()
     for gold, found in pairs:
         counts.update(_mistakes("type", *({(e.type, e.trigger) for e in s} for s in (gold, found))))

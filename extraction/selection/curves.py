@@ -1,4 +1,4 @@
-"""Read a learning curve, whose points are (labels, F1)."""
+"""Figures taken from a learning curve, whose points are (labels, F1)."""
 
 import math
 import statistics
@@ -23,7 +23,7 @@ def gain_per_doubling(curve: Curve) -> float | None:
 
 
 def cost_to_reach(curve: Curve, target: float) -> float | None:
-    """Where the curve first reaches `target`, between two points if need be."""
+    """The cost at which the curve first reaches `target`, interpolated between its points."""
     if curve and curve[0][1] >= target:
         return curve[0][0]
     for (before, low), (after, high) in pairwise(curve):

@@ -17,7 +17,7 @@ def editor_actions(
     schema: Schema,
     near_misses: Sequence[Event] = (),
 ) -> int:
-    """To turn the suggested events, of which there may be none, into the wanted ones."""
+    """The actions that turn the suggested events, of which there may be none, into the wanted."""
     spare = [event for event in suggested if event not in wanted]
     offered = list(near_misses)
     actions, left_open = SUBMIT, False
@@ -38,14 +38,17 @@ def editor_actions(
 
 
 def _nearest(wanted: Event, events: Sequence[Event], *, within: int) -> Event | None:
-    """The one on its trigger that takes the fewest corrections, if they are few enough."""
+    """The event on the same trigger that needs the fewest corrections, if at most `within`."""
     near = (other for other in events if wanted.trigger.overlaps(other.trigger))
     best = min(near, key=lambda other: _corrections(wanted, other), default=None)
     return best if best and _corrections(wanted, best) <= within else None
 
 
 def _from_nothing(event: Event, schema: Schema) -> tuple[int, bool]:
-    """The editor asks for each role in turn, so only one out of turn costs a second action."""
+    """The actions to mark an event by hand, and whether the editor still asks for a role after.
+
+    The editor asks for each role in turn, so only a role out of turn costs a second action.
+    """
     roles = schema.event_types[event.type]
     actions, asked = 2, 0  # the trigger and its type
     for place in sorted(roles.index(argument.role) for argument in event.arguments):

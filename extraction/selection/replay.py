@@ -1,4 +1,4 @@
-"""What a quick retrain goes through: the new labels, and enough old ones not to forget."""
+"""Choose a quick retrain's examples: the new labels, and enough old ones to avoid forgetting."""
 
 import random
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ def label_key(sentence: Sentence) -> tuple[str, frozenset[object]]:
 
 
 def replay(today: Sequence[Sentence], before: Sequence[Sentence], seed: int) -> list[int]:
-    """Positions in `today`. Their number follows what is new, and not the size of the project."""
+    """The positions in `today` to train on. Their number grows with the new labels only."""
     known = set(map(label_key, before))
     new = [n for n, sentence in enumerate(today) if label_key(sentence) not in known]
     old = [n for n, sentence in enumerate(today) if label_key(sentence) in known]

@@ -1,11 +1,11 @@
-"""The order before there is a model: every type in turn, and within it every film."""
+"""Order the queue before there is a model: each type in turn, and within it each film."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterator, Sequence
 
 
 def spread(sentences: Sequence[tuple[Hashable, Collection[str]]]) -> Iterator[int]:
-    """Positions, from each sentence's film and matched types. Ties keep the given order."""
+    """Yield positions, given each sentence's film and matched types. Ties keep the given order."""
     waiting: dict[str, dict[Hashable, list[int]]] = defaultdict(lambda: defaultdict(list))
     for position, (film, types) in enumerate(sentences):
         for name in sorted(types) or [""]:

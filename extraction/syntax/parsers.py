@@ -1,4 +1,4 @@
-"""Find a parser whose model is at hand."""
+"""Find a dependency parser whose model is installed or can be downloaded."""
 
 from importlib import import_module
 from pathlib import Path

@@ -23,10 +23,10 @@ def load(language: str, folder: Path | None) -> Parser:
         return [_tree(parsed) for parsed in pipeline.pipe(documents)]
 
     def parse_chinese(texts: Sequence[Words]) -> list[Tree]:
-        pieces = [run_together(words) for words in texts]
+        segments = [run_together(words) for words in texts]
         return [
             by_character(own, [word.idx for word in parsed], _tree(parsed))
-            for own, parsed in zip(pieces, pipeline.pipe(map("".join, pieces)), strict=True)
+            for own, parsed in zip(segments, pipeline.pipe(map("".join, segments)), strict=True)
         ]
 
     about = pipeline.meta

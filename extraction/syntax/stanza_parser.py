@@ -31,11 +31,11 @@ def load(language: str, folder: Path | None) -> Parser:
         return [_tree(parsed) for parsed in pipeline([list(words) for words in texts]).sentences]
 
     def parse_chinese(texts: Sequence[Words]) -> list[Tree]:
-        pieces = [run_together(words) for words in texts]
-        documents = pipeline.bulk_process(["".join(own) for own in pieces])
+        segments = [run_together(words) for words in texts]
+        documents = pipeline.bulk_process(["".join(own) for own in segments])
         return [
             by_character(own, [word.parent.start_char for word in parsed.words], _tree(parsed))
-            for own, (parsed,) in zip(pieces, (d.sentences for d in documents), strict=True)
+            for own, (parsed,) in zip(segments, (d.sentences for d in documents), strict=True)
         ]
 
     changed = (home / "resources.json").stat().st_mtime_ns

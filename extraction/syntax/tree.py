@@ -1,4 +1,4 @@
-"""What a parser says about one run of words."""
+"""A dependency tree with named entities, and the interface of a parser."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ class Parser:
 
 
 def chain(words: Words) -> Tree:
-    """The stand-in for a parse: each word hangs from the one before, and capitals mark names."""
+    """A tree made without a parser: each word's head is the one before, and capitals mark names."""
     runs = groupby(range(len(words)), key=lambda index: words[index][0].isupper())
     names = [list(run) for capital, run in runs if capital]
     return Tree(

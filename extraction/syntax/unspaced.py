@@ -1,4 +1,4 @@
-"""A parser of Chinese cuts words of its own, and our trees have a node for each character."""
+"""Convert a Chinese parser's tree over words into our tree, which has a node per character."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -10,16 +10,16 @@ INSIDE = "inside"  # the relation of a character to the first one of its word
 
 
 def run_together(words: Words) -> list[str]:
-    """The pieces of a text for the parser. Only Latin words and numbers keep a space between."""
+    """The segments to join for the parser. Only Latin words and numbers keep a space between."""
     gaps = (
         a[-1].isascii() and b[0].isascii() and (a[-1] + b[0]).isalnum() for a, b in pairwise(words)
     )
     return [word + " " * gap for word, gap in zip(words, [*gaps, False], strict=True)]
 
 
-def by_character(pieces: Sequence[str], starts: Sequence[int], theirs: Tree) -> Tree:
+def by_character(segments: Sequence[str], starts: Sequence[int], theirs: Tree) -> Tree:
     """Move a tree onto our words, from the parser's, which begin at `starts` in the text."""
-    ours = [0, *accumulate(map(len, pieces))][:-1]
+    ours = [0, *accumulate(map(len, segments))][:-1]
     if not starts:
         return Tree([0] * len(ours), [INSIDE] * len(ours), [])
     # The first of our words in each of theirs. Several of theirs may lie in one of ours.

@@ -1,1 +1,1 @@
-"""From labelled sentences to a saved model. `recipe` and `report` load no torch."""
+"""Train a model on labelled sentences. `recipe` and `report` do not load torch."""

@@ -1,4 +1,4 @@
-"""Where a run has got to, saved now and then so that a stopped run can go on."""
+"""Save the state of training now and then, so that a stopped run can resume."""
 
 import json
 import time
@@ -15,12 +15,12 @@ OVERHEAD = 0.01  # of the run's time, at most
 
 
 @dataclass
-class Run:
+class TrainState:
     weights: dict[str, Tensor]  # those that learn
     optimiser: torch.optim.Optimizer
     step: int = 0
     best_epoch: int = 0
-    best_merit: float = -1.0
+    best_score: float = -1.0
     best_weights: dict[str, Tensor] = field(default_factory=dict)
 
 
@@ -31,7 +31,7 @@ class Checkpoint:
         self.fingerprint = fingerprint
         self.due = time.monotonic() + LEAST_INTERVAL
 
-    def save_if_due(self, run: Run) -> None:
+    def save_if_due(self, run: TrainState) -> None:
         if (started := time.monotonic()) < self.due:
             return
         parts = {
@@ -40,14 +40,14 @@ class Checkpoint:
             **run.optimiser.state_dict()["state"],
         }
         tensors = {f"{part}/{k}": v.detach() for part, own in parts.items() for k, v in own.items()}
-        place = json.dumps([run.step, run.best_epoch, run.best_merit])
+        place = json.dumps([run.step, run.best_epoch, run.best_score])
         self.path.parent.mkdir(parents=True, exist_ok=True)
         partial = self.path.with_suffix(".partial")
         save_file(tensors, partial, {"fingerprint": self.fingerprint, "place": place})
         partial.replace(self.path)
         self.due = started + max(LEAST_INTERVAL, (time.monotonic() - started) / OVERHEAD)
 
-    def restore(self, run: Run) -> bool:
+    def restore(self, run: TrainState) -> bool:
         try:
             with safe_open(self.path, "pt") as file:
                 about = file.metadata()
@@ -63,7 +63,7 @@ class Checkpoint:
         run.best_weights = parts.pop("best")
         state = {int(index): own for index, own in parts.items()}
         run.optimiser.load_state_dict({**run.optimiser.state_dict(), "state": state})
-        run.step, run.best_epoch, run.best_merit = json.loads(about["place"])
+        run.step, run.best_epoch, run.best_score = json.loads(about["place"])
         return True
 
     def remove(self) -> None:

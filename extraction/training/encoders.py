@@ -1,17 +1,15 @@
-"""The encoder that a run starts from."""
+"""Choose and load the encoder that training starts from."""
 
 from collections.abc import Sequence
 
 import torch
 
 from extraction.languages import CHINESE, ENGLISH, OTHER
-from extraction.networks.blueprint import WORD2VEC
+from extraction.networks.build import OWN_ENCODERS
 from extraction.networks.encoder import Encoder
 from extraction.networks.pretrained import Pretrained
-from extraction.networks.word_vectors import WordVectors
 from extraction.progress import Progress
 from extraction.training.recipe import Recipe
-from extraction.training.word2vec import learn_vectors
 
 # By device and language: a name, and how many of its layers to keep. The top two of a sentence
 # encoder serve the whole sentence, and add nothing for its words.
@@ -32,11 +30,8 @@ def first_encoder(
     texts: Sequence[str],
     progress: Progress,
 ) -> tuple[str, Encoder]:
-    """Its name, and the encoder. `texts` are what word2vec may learn from."""
-    if recipe.uses_word2vec:
-        encoder = WordVectors.untaught(texts)
-        if "wvem" not in recipe.without:
-            learn_vectors(encoder, texts, lambda share: progress(share, "Learning word vectors"))
-        return WORD2VEC, encoder
+    """Return the encoder's name and the encoder. Only a model's own encoder reads `texts`."""
+    if own := recipe.own_encoder:
+        return own.name, OWN_ENCODERS[own.name].from_texts(texts, recipe.without, progress)
     name, layers = (recipe.encoder, None) if recipe.encoder else DEFAULTS[device.type, language]
     return name, Pretrained.load(name, recipe.layers or layers)

@@ -8,8 +8,8 @@ from extraction.events import Sentence
 from extraction.networks.network import Network
 from extraction.networks.windows import Window
 from extraction.prediction.calibration import Calibration
-from extraction.prediction.candidates import Findings, find
 from extraction.prediction.decoding import RULED_OUT, Decoder, chosen
+from extraction.prediction.spans import TextSpans, find
 from extraction.scoring import Scores, merit, score
 from extraction.validation import MAX_EVENTS
 
@@ -24,7 +24,7 @@ def evaluate(
 ) -> tuple[Decoder, Scores]:
     found = find(network.eval(), windows, len(sentences), RULED_OUT, tick)
     gold = {(n, e.type, e.trigger) for n, s in enumerate(sentences) for e in s.events}
-    winners = [(n, t) for n, each in enumerate(found) for t in each.triggers if not t.beaten]
+    winners = [(n, t) for n, each in enumerate(found) for t in each.triggers if not t.suppressed]
     triggers = Calibration.fit(
         [(t.logit, (n, t.name, t.span) in gold) for n, t in winners], len(gold)
     )
@@ -38,7 +38,7 @@ def evaluate(
 
 
 def _with_arguments(
-    triggers: Calibration, found: list[Findings], sentences: Sequence[Sentence]
+    triggers: Calibration, found: list[TextSpans], sentences: Sequence[Sentence]
 ) -> tuple[Decoder, Scores]:
     gold = {
         (n, e.type, a.role, a.span)
@@ -51,7 +51,7 @@ def _with_arguments(
         for n, each in enumerate(found)
         for t in chosen(each.triggers, triggers, MAX_EVENTS)
         for a in t.arguments
-        if not a.beaten
+        if not a.suppressed
     ]
     decoder = Decoder(triggers, Calibration.fit(outcomes, len(gold)))
     pairs = zip(sentences, found, strict=True)

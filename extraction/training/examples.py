@@ -10,27 +10,27 @@ from itertools import combinations
 import numpy as np
 
 from extraction.events import Sentence, Span
-from extraction.networks.blueprint import MAX_WIDTH, Blueprint
+from extraction.networks.config import MAX_WIDTH, ModelConfig
 from extraction.networks.windows import Label, Window
 from extraction.schema import Schema
 
 HELD_OUT_SHARE = 0.1
 MOST_HELD_OUT = 500
 MOST_UNLABELLED = 10_000_000  # characters
-RARE = 0.003  # a share of the labels that is not worth a wider or looser model
+RARE = 0.003  # a share of the labels too small to justify wider or overlapping spans
 
 
 def hold_out(sentences: Sequence[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
-    """Train and dev. Going by the text keeps repeats together, and dev steady between runs."""
+    """Split into train and dev by a hash of the text, so that repeats stay on one side."""
     texts = sorted({s.text for s in sentences}, key=lambda text: (zlib.crc32(text.encode()), text))
     held = set(texts[: min(MOST_HELD_OUT, max(1, round(HELD_OUT_SHARE * len(texts))))])
     return [s for s in sentences if s.text not in held], [s for s in sentences if s.text in held]
 
 
-def own_text(
+def encoder_texts(
     train: Sequence[Sentence], dev: Sequence[Sentence], unlabelled: Iterable[str]
 ) -> list[str]:
-    """What word2vec learns from: each text once, none of dev's, and no more than pays."""
+    """The texts to train an encoder on: each once, none of dev's, and up to a size limit."""
     texts = dict.fromkeys(s.text for s in train)
     barred, size = {s.text for s in dev}, 0
     for text in unlabelled:
@@ -42,7 +42,7 @@ def own_text(
 
 
 def add_labels(windows: Sequence[Window], sentences: Sequence[Sentence], schema: Schema) -> None:
-    """Spans grow to whole words. Events with the same type and trigger become one."""
+    """Put events on windows. Spans grow to whole words, and duplicate triggers merge."""
     types = {name: index for index, name in enumerate(schema.event_types)}
     for window in windows:
         for event in sentences[window.source].events:
@@ -53,8 +53,8 @@ def add_labels(windows: Sequence[Window], sentences: Sequence[Sentence], schema:
                 window.events[trigger] = sorted(merged)
 
 
-def fit_to_labels(blueprint: Blueprint, windows: Sequence[Window]) -> Blueprint:
-    """Allow the widths and overlaps that the labels have, and drop the rare wider label."""
+def fit_to_labels(config: ModelConfig, windows: Sequence[Window]) -> ModelConfig:
+    """Configure the span widths and overlaps that the labels have, and drop rare wider labels."""
     triggers = [list(window.events) for window in windows]
     arguments = [own for window in windows for own in window.events.values()]
     trigger_width, argument_width = _width(triggers), _width(arguments)
@@ -66,10 +66,10 @@ def fit_to_labels(blueprint: Blueprint, windows: Sequence[Window]) -> Blueprint:
         }
     counts = Counter(label.name for own in triggers for label in own)
     return replace(
-        blueprint,
+        config,
         trigger_width=trigger_width,
         argument_width=argument_width,
-        type_counts=tuple(counts[n] for n in range(len(blueprint.schema.event_types))),
+        type_counts=tuple(counts[n] for n in range(len(config.schema.event_types))),
         triggers_overlap=_overlap(triggers),
         arguments_overlap=_overlap(arguments),
     )

@@ -1,17 +1,17 @@
-"""Which weights learn, how fast, and for how much of the run."""
+"""Set up the optimiser: which weights learn, at what rate, and for how much of the run."""
 
 from typing import Any
 
 import torch
 
 from extraction.networks.network import Network
-from extraction.training.plan import Plan
+from extraction.networks.plan import Plan
 
 SETTLING_SHARE = 0.75  # of the encoder's layers, from the bottom, stop before the end
 
 
 def make_optimiser(network: Network[Any], plan: Plan) -> torch.optim.Optimizer:
-    """Also freezes what the plan does not train, such as a transformer's embeddings."""
+    """Make the optimiser, and freeze what is not trained, such as a transformer's embeddings."""
     network.encoder.requires_grad_(False)
     groups = []
     layers = network.encoder.layers() if plan.encoder_rate else []
@@ -32,9 +32,9 @@ def make_optimiser(network: Network[Any], plan: Plan) -> torch.optim.Optimizer:
     return torch.optim.AdamW(settings, betas=(0.9, 0.98), weight_decay=plan.decay, fused=True)
 
 
-def set_pace(optimiser: torch.optim.Optimizer, plan: Plan, step: int, steps: int) -> None:
-    """A layer whose time is up is frozen, which spares its backward pass (Brock et al., 2017)."""
+def set_rates(optimiser: torch.optim.Optimizer, plan: Plan, step: int, steps: int) -> None:
+    """Set this step's learning rates. Finished layers are frozen (Brock et al., 2017)."""
     for group in optimiser.param_groups:
-        group["lr"] = group["top"] * plan.pace(step, steps, group["span"])
+        group["lr"] = group["top"] * plan.rate_share(step, steps, group["span"])
         for weight in group["params"]:
             weight.requires_grad_(group["lr"] > 0)

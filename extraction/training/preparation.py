@@ -1,4 +1,4 @@
-"""From a recipe and sentences to a network that is ready to learn, and windows for it to read."""
+"""Build the network that a recipe asks for, and turn the sentences into labelled windows."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -9,11 +9,10 @@ import torch
 from extraction.errors import InputError
 from extraction.events import Sentence
 from extraction.languages import LANGUAGES, OTHER, language_of
-from extraction.networks.blueprint import Blueprint
 from extraction.networks.build import build_network
+from extraction.networks.config import ModelConfig
 from extraction.networks.device import best_device
 from extraction.networks.network import Network
-from extraction.networks.srcgat.default import SrcGat
 from extraction.networks.windows import Window, add_trees
 from extraction.prediction.folder import load_model
 from extraction.progress import Progress, between
@@ -21,13 +20,11 @@ from extraction.schema import Schema
 from extraction.syntax.parsers import find_parser
 from extraction.syntax.tree import Parser
 from extraction.training.encoders import first_encoder
-from extraction.training.examples import add_labels, fit_to_labels, own_text
-from extraction.training.priors import start_from_names
+from extraction.training.examples import add_labels, encoder_texts, fit_to_labels
 from extraction.training.recipe import Recipe
 from extraction.training.warm_start import carry_over
 
 PARSE_AT_ONCE = 64
-SRC_GAT_WIDTH, MASKDG_WIDTH = 128, 192
 
 
 @dataclass(frozen=True)
@@ -58,16 +55,16 @@ def prepare(
     torch.manual_seed(recipe.seed)
     earlier = _earlier_network(recipe, notes)
     if earlier:
-        name, encoder = earlier.blueprint.encoder, earlier.encoder
+        name, encoder = earlier.config.encoder, earlier.encoder
     else:
-        texts = own_text(train, dev, unlabelled) if recipe.uses_word2vec else []
+        texts = encoder_texts(train, dev, unlabelled) if recipe.own_encoder else []
         name, encoder = first_encoder(recipe, device, language, texts, between(progress, 0.05, 0.4))
 
     progress(0.4, "Reading the sentences")
-    windows, dev_windows = (encoder.cut([s.text for s in part]) for part in (train, dev))
+    windows, dev_windows = (encoder.windows([s.text for s in part]) for part in (train, dev))
     add_labels(windows, train, schema)
     folder = recipe.parser_folder if graph == "parsed" else None
-    blueprint = Blueprint(
+    config = ModelConfig(
         schema,
         recipe.model,
         name,
@@ -76,10 +73,10 @@ def prepare(
         language,
         parser.name if parser else None,
         str(folder.resolve()) if folder else None,
-        width=MASKDG_WIDTH if recipe.is_maskdg else SRC_GAT_WIDTH,
+        width=recipe.kind.width,
         without=tuple(sorted(set(recipe.without))),
     )
-    blueprint = fit_to_labels(blueprint, windows)
+    config = fit_to_labels(config, windows)
     if not any(window.events for window in windows):
         raise InputError("None of the training sentences has an event to learn from.")
     unparsed = windows if graph == "predicted" else windows + dev_windows
@@ -89,33 +86,32 @@ def prepare(
         )
         add_trees(unparsed[start : start + PARSE_AT_ONCE], parser)
     relations = {name for w in windows if w.tree for name in w.tree.relations} - {"next"}
-    network = build_network(encoder, replace(blueprint, relations=("next", *sorted(relations))))
+    network = build_network(encoder, replace(config, relations=("next", *sorted(relations))))
     if earlier:
         carry_over(earlier, network)
-    elif isinstance(network, SrcGat) and blueprint.has("priors"):
-        start_from_names(network)
+    else:
+        network.initialise()
     return Prepared(network.to(device), windows, dev_windows, earlier is not None, notes)
 
 
 def _choose_graph(recipe: Recipe, language: str, notes: list[str]) -> tuple[str, Parser | None]:
-    if recipe.is_maskdg:
+    if not recipe.kind.graphs:
         return "none", None
-    printed = recipe.model == "src-gat-paper"
     if recipe.graph in ("chain", "none"):
         return recipe.graph, None
     known = language != OTHER
     parser = find_parser(recipe.parser, language, recipe.parser_folder) if known else None
     if parser:
-        return (
-            "parsed" if printed else "predicted"
-        ) if recipe.graph == "auto" else recipe.graph, parser
+        return recipe.kind.graphs[0] if recipe.graph == "auto" else recipe.graph, parser
     cause = "No parser model was found" if known else "No parser is set up for this language"
     if recipe.parser == "none":
         cause = "Parsing is turned off"
     if recipe.graph != "auto":
         raise InputError(f"{cause}, and the graph {recipe.graph!r} needs a parser.")
-    names = ", and capitalised words stand in for named entities" if printed else ""
-    notes.append(f"{cause}, so the graph is a chain of neighbouring words{names}.")
+    note = f"{cause}, so the graph is a chain of neighbouring words"
+    if recipe.kind.needs_entities:
+        note += ", and capitalised words stand in for named entities"
+    notes.append(f"{note}.")
     return "chain", None
 
 
@@ -123,7 +119,7 @@ def _earlier_network(recipe: Recipe, notes: list[str]) -> Network[Any] | None:
     if not recipe.start_from:
         return None
     network, _ = load_model(recipe.start_from)
-    was = network.blueprint
+    was = network.config
     if recipe.continues(was.model, was.encoder):
         return network
     notes.append(f"The earlier model is {was.model} on {was.encoder}, so training started afresh.")

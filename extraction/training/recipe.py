@@ -7,25 +7,16 @@ from pathlib import Path
 
 from extraction.errors import InputError
 from extraction.languages import LANGUAGES
-from extraction.networks.blueprint import WORD2VEC
+from extraction.networks.kind import ModelKind, OwnEncoder
+from extraction.networks.maskdg.kinds import MASKDG, MASKDG_PAPER
+from extraction.networks.srcgat.kinds import SRC_GAT, SRC_GAT_PAPER
 from extraction.syntax.parsers import PARSERS
 
-# Each model, and the parts that it can do without.
-_MASKDG = (
-    "wvem",
-    "indrnn",
-    "maskam",
-    "dgam",
-    "main-loss",
-    "indrnn-loss",
-    "maskam-loss",
-    "dgam-loss",
-)
 MODELS = {
-    "src-gat": ("fine-tuning", "masking", "priors", "reader"),
-    "src-gat-paper": (),
-    "maskdg": (*_MASKDG, "fine-tuning", "masking"),
-    "maskdg-paper": _MASKDG,
+    "src-gat": SRC_GAT,
+    "src-gat-paper": SRC_GAT_PAPER,
+    "maskdg": MASKDG,
+    "maskdg-paper": MASKDG_PAPER,
 }
 GRAPHS = ("auto", "predicted", "parsed", "chain", "none")
 CONCEPTS = ("both", "triggers", "arguments", "none")
@@ -62,15 +53,17 @@ class Recipe:
             _check("language", self.language, LANGUAGES)
         _check("graph", self.graph, GRAPHS)
         _check("choice of concepts", self.concepts, CONCEPTS)
-        if self.model == "src-gat-paper" and self.graph in ("predicted", "none"):
-            raise InputError("src-gat-paper needs the graph 'parsed' or 'chain'.")
         for part in self.without:
-            _check(f"part of {self.model} called", part, MODELS[self.model])
-        if self.is_maskdg and (self.graph, self.concepts) != ("auto", "both"):
+            _check(f"part of {self.model} called", part, self.kind.parts)
+        if not self.kind.graphs and (self.graph, self.concepts) != ("auto", "both"):
             raise InputError(f"{self.model} has neither a parse tree nor concepts to choose.")
-        if self.encoder == WORD2VEC and not self.is_maskdg:
-            raise InputError(f"{self.model} needs a pretrained encoder. Only maskdg does without.")
-        if self.layers is not None and (self.layers < 1 or self.uses_word2vec):
+        if self.graph not in ("auto", *self.kind.graphs):
+            graphs = " or ".join(map(repr, self.kind.graphs))
+            raise InputError(f"{self.model} needs the graph {graphs}.")
+        own_names = {kind.own_encoder.name for kind in MODELS.values() if kind.own_encoder}
+        if self.encoder in own_names and not self.own_encoder:
+            raise InputError(f"{self.model} needs a pretrained encoder, not {self.encoder}.")
+        if self.layers is not None and (self.layers < 1 or self.own_encoder):
             raise InputError("Keep at least one layer, of a pretrained encoder.")
         if self.epochs is not None and self.epochs < 1:
             raise InputError("Training needs at least one epoch.")
@@ -80,16 +73,18 @@ class Recipe:
             raise InputError(f"The seed must be from 0 to {2**32 - 1}.")
 
     @property
-    def is_maskdg(self) -> bool:
-        return self.model.startswith("maskdg")
+    def kind(self) -> ModelKind:
+        return MODELS[self.model]
 
     @property
-    def uses_word2vec(self) -> bool:
-        return self.is_maskdg and self.encoder in (None, WORD2VEC)
+    def own_encoder(self) -> OwnEncoder | None:
+        """The encoder that this run trains on unlabelled text, or None for a pretrained one."""
+        own = self.kind.own_encoder
+        return own if own and self.encoder in (None, own.name) else None
 
     def continues(self, model: str, encoder: str) -> bool:
-        """Whether an earlier model of this kind and encoder is one to start from."""
-        wanted = WORD2VEC if self.uses_word2vec else self.encoder or encoder
+        """Whether this run can start from an earlier model of that kind and encoder."""
+        wanted = self.own_encoder.name if self.own_encoder else self.encoder or encoder
         return (model, encoder) == (self.model, wanted)
 
 

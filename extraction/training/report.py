@@ -1,4 +1,4 @@
-"""What a training run has to tell."""
+"""The summary of a training run."""
 
 from dataclasses import asdict, dataclass
 

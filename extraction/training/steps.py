@@ -10,16 +10,16 @@ from extraction.networks.batch import Batch, in_batches
 from extraction.networks.device import mixed_precision
 from extraction.networks.dropout import quicken_dropout
 from extraction.networks.network import Network
+from extraction.networks.plan import Plan
 from extraction.networks.windows import Window
-from extraction.training.optimiser import make_optimiser, set_pace
-from extraction.training.plan import Plan
+from extraction.training.optimiser import make_optimiser, set_rates
 
-PART_PIECES = {"cpu": 2048, "cuda": 16_384}
+PART_TOKENS = {"cpu": 2048, "cuda": 16_384}
 MAX_GRADIENT = 5.0
 
 
-class Stepper:
-    """A batch too large for memory goes through in parts, whose gradients add up to the same."""
+class Trainer:
+    """Takes optimiser steps. A batch too large for memory uses gradient accumulation."""
 
     def __init__(self, network: Network[Any], plan: Plan) -> None:
         self.network, self.plan = network, plan
@@ -30,7 +30,7 @@ class Stepper:
         }
         # Batch normalisation's running figures change too, and belong with an epoch's weights.
         self.weights |= {name: w for name, w in network.named_buffers() if ".running_" in name}
-        self.pieces = PART_PIECES[network.device.type]
+        self.max_tokens = PART_TOKENS[network.device.type]
         self.ran_out = False
 
     def __call__(
@@ -38,10 +38,12 @@ class Stepper:
     ) -> None:
         self.network.train()
         self.network.encoder.train(self.plan.encoder_rate > 0)
-        set_pace(self.optimiser, self.plan, step, steps)
+        set_rates(self.optimiser, self.plan, step, steps)
         while not self._backward(windows, tick):
             self.ran_out = True
-            self.pieces = min(self.pieces, len(windows) * max(len(w.pieces) for w in windows)) // 2
+            self.max_tokens = (
+                min(self.max_tokens, len(windows) * max(len(w.input_ids) for w in windows)) // 2
+            )
         if self.plan.optimiser == "adamw":
             torch.nn.utils.clip_grad_norm_(self.weights.values(), MAX_GRADIENT, foreach=True)
         self.optimiser.step()
@@ -49,10 +51,10 @@ class Stepper:
     def _backward(self, windows: list[Window], tick: Callable[[], None]) -> bool:
         network = self.network
         self.optimiser.zero_grad()
-        for part in in_batches(windows, self.pieces):
+        for part in in_batches(windows, self.max_tokens):
             tick()
             try:
-                batch = self._hide_pieces(network.collate(part))
+                batch = self._mask_words(network.collate(part))
                 with mixed_precision(network.device):
                     losses = network.losses(batch)
                 (losses.sum() / self.plan.batch_size).backward()
@@ -62,7 +64,7 @@ class Stepper:
                 return False
         return True
 
-    def _hide_pieces(self, batch: Batch) -> Batch:
+    def _mask_words(self, batch: Batch) -> Batch:
         """Mask some words, so that roles are learned from the sentence and not from names."""
         mask = self.network.encoder.tokenizer.mask_token_id
         if mask is None or not self.plan.hidden_share:
@@ -71,10 +73,10 @@ class Stepper:
         hidden &= batch.mask
         rows, first, last, _ = batch.triggers.unbind(1)
         hidden[rows, first] = hidden[rows, last] = False
-        positions = torch.arange(batch.pieces.shape[1], device=hidden.device)
-        within = (batch.first_pieces[..., None] <= positions) & (
-            positions <= batch.last_pieces[..., None]
+        positions = torch.arange(batch.input_ids.shape[1], device=hidden.device)
+        within = (batch.first_tokens[..., None] <= positions) & (
+            positions <= batch.last_tokens[..., None]
         )
-        pieces = batch.pieces.masked_fill((within & hidden[..., None]).any(1), mask)
-        letters = batch.letters * ~hidden[..., None] if self.network.spelled else batch.letters
-        return replace(batch, pieces=pieces, letters=letters)
+        tokens = batch.input_ids.masked_fill((within & hidden[..., None]).any(1), mask)
+        features = None if batch.word_features is None else batch.word_features * ~hidden[..., None]
+        return replace(batch, input_ids=tokens, word_features=features)

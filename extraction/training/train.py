@@ -6,15 +6,18 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 from extraction.errors import InputError
 from extraction.events import Sentence
+from extraction.networks.network import Network
+from extraction.networks.plan import Plan
 from extraction.prediction.decoding import Decoder
 from extraction.prediction.folder import check_writable, save_model
 from extraction.progress import Progress, between, silently
 from extraction.schema import Schema
 from extraction.scoring import Scores, scores_to_json
-from extraction.training.checkpoint import Checkpoint, Run
+from extraction.training.checkpoint import Checkpoint, TrainState
 from extraction.training.evaluation import evaluate
 from extraction.training.examples import hold_out
 from extraction.training.loop import run_epochs
@@ -22,7 +25,7 @@ from extraction.training.plan import make_plan
 from extraction.training.preparation import prepare
 from extraction.training.recipe import Recipe
 from extraction.training.report import Report
-from extraction.training.steps import Stepper
+from extraction.training.steps import Trainer
 from extraction.validation import check_schema
 
 FEW_EVENTS = 30
@@ -39,60 +42,54 @@ def train(
     progress: Progress = silently,
     checkpoints: Path | None = None,
 ) -> Report:
-    """Save in `out` the epoch that scores best on dev.
+    """Train a model, and save in `out` the epoch that scores best on dev.
 
-    `unlabelled` is more text for word2vec, and is read only by a model that uses it.
+    `unlabelled` is more text for a model that trains its own encoder; other models do not read it.
     A run that stops early leaves a checkpoint in the folder `checkpoints`, and the same call
-    goes on from there.
+    resumes from there.
     """
     started = time.monotonic()
     sentences, dev, notes = _choose_sentences(schema, train_sentences, dev_sentences, recipe)
     ready = prepare(schema, sentences, dev, unlabelled, recipe, between(progress, 0, 0.04))
     check_writable(out)
-    network, blueprint = ready.network, ready.network.blueprint
+    network, config = ready.network, ready.network.config
     notes += ready.notes
     plan = make_plan(recipe, network, len(sentences), warm=ready.warm)
-    stepper = Stepper(network, plan)
-    run = Run(dict(stepper.weights), stepper.optimiser)
+    trainer = Trainer(network, plan)
+    run = TrainState(dict(trainer.weights), trainer.optimiser)
     checkpoint = None
     if checkpoints:
-        examples = [
-            (s.text, [(e.type, e.trigger, e.arguments) for e in s.events]) for s in sentences + dev
-        ]
-        # Other unlabelled text gives word2vec another vocabulary.
-        words = sorted(network.encoder.tokenizer.get_vocab().items()) if recipe.uses_word2vec else 0
-        fingerprint = sha256(repr((recipe, blueprint, plan, examples, words)).encode()).hexdigest()
-        checkpoint = Checkpoint(checkpoints, fingerprint)
+        checkpoint = Checkpoint(checkpoints, _fingerprint(recipe, network, plan, sentences + dev))
         if checkpoint.restore(run):
             notes.append("Training went on from the checkpoint of an earlier run.")
 
-    def judge(tick: Callable[[], None]) -> tuple[Decoder, Scores]:
+    def on_dev(tick: Callable[[], None]) -> tuple[Decoder, Scores]:
         return evaluate(network, ready.dev, dev, tick)
 
     run_epochs(
-        stepper,
+        trainer,
         run,
         ready.train,
         recipe.seed,
-        judge=lambda tick: judge(tick)[1],
-        judge_every=math.ceil(2 * len(dev) / len(sentences)),
+        evaluate=lambda tick: on_dev(tick)[1],
+        evaluate_every=math.ceil(2 * len(dev) / len(sentences)),
         progress=between(progress, 0.04, 0.98),
         checkpoint=checkpoint,
     )
-    decoder, scores = judge(lambda: progress(0.98, "Calibrating confidences"))
+    decoder, scores = on_dev(lambda: progress(0.98, "Calibrating confidences"))
     progress(0.99, "Saving the model")
     save_model(out, network, decoder)
     if checkpoint:
         checkpoint.remove()
-    if stepper.ran_out:
+    if trainer.ran_out:
         notes.append("The GPU ran out of memory, so each batch went through in smaller parts.")
     progress(1.0, "Done")
     return Report(
         scores_to_json(scores),
         recipe.model,
-        blueprint.encoder,
-        blueprint.graph,
-        blueprint.parser,
+        config.encoder,
+        config.graph,
+        config.parser,
         network.device.type,
         round(time.monotonic() - started, 1),
         math.ceil(run.step / math.ceil(len(ready.train) / plan.batch_size)),
@@ -101,6 +98,18 @@ def train(
         len(dev),
         notes,
     )
+
+
+def _fingerprint(
+    recipe: Recipe, network: Network[Any], plan: Plan, sentences: Sequence[Sentence]
+) -> str:
+    """A digest of the data and settings, which a checkpoint must match to be resumed."""
+    examples = [(s.text, [(e.type, e.trigger, e.arguments) for e in s.events]) for s in sentences]
+    # An encoder that is trained here gets another vocabulary from other unlabelled text.
+    words = sorted(network.encoder.tokenizer.get_vocab().items()) if recipe.own_encoder else 0
+    described = repr((recipe, network.config, plan, examples, words))
+    # Stored checkpoints name the configuration as model.json does.
+    return sha256(described.replace("ModelConfig(", "Blueprint(", 1).encode()).hexdigest()
 
 
 def _choose_sentences(

@@ -1,4 +1,4 @@
-"""Start a network from an earlier one, whose schema may have been another."""
+"""Initialise a network from an earlier one, which may have had another schema."""
 
 from typing import Any
 
@@ -9,10 +9,10 @@ from extraction.networks.network import Network
 
 @torch.no_grad()
 def carry_over(old: Network[Any], new: Network[Any]) -> None:
-    """Types, roles, concepts and relations keep their weights by name. New ones start afresh."""
-    old_names, new_names = old.blueprint.names(), new.blueprint.names()
-    earlier = old.own_weights()
-    for key, weight in new.own_weights().items():
+    """Copy the weights. Types, roles, concepts and relations are matched by name."""
+    old_names, new_names = old.config.names(), new.config.names()
+    earlier = old.head_weights()
+    for key, weight in new.head_weights().items():
         if key not in earlier or earlier[key].shape[1:] != weight.shape[1:]:
             continue
         if kind := next((part for part in key.split(".") if part in new_names), None):

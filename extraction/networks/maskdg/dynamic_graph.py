@@ -27,7 +27,7 @@ class GraphLayer(nn.Module):
 
 
 class DynamicGraph(nn.Module):
-    """A node for each event type, each role and each word of the window."""
+    """A graph network with a node for each event type, each role and each word of the window."""
 
     def __init__(self, width: int, types: int, roles: int, depth: int) -> None:
         super().__init__()

@@ -6,7 +6,7 @@ from torch.nn import functional
 
 
 class BiIndRnn(nn.Module):
-    """h[t] = relu(W x[t] + u * h[t - 1]), over a squeeze of each word with its two neighbours."""
+    """h[t] = relu(W x[t] + u * h[t - 1]), where x is a convolution over three words."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -31,7 +31,7 @@ class BiIndRnn(nn.Module):
         return self._normalise(joined, mask)
 
     def _normalise(self, states: Tensor, mask: Tensor) -> Tensor:
-        """Over the real words alone."""
+        """Apply batch normalisation to the real words, leaving out padding."""
         flat, places = states.flatten(0, 1), mask.flatten().nonzero().squeeze(1)
         self.norm.train(self.training and len(places) > 1)
         normed = self.norm(flat.index_select(0, places))
@@ -39,6 +39,6 @@ class BiIndRnn(nn.Module):
 
 
 def _turned(steps: Tensor) -> Tensor:
-    """The second half of the units runs from the end: [n, b, d] -> [n, b, d]."""
+    """Reverse the second half of the units, which run from the end: [n, b, d] -> [n, b, d]."""
     forwards, backwards = steps.chunk(2, -1)
     return torch.cat([forwards, backwards.flip(0)], -1)

@@ -11,7 +11,7 @@ REACHES = (3, 10, 30, MAX_WINDOW)  # in words, one for each head
 
 
 class MaskAttention(nn.Module):
-    """Word features ask, and the sequence features within each head's reach answer."""
+    """Attend from word features to sequence features, with a limit on each head's distance."""
 
     def __init__(self, width: int) -> None:
         super().__init__()

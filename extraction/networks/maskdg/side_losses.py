@@ -1,6 +1,7 @@
-"""The losses that watch single modules, and the factors that weigh them (MaskDGNets, Eq. 17-22).
+"""The auxiliary loss of each module, and the factors that weigh them (MaskDGNets, Eq. 17-22).
 
-Each asks which event types a window holds. It may hold several, so each type is a yes or no.
+Each loss predicts which event types a window holds. It may hold several, so each type is a yes or
+no.
 """
 
 import torch

@@ -5,16 +5,16 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from extraction.networks.encoder import pick
-from extraction.networks.letters import LETTER_ROWS
+from extraction.networks.maskdg.characters import CHARACTER_ROWS
 
 
 class Wvem(nn.Module):
-    """A word's squeezed vector, its characters' maximum, and the product of the two."""
+    """Add a word's reduced vector, the max pooling of its characters, and their product."""
 
     def __init__(self, inputs: int, letters: int, width: int) -> None:
         super().__init__()
         self.squeeze = nn.Linear(inputs, 2 * width)  # a 1x1 convolution
-        self.letters = nn.EmbeddingBag(LETTER_ROWS, letters, mode="max", padding_idx=0)
+        self.letters = nn.EmbeddingBag(CHARACTER_ROWS, letters, mode="max", padding_idx=0)
         nn.init.normal_(self.letters.weight, std=0.1)
         self.from_word, self.from_own = nn.Linear(letters, width), nn.Linear(letters, width)
 

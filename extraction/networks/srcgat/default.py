@@ -1,4 +1,4 @@
-"""The default model: SRC-GAT with learned spans and a second reading for each trigger."""
+"""The default model: SRC-GAT with learned spans, and a second encoding for each trigger."""
 
 from dataclasses import dataclass
 
@@ -6,12 +6,13 @@ import torch
 from torch import Tensor, nn
 
 from extraction.networks.batch import Batch
-from extraction.networks.blueprint import Blueprint
+from extraction.networks.config import ModelConfig
 from extraction.networks.encoder import pick, pool_words
-from extraction.networks.network import Network, Reading
+from extraction.networks.network import Encoded, Network
 from extraction.networks.pretrained import Pretrained
 from extraction.networks.spans import SpanHead, span_losses
 from extraction.networks.srcgat.graph_stages import Nodes, PathStage, TreeStage
+from extraction.networks.srcgat.priors import start_from_names
 from extraction.networks.srcgat.tree_head import TreeHead
 from extraction.networks.srcgat.trees import ancestry, shortest_paths
 from extraction.networks.srcgat.trigger_reader import TriggerReader
@@ -25,7 +26,7 @@ READER_LAYERS = 2
 
 @dataclass(frozen=True)
 class State:
-    pieces: Tensor  # [b, p, d], for the trigger reader
+    tokens: Tensor  # [b, p, d], for the trigger reader
     nodes: Nodes
     heads: Tensor  # [b, n]
     tree_losses: Tensor  # [b]
@@ -34,39 +35,41 @@ class State:
 class SrcGat(Network[State]):
     copied = ("reader.layers.",)
 
-    def __init__(self, encoder: Pretrained, blueprint: Blueprint) -> None:
-        super().__init__(encoder, blueprint)
-        schema, wide, narrow = blueprint.schema, encoder.width, blueprint.width
-        types, relations = len(schema.event_types), len(blueprint.relations)
+    def __init__(self, encoder: Pretrained, config: ModelConfig) -> None:
+        super().__init__(encoder, config)
+        schema, wide, narrow = config.schema, encoder.width, config.width
+        types, relations = len(schema.event_types), len(config.relations)
         concepts = {
-            stage: len(schema.concepts) * blueprint.uses_concepts(stage)
+            stage: len(schema.concepts) * config.uses_concepts(stage)
             for stage in ("triggers", "arguments")
         }
-        graph = blueprint.graph != "none"
+        graph = config.graph != "none"
         self.dropout = nn.Dropout(0.1)
         self.by_shape = nn.Embedding(SHAPES, narrow)
         self.word_nodes = nn.Linear(2 * wide, narrow)
-        self.tree_head = (
-            TreeHead(wide, narrow, relations) if blueprint.graph == "predicted" else None
-        )
+        self.tree_head = TreeHead(wide, narrow, relations) if config.graph == "predicted" else None
         self.tree = TreeStage(narrow, concepts["triggers"], relations) if graph else None
-        self.trigger_head = SpanHead(wide + narrow, types, "by_type", blueprint.trigger_width)
+        self.trigger_head = SpanHead(wide + narrow, types, "by_type", config.trigger_width)
 
-        self.reader = TriggerReader(encoder, types, READER_LAYERS * blueprint.has("reader"))
+        self.reader = TriggerReader(encoder, types, READER_LAYERS * config.has("reader"))
         self.by_type = nn.Embedding(types, narrow)
         self.argument_nodes = nn.Linear(wide + narrow, narrow)
         self.trigger_nodes = nn.Linear(wide + narrow, narrow)
         self.paths = PathStage(narrow, concepts["arguments"]) if graph else None
         roles = max(1, len(schema.roles))
-        self.argument_head = SpanHead(wide + narrow, roles, "by_role", blueprint.argument_width)
+        self.argument_head = SpanHead(wide + narrow, roles, "by_role", config.argument_width)
         for table in (self.by_shape, self.by_type):
             nn.init.normal_(table.weight, std=0.2)
 
-    def read(self, batch: Batch) -> Reading[State]:
-        layers = self.encoder(batch.pieces, batch.piece_mask)
+    def initialise(self) -> None:
+        if self.config.has("priors"):
+            start_from_names(self, self.trigger_head, self.argument_head)
+
+    def encode(self, batch: Batch) -> Encoded[State]:
+        layers = self.encoder(batch.input_ids, batch.attention_mask)
         # The top layers of a sentence encoder blur which word stands where; the embeddings do not.
         plain, words = (
-            pool_words(layers[level], batch.first_pieces, batch.last_pieces) for level in (0, -1)
+            pool_words(layers[level], batch.first_tokens, batch.last_tokens) for level in (0, -1)
         )
         words = self.dropout(words)
         heads, relations, tree_losses = batch.heads, batch.relations, words.new_zeros(len(words))
@@ -75,26 +78,26 @@ class SrcGat(Network[State]):
         states = self.word_nodes(torch.cat([words, plain], -1)) + self.by_shape(batch.shapes)
         nodes = self.tree(states, heads, relations) if self.tree else Nodes(states)
         triggers = self.trigger_head(torch.cat([words, nodes.states], -1), batch.mask)
-        return Reading(
+        return Encoded(
             triggers, words, State(layers[self.reader.source], nodes, heads, tree_losses)
         )
 
-    def arguments(self, batch: Batch, reading: Reading[State], triggers: Tensor) -> Tensor:
-        return self._arguments(batch, reading.state, triggers)[0]
+    def arguments(self, batch: Batch, encoded: Encoded[State], triggers: Tensor) -> Tensor:
+        return self._arguments(batch, encoded.state, triggers)[0]
 
     def losses(self, batch: Batch) -> Tensor:
-        reading, rows = self.read(batch), batch.triggers[:, 0]
+        encoded, rows = self.encode(batch), batch.triggers[:, 0]
         by_trigger = self._gold_concepts(batch)
         by_window = by_trigger.new_zeros(len(batch.mask), *by_trigger.shape[1:])
         by_window = by_window.index_add(0, rows, by_trigger).clamp(max=1)
         losses = (
-            TRIGGER_WEIGHT * span_losses(reading.triggers, batch.triggers)
-            + CONCEPT_WEIGHT * reading.state.nodes.concept_losses(batch.mask, by_window)
-            + TREE_WEIGHT * reading.state.tree_losses
+            TRIGGER_WEIGHT * span_losses(encoded.triggers, batch.triggers)
+            + CONCEPT_WEIGHT * encoded.state.nodes.concept_losses(batch.mask, by_window)
+            + TREE_WEIGHT * encoded.state.tree_losses
         )
         if not len(rows):
             return losses
-        logits, nodes = self._arguments(batch, reading.state, batch.triggers)
+        logits, nodes = self._arguments(batch, encoded.state, batch.triggers)
         side = nodes.concept_losses(batch.mask[rows], by_trigger)
         return losses.index_add(
             0, rows, span_losses(logits, batch.arguments) + CONCEPT_WEIGHT * side
@@ -102,14 +105,14 @@ class SrcGat(Network[State]):
 
     def _arguments(self, batch: Batch, state: State, triggers: Tensor) -> tuple[Tensor, Nodes]:
         rows, first, last, types = triggers.unbind(1)
-        pieces = self.reader(
-            state.pieces.index_select(0, rows),
-            batch.piece_mask[rows],
-            batch.first_pieces[rows, first],
-            batch.last_pieces[rows, last],
+        tokens = self.reader(
+            state.tokens.index_select(0, rows),
+            batch.attention_mask[rows],
+            batch.first_tokens[rows, first],
+            batch.last_tokens[rows, last],
             types,
         )
-        words = pool_words(pieces, batch.first_pieces[rows], batch.last_pieces[rows])
+        words = pool_words(tokens, batch.first_tokens[rows], batch.last_tokens[rows])
         words = self.dropout(words)  # [t, n, d]
         both = torch.cat([words, state.nodes.states.index_select(0, rows)], -1)
         event = self.trigger_nodes(pick(both, first[:, None])) + self.by_type(types)[:, None]

@@ -15,6 +15,8 @@ STEPS = 12  # longer paths count as this long
 
 @dataclass(frozen=True)
 class Nodes:
+    """The output of a graph stage."""
+
     states: Tensor  # [b, n, d]
     concepts: Tensor | None = None  # [b, n, c]: logits of each word's concept
     candidates: Tensor | None = None  # [b, n]: log-odds that the word is in an argument

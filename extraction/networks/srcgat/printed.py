@@ -5,15 +5,15 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from extraction.networks.batch import Batch
-from extraction.networks.blueprint import Blueprint
+from extraction.networks.config import ModelConfig
 from extraction.networks.encoder import Encoder, pick
-from extraction.networks.network import NEVER, Network, Reading, allow
+from extraction.networks.network import NEVER, Encoded, Network, allow
 from extraction.networks.srcgat.attention import ConceptAttention, GraphAttention
 from extraction.networks.srcgat.trees import ancestry, children, shortest_paths
 
 
 class Ascent(nn.Module):
-    """Eq. 7-9 from the leaves up, a level at a time for the whole batch.
+    """Apply Eq. 7-9 from the leaves up, one level at a time for the whole batch.
 
     A word with neither a child nor concepts has nothing to sum, and keeps the encoder's state.
     """
@@ -39,9 +39,9 @@ class Ascent(nn.Module):
 class SrcGatPaper(Network[None]):
     """One softmax for each word's event type, and one for each named entity's role."""
 
-    def __init__(self, encoder: Encoder, blueprint: Blueprint) -> None:
-        super().__init__(encoder, blueprint)
-        schema, width = blueprint.schema, encoder.width
+    def __init__(self, encoder: Encoder, config: ModelConfig) -> None:
+        super().__init__(encoder, config)
+        schema, width = config.schema, encoder.width
         self.dropout = nn.Dropout(0.5)
         self.concepts = ConceptAttention(len(schema.concepts), width)
         self.tree, self.path = Ascent(width), Ascent(width)
@@ -55,18 +55,18 @@ class SrcGatPaper(Network[None]):
     def needs_trees(self) -> bool:
         return True  # even a chain, for the names that come with it
 
-    def read(self, batch: Batch) -> Reading[None]:
+    def encode(self, batch: Batch) -> Encoded[None]:
         words, types = self._types(batch)
         odds = _log_odds(types).masked_fill(~batch.mask[..., None], NEVER)
-        return Reading(odds[:, :, None], words, None)
+        return Encoded(odds[:, :, None], words, None)
 
-    def arguments(self, batch: Batch, reading: Reading[None], triggers: Tensor) -> Tensor:
-        widths = self.blueprint.argument_width
+    def arguments(self, batch: Batch, encoded: Encoded[None], triggers: Tensor) -> Tensor:
+        widths = self.config.argument_width
         shape = (len(triggers), batch.mask.shape[1], widths, self.type_roles.shape[1])
         logits = torch.full(shape, NEVER, device=self.device)
         if len(pairs := self._pairs(batch, triggers)):
             owners, first, last = pairs.unbind(1)
-            roles = self._roles(batch, reading.words, triggers, pairs)
+            roles = self._roles(batch, encoded.words, triggers, pairs)
             logits[owners, first, last - first] = _log_odds(roles)
         return logits
 
@@ -85,8 +85,8 @@ class SrcGatPaper(Network[None]):
 
     def _types(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """The words [b, n, d], and logits [b, n, 1 + k] with "no event" first."""
-        pieces = self.encoder(batch.pieces, batch.piece_mask)[-1]
-        words = self.dropout(pick(pieces, batch.first_pieces))
+        tokens = self.encoder(batch.input_ids, batch.attention_mask)[-1]
+        words = self.dropout(pick(tokens, batch.first_tokens))
         candidates = self._candidates(batch, "triggers")
         states = self.tree(words, batch.heads, batch.mask, self.concepts(words)[0], candidates)
         return words, torch.cat([self.no_type(states), self.by_type(states)], -1).float()
@@ -111,7 +111,7 @@ class SrcGatPaper(Network[None]):
     def _pairs(self, batch: Batch, triggers: Tensor) -> Tensor:
         """Rows of (trigger's row, first word, last word), for each entity in a trigger's window."""
         rows, first, last = batch.entities.unbind(1)
-        fits = last - first < self.blueprint.argument_width
+        fits = last - first < self.config.argument_width
         owners, entities = ((triggers[:, :1] == rows) & fits).nonzero().unbind(1)
         return torch.stack([owners, first[entities], last[entities]], 1)
 
@@ -120,7 +120,7 @@ class SrcGatPaper(Network[None]):
         rows, first, last = batch.entities.unbind(1)
         inside = _covers(first, last, batch.heads).long()
         named = torch.zeros_like(batch.heads).index_add(0, rows, inside) > 0
-        return named & self.blueprint.uses_concepts(stage)
+        return named & self.config.uses_concepts(stage)
 
 
 def _covers(first: Tensor, last: Tensor, like: Tensor) -> Tensor:
@@ -129,5 +129,5 @@ def _covers(first: Tensor, last: Tensor, like: Tensor) -> Tensor:
 
 
 def _log_odds(logits: Tensor) -> Tensor:
-    """Of each label of a softmax but the first."""
+    """The log-odds of each label of a softmax except the first."""
     return logits.softmax(-1)[..., 1:].logit(1e-7)

@@ -1,4 +1,4 @@
-"""A small parser on the shared encoder, so that prediction need not wait for a real one."""
+"""A small dependency parser on the shared encoder, so that prediction needs no other parser."""
 
 import torch
 from torch import Tensor, nn
@@ -13,7 +13,7 @@ REACH = 12
 
 
 class TreeHead(nn.Module):
-    """Each word picks its likeliest head, then the relation to it. A parser's trees teach it."""
+    """Predict each word's head and its relation to it. It is trained on a real parser's trees."""
 
     def __init__(self, inputs: int, width: int, relations: int) -> None:
         super().__init__()

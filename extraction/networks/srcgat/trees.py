@@ -1,4 +1,4 @@
-"""Walk a batch of trees at once. A tree is each word's head, and a root is its own head."""
+"""Tensor operations on batches of trees. A tree lists each word's head; a root is its own head."""
 
 from dataclasses import dataclass
 

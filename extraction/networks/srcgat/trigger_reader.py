@@ -1,4 +1,4 @@
-"""Read a window again for one trigger, through a copy of the encoder's top layers."""
+"""Encode a window again for one trigger, through a copy of the encoder's top layers."""
 
 import torch
 from torch import Tensor, nn
@@ -46,7 +46,7 @@ class Layer(nn.Module):
         return result
 
     def take_weights(self, original: nn.Module) -> bool:
-        """Start from an encoder's layer, if it has this form."""
+        """Copy the weights of an encoder's layer if it has this form. Return whether it has."""
         theirs = original.state_dict()
         copied = {}
         for name, weight in self.state_dict().items():
@@ -59,7 +59,7 @@ class Layer(nn.Module):
 
 
 class TriggerReader(nn.Module):
-    """The trigger's pieces are marked with its type, and all pieces with their distance from it."""
+    """Mark the trigger's type and each token's distance from it, and encode again."""
 
     def __init__(self, encoder: Pretrained, types: int, depth: int) -> None:
         super().__init__()
@@ -82,7 +82,7 @@ class TriggerReader(nn.Module):
     def forward(
         self, states: Tensor, mask: Tensor, first: Tensor, last: Tensor, types: Tensor
     ) -> Tensor:
-        """From the encoder's output `source` [t, p, d], and each trigger's pieces and type [t]."""
+        """From the encoder's output `source` [t, p, d], and each trigger's tokens and type [t]."""
         distances = offsets(states.shape[1], first, last, REACH)
         marks = (distances == REACH)[..., None] * functional.embedding(types, self.by_type)[:, None]
         states = states + marks + self.by_offset(distances)

@@ -69,8 +69,16 @@ def test_both_commands_run_on_a_bare_gpu_image(dataset, tiny_encoder):
     assert "extraction.screenplay" not in done.stderr
 
 
-def test_recipes_and_reports_load_no_torch():
-    code = "import sys, extraction.commands.train, extraction.training.report; print(*sys.modules)"
+def test_research_options_have_their_own_heading():
+    usual, research = run("train", "--help").stdout.split("Research options:")
+    for option in ("--graph", "--concepts", "--without", "--share"):
+        assert option in research and option not in usual
+    assert "--encoder" in usual
+
+
+def test_recipes_reports_and_the_predictor_interface_load_no_torch():
+    modules = "commands.train", "training.report", "prediction.predictor", "selection.ordering"
+    code = f"import sys, {', '.join(f'extraction.{m}' for m in modules)}; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )

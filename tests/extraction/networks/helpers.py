@@ -3,10 +3,10 @@ from dataclasses import replace
 
 import torch
 
-from extraction.networks.blueprint import WORD2VEC, Blueprint
 from extraction.networks.build import build_network
+from extraction.networks.config import ModelConfig
+from extraction.networks.maskdg.word_vectors import WordVectors
 from extraction.networks.pretrained import Pretrained
-from extraction.networks.word_vectors import WordVectors
 from extraction.syntax.tree import Tree
 from extraction.training.examples import add_labels
 from tests.extraction.toy import SCHEMA, toy_sentences
@@ -34,18 +34,18 @@ def path_between(heads, first, second):
 
 def untrained(encoder_folder, **choices):
     torch.manual_seed(0)
-    blueprint = Blueprint(SCHEMA, "src-gat", "tiny", relations=("next", "obj"), width=16)
-    blueprint = replace(blueprint, **choices)
-    if blueprint.encoder == WORD2VEC:
-        encoder = WordVectors.untaught(sentence.text for sentence in toy_sentences(4))
+    config = ModelConfig(SCHEMA, "src-gat", "tiny", relations=("next", "obj"), width=16)
+    config = replace(config, **choices)
+    if config.encoder == "word2vec":
+        encoder = WordVectors.random(sentence.text for sentence in toy_sentences(4))
     else:
         encoder = Pretrained.load(encoder_folder)
-    return build_network(encoder, blueprint).eval()
+    return build_network(encoder, config).eval()
 
 
 def labelled_windows(network, sentences):
     """With a tree drawn at random for each."""
-    windows = network.encoder.cut([sentence.text for sentence in sentences])
+    windows = network.encoder.windows([sentence.text for sentence in sentences])
     add_labels(windows, sentences, SCHEMA)
     rng = random.Random(0)
     for window in windows:

@@ -22,12 +22,12 @@ VARIANTS = [
 def outputs(network, windows):
     """Each window's trigger and argument logits without padding, and the loss of them all."""
     batch = network.collate(windows)
-    reading = network.read(batch)
+    encoded = network.encode(batch)
     results = []
     for row, window in enumerate(windows):
         size = len(window.words)
-        arguments = network.arguments(batch, reading, torch.tensor([[row, 1, 1, 0]]))
-        results.append((reading.triggers[row, :size], arguments[0, :size]))
+        arguments = network.arguments(batch, encoded, torch.tensor([[row, 1, 1, 0]]))
+        results.append((encoded.triggers[row, :size], arguments[0, :size]))
     return results, network.losses(batch)
 
 
@@ -57,12 +57,12 @@ def test_other_kinds_of_encoder_work(tmp_path, architecture):
 def test_the_reader_starts_as_a_copy_of_the_top_layers(tiny_encoder):
     network = untrained(tiny_encoder)
     batch = network.collate(labelled_windows(network, toy_sentences(3)))
-    layers = network.encoder(batch.pieces, batch.piece_mask)
+    layers = network.encoder(batch.input_ids, batch.attention_mask)
     states = layers[network.reader.source]
     for layer in network.reader.layers:
-        states = layer(states, batch.piece_mask)
+        states = layer(states, batch.attention_mask)
     torch.testing.assert_close(
-        states[batch.piece_mask], layers[-1][batch.piece_mask], atol=1e-4, rtol=0
+        states[batch.attention_mask], layers[-1][batch.attention_mask], atol=1e-4, rtol=0
     )
 
 
@@ -89,4 +89,4 @@ def test_batches_keep_to_their_size_and_lose_nothing(tiny_encoder):
     windows = labelled_windows(untrained(tiny_encoder), toy_sentences(30))
     batches = list(in_batches(windows, 40))
     assert sorted(w.source for batch in batches for w in batch) == list(range(30))
-    assert all(len(batch) * max(len(w.pieces) for w in batch) <= 40 for batch in batches)
+    assert all(len(batch) * max(len(w.input_ids) for w in batch) <= 40 for batch in batches)

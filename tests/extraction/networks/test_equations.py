@@ -44,21 +44,21 @@ def test_the_printed_model_follows_the_equations(tiny_encoder, concepts):
     network = untrained(tiny_encoder, model="src-gat-paper", graph="parsed", concepts=concepts)
     windows = labelled_windows(network, toy_sentences(5, seed=2))
     batch = network.collate(windows)
-    reading = network.read(batch)
-    arguments = network.arguments(batch, reading, batch.triggers)
+    encoded = network.encode(batch)
+    arguments = network.arguments(batch, encoded, batch.triggers)
 
     def mixes(row, stage, allowed):
         named = [w for first, last in windows[row].tree.entities for w in range(first, last + 1)]
         used = named if concepts in (stage, "both") else []
-        return {w: concept_mix(network.concepts, reading.words[row, w], allowed) for w in used}
+        return {w: concept_mix(network.concepts, encoded.words[row, w], allowed) for w in used}
 
     for row, window in enumerate(windows):
         every = range(len(window.words))
-        around = reading.words[row], window.tree.heads, every, mixes(row, "triggers", range(3))
+        around = encoded.words[row], window.tree.heads, every, mixes(row, "triggers", range(3))
         for word in every:
             h = state(network.tree.attention, word, *around)
             chances = torch.cat([network.no_type(h), network.by_type(h)]).softmax(0)[1:]
-            torch.testing.assert_close(reading.triggers[row, word, 0].sigmoid(), chances)
+            torch.testing.assert_close(encoded.triggers[row, word, 0].sigmoid(), chances)
 
     assert len(batch.triggers) >= 3
     for logits, (row, trigger, _, kind) in zip(arguments, batch.triggers.tolist(), strict=True):
@@ -71,7 +71,7 @@ def test_the_printed_model_follows_the_equations(tiny_encoder, concepts):
             )
             path, top = path_between(tree.heads, trigger, end)
             own = mixes(row, "arguments", concepts_of(kind))
-            h = state(network.path.attention, top, reading.words[row], tree.heads, path, own)
+            h = state(network.path.attention, top, encoded.words[row], tree.heads, path, own)
             chances = torch.cat([network.no_role(h), network.by_role(h)[roles]]).softmax(0)[1:]
             torch.testing.assert_close(logits[first, last - first, : len(roles)].sigmoid(), chances)
         assert (logits > -100).any(-1).sum() == len(tree.entities)

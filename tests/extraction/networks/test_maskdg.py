@@ -170,7 +170,7 @@ def taught(without):
     return {name for name, w in network.named_parameters() if w.grad is not None and w.grad.any()}
 
 
-@pytest.mark.parametrize("part", [p for p in MODELS["maskdg-paper"] if p != "main-loss"])
+@pytest.mark.parametrize("part", [p for p in MODELS["maskdg-paper"].parts if p != "main-loss"])
 def test_each_part_can_be_turned_off(part):
     whole, rest = taught(()), taught((part,))
     assert whole - rest and "trigger_head.shared" in rest

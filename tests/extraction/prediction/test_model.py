@@ -38,7 +38,7 @@ def test_predictions_come_in_order_and_do_not_depend_on_their_neighbours(model):
     for text, prediction in zip(texts, model.predict(texts), strict=True):
         (alone,) = model.predict([text])
         assert prediction.events == alone.events
-        assert prediction.trigger_doubt == pytest.approx(alone.trigger_doubt, abs=1e-3)
+        assert prediction.trigger_uncertainty == pytest.approx(alone.trigger_uncertainty, abs=1e-3)
         np.testing.assert_allclose(prediction.vector, alone.vector, atol=1e-4)
         assert np.linalg.norm(prediction.vector) == pytest.approx(1 if text.strip() else 0)
 
@@ -55,13 +55,13 @@ def test_an_endless_stream_is_read_only_a_little_ahead(model):
 def test_every_prediction_passes_the_validator(eager, text):
     (prediction,) = eager.predict([text])
     assert parse_events(events_to_json(prediction.events, text), text, SCHEMA) == prediction.events
-    assert 0 <= prediction.trigger_doubt <= 1 and 0 <= prediction.argument_doubt <= 1
+    assert 0 <= prediction.trigger_uncertainty <= 1 and 0 <= prediction.argument_uncertainty <= 1
 
 
 def test_text_longer_than_the_window_is_read_to_its_end(eager):
     text = "Mia hits Rex . " * 40
     (prediction,) = eager.predict([text])
-    assert len(eager.network.encoder.cut([text])) > 2
+    assert len(eager.network.encoder.windows([text])) > 2
     assert len(set(prediction.events)) == len(prediction.events) <= 200
     starts = [event.trigger.start for event in prediction.events]
     assert starts == sorted(starts) and starts[0] < 50 and starts[-1] > len(text) - 50
@@ -69,14 +69,14 @@ def test_text_longer_than_the_window_is_read_to_its_end(eager):
 
 def test_a_full_gpu_gets_smaller_batches(model, monkeypatch):
     texts = [sentence.text for sentence in toy_sentences(20)]
-    expected, read = [p.events for p in model.predict(texts)], SrcGat.read
+    expected, read = [p.events for p in model.predict(texts)], SrcGat.encode
 
     def small_memory(self, batch):
-        if batch.pieces.numel() > 40:
+        if batch.input_ids.numel() > 40:
             raise torch.OutOfMemoryError
         return read(self, batch)
 
-    monkeypatch.setattr(SrcGat, "read", small_memory)
+    monkeypatch.setattr(SrcGat, "encode", small_memory)
     assert [p.events for p in model.predict(texts)] == expected
 
 

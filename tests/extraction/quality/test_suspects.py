@@ -10,7 +10,7 @@ RIGHT = Event("Fight", HITS, (Argument("Attacker", MIA), Argument("Victim", REX)
 READ = Event("Fight", HITS, tuple(replace(a, confidence=0.9) for a in RIGHT.arguments), 0.95)
 
 
-def doubt(label, *readings):
+def suspect(label, *readings):
     return suspicion(Sentence("1", "film", TEXT, label), readings)
 
 
@@ -27,29 +27,31 @@ def test_each_kind_of_error_outranks_a_right_label_and_a_blank_model():
     }
     for reason, labels in wrong.items():
         for label in labels:
-            assert doubt(label, READ).reason == reason
-            assert doubt(label, READ).score > doubt((RIGHT,)).score > doubt((RIGHT,), READ).score
+            assert suspect(label, READ).reason == reason
+            assert (
+                suspect(label, READ).score > suspect((RIGHT,)).score > suspect((RIGHT,), READ).score
+            )
 
 
 def test_a_label_that_the_model_nearly_chose_is_less_suspect():
     label, close = (Event("Chase", HITS),), Event("Chase", HITS, (), 0.6)
-    assert doubt(label, READ, close).score < doubt(label, READ).score
+    assert suspect(label, READ, close).score < suspect(label, READ).score
 
 
 def test_belief_split_over_triggers_adds_up_against_a_label_without_that_type():
     split = [Event("Fight", span, (), sure) for span, sure in ((MIA, 0.25), (HITS, 0.5))]
-    assert doubt((), *split) == (0.75, "finds Fight on “hits”")
-    assert doubt((Event("Fight", MIA),), *split).score == 0.5
+    assert suspect((), *split) == (0.75, "finds Fight on “hits”")
+    assert suspect((Event("Fight", MIA),), *split).score == 0.5
 
 
 def test_a_ruled_out_label_is_more_suspect_than_a_missing_one():
     unsure = replace(READ, confidence=0.6)
-    assert doubt((Event("Chase", HITS),), unsure).score > doubt((), unsure).score == 0.6
+    assert suspect((Event("Chase", HITS),), unsure).score > suspect((), unsure).score == 0.6
 
 
 def test_a_rival_that_the_model_likes_less_than_the_label_raises_no_doubt():
     wider = Event("Fight", Span(4, 12), (), 0.9)
-    assert doubt((RIGHT,), READ, wider) == doubt((RIGHT,), READ)
+    assert suspect((RIGHT,), READ, wider) == suspect((RIGHT,), READ)
 
 
 def test_identical_text_shares_a_fold():

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from extraction.events import Event, Sentence, Span
 from extraction.selection import ordering
+from extraction.selection.features import Coverage, Features, PossibleTrigger
 from extraction.selection.ordering import order
-from extraction.selection.prospects import Coverage, Cue, Prospect
 from extraction.selection.replay import replay
 from extraction.selection.spreading import spread
 from tests.extraction.toy import SCHEMA
@@ -16,57 +16,65 @@ FIGHTS = [Sentence("", "", "Mia hits and runs", (Event("Fight", Span(4, 8)),))] 
 COVERAGE = Coverage(SCHEMA, FIGHTS)
 
 
-def prospect(direction, triggers=0.0, arguments=0.0, effort=5.0, cues=()):
-    return Prospect(triggers, arguments, effort, tuple(cues), np.eye(40, dtype="f4")[direction])
+def features(direction, triggers=0.0, arguments=0.0, effort=5.0, possible=()):
+    return Features(triggers, arguments, effort, tuple(possible), np.eye(40, dtype="f4")[direction])
 
 
-def first(*prospects):
-    best = order(prospects, COVERAGE)[0]
+def first(*sentences):
+    best = order(sentences, COVERAGE)[0]
     return best.position, best.reason
 
 
 def test_each_ground_decides_alone_and_is_given_as_the_reason():
-    plain = prospect(0, cues=[Cue("Fight", "hits", 1)])
-    assert first(plain, prospect(1, triggers=1)) == (1, "the model is unsure of its triggers")
-    assert first(plain, prospect(1, arguments=1)) == (1, "the model is unsure of its arguments")
+    plain = features(0, possible=[PossibleTrigger("Fight", "hits", 1)])
+    assert first(plain, features(1, triggers=1)) == (1, "the model is unsure of its triggers")
+    assert first(plain, features(1, arguments=1)) == (1, "the model is unsure of its arguments")
     rare, new = (
-        prospect(1, cues=[Cue("Travel", "runs", 1)]),
-        prospect(1, cues=[Cue("Fight", "Jabs", 1)]),
+        features(1, possible=[PossibleTrigger("Travel", "runs", 1)]),
+        features(1, possible=[PossibleTrigger("Fight", "Jabs", 1)]),
     )
     assert first(plain, rare) == (1, "it may hold the rare type Travel")
     assert first(plain, new) == (1, "few labels have the word “Jabs”")
 
 
 def test_of_two_that_teach_as_much_the_quicker_goes_first():
-    assert first(prospect(0, triggers=1, effort=30), prospect(1, triggers=1, effort=5))[0] == 1
+    assert first(features(0, triggers=1, effort=30), features(1, triggers=1, effort=5))[0] == 1
 
 
 def test_a_near_twin_waits_for_something_different():
-    prospects = [prospect(0, triggers=2), prospect(0, triggers=1.9), prospect(1, triggers=1)]
-    assert [choice.position for choice in order(prospects, COVERAGE)] == [0, 2, 1]
+    sentences = [
+        features(0, triggers=2),
+        features(0, triggers=1.9),
+        features(1, triggers=1),
+    ]
+    assert [choice.position for choice in order(sentences, COVERAGE)] == [0, 2, 1]
 
 
 def test_a_new_word_counts_once():
     words = ["jabs", "JABS", "slugs"]
-    prospects = [prospect(n, cues=[Cue("Fight", w, 1 - n / 10)]) for n, w in enumerate(words)]
-    assert [choice.position for choice in order(prospects, COVERAGE)] == [0, 2, 1]
+    sentences = [
+        features(n, possible=[PossibleTrigger("Fight", w, 1 - n / 10)]) for n, w in enumerate(words)
+    ]
+    assert [choice.position for choice in order(sentences, COVERAGE)] == [0, 2, 1]
 
 
-def test_what_misses_the_shortlist_follows_it_by_worth(monkeypatch):
+def test_what_misses_the_shortlist_follows_it_by_priority(monkeypatch):
     monkeypatch.setattr(ordering, "SHORTLIST", 2)
-    prospects = [prospect(n, triggers=n) for n in range(5)]
-    assert [choice.position for choice in order(prospects, COVERAGE)] == [4, 3, 2, 1, 0]
+    sentences = [features(n, triggers=n) for n in range(5)]
+    assert [choice.position for choice in order(sentences, COVERAGE)] == [4, 3, 2, 1, 0]
 
 
-CUES = st.builds(Cue, st.sampled_from(["Fight", "Travel", "Retired"]), st.text(), st.floats(0, 1))
+CUES = st.builds(
+    PossibleTrigger, st.sampled_from(["Fight", "Travel", "Retired"]), st.text(), st.floats(0, 1)
+)
 ERRORS = st.floats(0, 4)
 
 
-@given(st.lists(st.builds(prospect, st.integers(0, 3), ERRORS, ERRORS, cues=st.lists(CUES))))
-def test_every_prospect_gets_one_place_and_a_reason(prospects):
-    choices = order(prospects, COVERAGE)
-    assert sorted(choice.position for choice in choices) == list(range(len(prospects)))
-    assert all(choice.reason and choice.worth >= 0 for choice in choices)
+@given(st.lists(st.builds(features, st.integers(0, 3), ERRORS, ERRORS, possible=st.lists(CUES))))
+def test_every_sentence_gets_one_place_and_a_reason(sentences):
+    choices = order(sentences, COVERAGE)
+    assert sorted(choice.position for choice in choices) == list(range(len(sentences)))
+    assert all(choice.reason and choice.priority >= 0 for choice in choices)
 
 
 def test_spreading_takes_types_and_films_in_turn():

@@ -84,10 +84,10 @@ def test_a_model_that_predicts_its_trees_needs_no_parser_later(
     model = Model.load(tmp_path / "model")
     assert next(model.predict(["Mia hits Rex ."])).events[0].type == "Fight"
 
-    windows = model.network.encoder.cut([sentence.text for sentence in sentences])
+    windows = model.network.encoder.windows([sentence.text for sentence in sentences])
     with torch.no_grad():
         batch = model.network.collate(windows)
-        guessed = model.network.read(batch).state.heads
+        guessed = model.network.encode(batch).state.heads
     add_trees(windows, find_parser("spacy", "en", spacy_folder))
     taught = model.network.collate(windows)
     assert (guessed == taught.heads)[taught.mask].float().mean() > 0.7

@@ -1,12 +1,12 @@
 from extraction.events import Argument, Event, Sentence, Span
 from extraction.networks.pretrained import Pretrained
-from extraction.networks.windows import Cutter
-from extraction.training.examples import add_labels, hold_out, own_text
+from extraction.networks.windows import WindowSplitter
+from extraction.training.examples import add_labels, encoder_texts, hold_out
 from tests.extraction.toy import SCHEMA, toy_sentences
 
 
 def labels(tiny_encoder, sentence, limit=60):
-    windows = Cutter(Pretrained.load(tiny_encoder).tokenizer, limit)([sentence.text])
+    windows = WindowSplitter(Pretrained.load(tiny_encoder).tokenizer, limit)([sentence.text])
     add_labels(windows, [sentence], SCHEMA)
     return [window.events for window in windows]
 
@@ -31,4 +31,4 @@ def test_held_out_text_is_never_trained_on():
 
 def test_word2vec_reads_each_text_once_and_none_of_dev():
     train, dev = [Sentence("1", "toy", "a"), Sentence("2", "toy", "a")], [Sentence("3", "toy", "b")]
-    assert own_text(train, dev, ["c", "b", "a", "c"]) == ["a", "c"]
+    assert encoder_texts(train, dev, ["c", "b", "a", "c"]) == ["a", "c"]

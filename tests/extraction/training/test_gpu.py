@@ -19,8 +19,8 @@ def test_bfloat16_gives_nearly_the_same_loss_and_finite_gradients(tiny_encoder, 
     exact = network.losses(batch).sum().item()
     with torch.autocast(device, torch.bfloat16):
         loss = network.losses(batch).sum()
-        reading = network.read(batch)
-        assert network.arguments(batch, reading, batch.triggers).dtype == torch.float32
+        encoded = network.encode(batch)
+        assert network.arguments(batch, encoded, batch.triggers).dtype == torch.float32
     loss.backward()
     assert loss.item() == pytest.approx(exact, rel=0.05)
     assert all(w.grad.isfinite().all() for w in network.parameters() if w.grad is not None)

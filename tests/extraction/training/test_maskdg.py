@@ -8,12 +8,12 @@ from safetensors.torch import load_file
 
 from extraction.errors import InputError
 from extraction.events import Argument, Event, Sentence, Span
-from extraction.networks.word_vectors import WordVectors
+from extraction.networks.maskdg import word2vec
+from extraction.networks.maskdg.word_vectors import WordVectors
 from extraction.prediction.model import Model
 from extraction.scoring import Counts, score
-from extraction.training import checkpoint, word2vec
+from extraction.training import checkpoint
 from extraction.training import train as training
-from extraction.training.plan import PRINTED
 from extraction.training.recipe import Recipe
 from extraction.training.train import train
 from tests.extraction.toy import SCHEMA, toy_sentences
@@ -80,7 +80,7 @@ def test_the_papers_preset_stops_twenty_epochs_after_its_best(tmp_path, monkeypa
     monkeypatch.setattr(training, "evaluate", third_is_best)
     report = train(SCHEMA, toy_sentences(4), DEV[:1], tmp_path, Recipe("maskdg-paper"))
     assert (report.best_epoch, report.epochs) == (3, 23)
-    paces = [PRINTED["maskdg-paper"].pace(step, 100) for step in (0, 25, 50)]
+    paces = [Recipe("maskdg-paper").kind.paper_plan.rate_share(step, 100) for step in (0, 25, 50)]
     assert paces == pytest.approx([1, (1 + math.cos(math.pi / 4)) / 2, 0.5])
 
 
@@ -89,8 +89,7 @@ def test_word2vec_puts_words_with_the_same_neighbours_together():
     topics = [[f"{letter * 3}{end}" for end in "abcdefgh"] for letter in "pqrstuvwxyz"]
     texts = [" ".join(rng.choices(rng.choice(topics), k=6)) for _ in range(3000)]
     torch.manual_seed(0)
-    encoder = WordVectors.untaught(texts)
-    word2vec.learn_vectors(encoder, texts, lambda share: None)
+    encoder = WordVectors.from_texts(texts, (), lambda share, phrase: None)
     words = [word for topic in topics for word in topic]
     vectors = encoder.table.weight[encoder.tokenizer.convert_tokens_to_ids(words)]
     nearest = (vectors @ vectors.T).fill_diagonal_(-1).argmax(1).tolist()
@@ -115,7 +114,7 @@ def test_a_block_costs_what_its_pairs_within_the_window_do():
 
 
 def test_chinese_words_are_found_without_a_dictionary():
-    encoder = WordVectors.untaught(["韩梅梅，跑。"] * 3 + ["李雷，跑。"] * 3)
+    encoder = WordVectors.random(["韩梅梅，跑。"] * 3 + ["李雷，跑。"] * 3)
     assert encoder.tokenizer.tokenize("李雷韩梅梅跑") == ["李雷", "韩梅梅", "跑"]
 
 

@@ -4,11 +4,12 @@ import pytest
 import torch
 
 from extraction.networks import device
+from extraction.networks.plan import Plan
+from extraction.networks.srcgat.priors import STRENGTH
 from extraction.prediction.model import Model
-from extraction.training.plan import Plan, make_plan
-from extraction.training.priors import STRENGTH, start_from_names
+from extraction.training.plan import make_plan
 from extraction.training.recipe import Recipe
-from extraction.training.steps import Stepper
+from extraction.training.steps import Trainer
 from tests.extraction.networks.helpers import labelled_windows, untrained
 from tests.extraction.toy import toy_sentences
 
@@ -16,13 +17,13 @@ from tests.extraction.toy import toy_sentences
 @pytest.mark.parametrize(("lowest_span", "low_steps"), [(1.0, 10), (0.2, 8), (-3.0, 0)])
 def test_low_layers_stop_learning_first(tiny_encoder, lowest_span, low_steps):
     network = untrained(tiny_encoder, graph="chain")
-    stepper = Stepper(network, Plan(1, 4, 1e-3, 1e-3, lowest_span=lowest_span))
+    trainer = Trainer(network, Plan(1, 4, 1e-3, 1e-3, lowest_span=lowest_span))
     windows = labelled_windows(network, toy_sentences(4))
     weights = [next(layer.parameters()) for layer in network.encoder.layers()]
     changes = [0, 0]
     for step in range(10):
         before = [weight.clone() for weight in weights]
-        stepper(windows, step, 10)
+        trainer(windows, step, 10)
         for level, weight in enumerate(weights):
             changes[level] += not torch.equal(weight, before[level])
     assert changes == [low_steps, 10]
@@ -41,12 +42,14 @@ def test_a_type_starts_out_leaning_to_its_own_name(tiny_encoder):
     network = untrained(tiny_encoder, graph="chain")
     weights = network.trigger_head.own["by_type"]
     before = weights.detach().clone()
-    start_from_names(network)
+    network.initialise()
     leanings = (weights - before)[:, 2, : network.encoder.width]
-    batch = network.collate(network.encoder.cut(["Fight", "Travel"]))
+    batch = network.collate(network.encoder.windows(["Fight", "Travel"]))
     with torch.no_grad():
-        pieces = network.encoder(batch.pieces, batch.piece_mask)[-1]
-    names = (pieces * batch.piece_mask[..., None]).sum(1) / batch.piece_mask.sum(1, keepdim=True)
+        tokens = network.encoder(batch.input_ids, batch.attention_mask)[-1]
+    names = (tokens * batch.attention_mask[..., None]).sum(1) / batch.attention_mask.sum(
+        1, keepdim=True
+    )
     assert (names @ leanings.T).argmax(0).tolist() == [0, 1]
     assert leanings.norm(dim=1).tolist() == pytest.approx([STRENGTH] * 2, abs=1e-4)
 

@@ -107,7 +107,7 @@ def test_the_best_epoch_is_kept_rather_than_the_last(recipe, tmp_path, monkeypat
     evaluate, seen = training.evaluate, []
 
     def second_is_best(network, *rest):
-        seen.append(network.own_weights()["reader.by_type"].cpu().clone())
+        seen.append(network.head_weights()["reader.by_type"].cpu().clone())
         decoder, scores = evaluate(network, *rest)
         return decoder, dict.fromkeys(scores, Counts(9 if len(seen) == 2 else 1, 10, 10))
 
@@ -122,9 +122,9 @@ def test_a_batch_that_overflows_memory_goes_through_in_parts(recipe, tmp_path, m
     loss, rows = SrcGat.losses, []
 
     def small_memory(self, batch):
-        if batch.pieces.numel() > 30:
+        if batch.input_ids.numel() > 30:
             raise torch.OutOfMemoryError
-        rows.append(len(batch.pieces))
+        rows.append(len(batch.input_ids))
         return loss(self, batch)
 
     monkeypatch.setattr(SrcGat, "losses", small_memory)

@@ -1,6 +1,6 @@
 """An encoder that needs no download: a vocabulary and vectors made from the text at hand."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,28 +10,40 @@ from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers, tr
 from torch import Tensor, nn
 from transformers import PreTrainedTokenizerFast
 
-from extraction.networks.encoder import Encoder
+from extraction.networks.encoder import TextTrainedEncoder
+from extraction.networks.maskdg.word2vec import learn_vectors
+from extraction.progress import Progress
 
 WIDTH = 128
 MOST_WORDS = 24_000
-LEAST_COUNT = 3  # a rarer word is read as commoner pieces
-MOST_LETTERS = 20
+LEAST_COUNT = 3  # a rarer word is read as commoner tokens
+MAX_CHARACTERS = 20
 SPECIAL = {"pad_token": "[PAD]", "unk_token": "[UNK]", "mask_token": "[MASK]"}
 VECTORS, VOCABULARY = "vectors.safetensors", "tokenizer.json"
 
 
-class WordVectors(Encoder):
+class WordVectors(TextTrainedEncoder):
     def __init__(self, vocabulary: Tokenizer, vectors: Tensor) -> None:
         tokenizer: Any = PreTrainedTokenizerFast(tokenizer_object=vocabulary, **SPECIAL)
         super().__init__(tokenizer, vectors.shape[1])
         self.table = nn.Embedding.from_pretrained(vectors, freeze=False)
 
     @classmethod
-    def untaught(cls, texts: Iterable[str]) -> "WordVectors":
-        """Random vectors for the words of these texts.
+    def from_texts(
+        cls, texts: Sequence[str], without: Collection[str], progress: Progress
+    ) -> "WordVectors":
+        encoder = cls.random(texts)
+        if "wvem" not in without:
+            rows = encoder.tokenizer(list(texts), add_special_tokens=False, verbose=False)
+            learn_vectors(encoder.table.weight, rows["input_ids"], progress)
+        return encoder
 
-        Words are found by joining the commonest neighbours again and again, which needs neither
-        spaces nor a dictionary, and so cuts Chinese too.
+    @classmethod
+    def random(cls, texts: Iterable[str]) -> "WordVectors":
+        """Make a vocabulary from these texts, with a random vector for each word.
+
+        The vocabulary comes from byte-pair encoding, which needs neither spaces nor a dictionary,
+        and so also segments Chinese.
         """
         vocabulary = Tokenizer(models.BPE(unk_token=SPECIAL["unk_token"]))
         vocabulary.normalizer = normalizers.Sequence(
@@ -43,7 +55,7 @@ class WordVectors(Encoder):
             vocab_size=MOST_WORDS,
             min_frequency=LEAST_COUNT,
             special_tokens=list(SPECIAL.values()),
-            max_token_length=MOST_LETTERS,
+            max_token_length=MAX_CHARACTERS,
             show_progress=False,
         )
         vocabulary.train_from_iterator(texts, trainer)
@@ -65,5 +77,5 @@ class WordVectors(Encoder):
     def layers(self) -> list[nn.Module]:
         return [self.table]
 
-    def forward(self, pieces: Tensor, mask: Tensor) -> list[Tensor]:
-        return [self.table(pieces)]
+    def forward(self, input_ids: Tensor, mask: Tensor) -> list[Tensor]:
+        return [self.table(input_ids)]

@@ -4,13 +4,13 @@ The text is cut into blocks. Each word of a block is scored against all the othe
 weights that leave only its window, and the block shares one draw of noise words.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from extraction.networks.word_vectors import WordVectors
+from extraction.progress import Progress
 
 WINDOW = 7
 PASSES = 10
@@ -20,14 +20,10 @@ BLOCK, NOISE, BLOCKS_AT_ONCE = 32, 16, 64
 RATE = 0.01
 
 
-def learn_vectors(
-    encoder: WordVectors, texts: Sequence[str], progress: Callable[[float], None]
-) -> None:
-    """Teach the encoder's vectors in place, from torch's present seed."""
-    cut = encoder.tokenizer(list(texts), add_special_tokens=False, verbose=False)["input_ids"]
-    words = torch.tensor([word for text in cut for word in text], dtype=torch.long)
-    owners = torch.arange(len(cut)).repeat_interleave(torch.tensor([len(text) for text in cut]))
-    vectors = encoder.table.weight
+def learn_vectors(vectors: Tensor, texts: Sequence[Sequence[int]], progress: Progress) -> None:
+    """Train `vectors` in place on texts given as word ids, using torch's current seed."""
+    words = torch.tensor([word for text in texts for word in text], dtype=torch.long)
+    owners = torch.arange(len(texts)).repeat_interleave(torch.tensor([len(text) for text in texts]))
     contexts = torch.zeros_like(vectors, requires_grad=True)
     counts = words.bincount(minlength=len(vectors)).float()
     rarity = COMMON * len(words) / counts
@@ -41,7 +37,7 @@ def learn_vectors(
         batches = places[torch.randperm(len(places))].split(BLOCKS_AT_ONCE)
         for number, blocks in enumerate(batches):
             share = (done + number / len(batches)) / PASSES
-            progress(share)
+            progress(share, "Learning word vectors")
             noise = noise_odds.multinomial(len(blocks) * NOISE, replacement=True).view(-1, NOISE)
             texts_of = owners[blocks].masked_fill(blocks < 0, -1)
             optimiser.zero_grad()

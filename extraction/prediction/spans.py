@@ -1,4 +1,4 @@
-"""Run a network over texts, and collect the spans that it does not rule out."""
+"""Run a network over texts, and collect the spans that score above a low floor."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -18,46 +18,46 @@ from extraction.networks.windows import Label, Window
 from extraction.validation import parse_events
 
 FLOOR = -6.0  # log-odds below which a span is not even a candidate
-BATCH_PIECES = {"cpu": 768, "cuda": 16_384}
+BATCH_TOKENS = {"cpu": 768, "cuda": 16_384}
 
 
 @dataclass(slots=True)
-class Candidate:
+class ScoredSpan:
     name: str  # an event type or a role
     span: Span
     logit: float
-    beaten: bool  # by a likelier span that it may not overlap
-    arguments: list["Candidate"] = field(default_factory=list)
+    suppressed: bool  # by a likelier span that it may not overlap
+    arguments: list["ScoredSpan"] = field(default_factory=list)
 
 
 @dataclass(slots=True)
-class Findings:
-    """What a network found in one text."""
+class TextSpans:
+    """The scored triggers of one text, each with its scored arguments."""
 
     vector: NDArray[np.float32]  # the sum over its words
-    triggers: list[Candidate] = field(default_factory=list)
+    triggers: list[ScoredSpan] = field(default_factory=list)
 
 
 def find(
     network: Network[Any],
     windows: Sequence[Window],
     texts: int,
-    worth: float,
+    min_logit: float,
     tick: Callable[[], None] = lambda: None,
-) -> list[Findings]:
-    """Arguments are sought for the triggers whose log-odds reach `worth`."""
-    found = [Findings(np.zeros(network.word_width, np.float32)) for _ in range(texts)]
-    pieces = BATCH_PIECES[network.device.type]
-    waiting = list(in_batches(windows, pieces))
+) -> list[TextSpans]:
+    """Score each text's triggers, and the arguments of those whose log-odds reach `min_logit`."""
+    found = [TextSpans(np.zeros(network.word_width, np.float32)) for _ in range(texts)]
+    max_tokens = BATCH_TOKENS[network.device.type]
+    waiting = list(in_batches(windows, max_tokens))
     while waiting:
         batch = waiting.pop()
         try:
-            results = _read(network, batch, worth, pieces)
+            results = _find_in_batch(network, batch, min_logit, max_tokens)
         except torch.OutOfMemoryError:
-            if pieces == 1:
+            if max_tokens == 1:
                 raise
-            pieces //= 2
-            waiting = list(in_batches((w for part in [*waiting, batch] for w in part), pieces))
+            max_tokens //= 2
+            waiting = list(in_batches((w for part in [*waiting, batch] for w in part), max_tokens))
             continue
         for window, result in zip(batch, results, strict=True):
             found[window.source].vector += result.vector
@@ -67,31 +67,31 @@ def find(
 
 
 @torch.inference_mode()
-def _read(
-    network: Network[Any], windows: list[Window], worth: float, pieces: int
-) -> list[Findings]:
-    blueprint = network.blueprint
-    types = list(blueprint.schema.event_types)
+def _find_in_batch(
+    network: Network[Any], windows: list[Window], min_logit: float, max_tokens: int
+) -> list[TextSpans]:
+    config = network.config
+    types = list(config.schema.event_types)
     batch = network.collate(windows)
     with mixed_precision(network.device):
-        reading = network.read(batch)
-    vectors = (reading.words * batch.mask[..., None]).float().sum(1).cpu().numpy()
-    found = [Findings(vector) for vector in vectors]
+        encoded = network.encode(batch)
+    vectors = (encoded.words * batch.mask[..., None]).float().sum(1).cpu().numpy()
+    found = [TextSpans(vector) for vector in vectors]
     wanted = []
-    for row, (window, best) in enumerate(zip(windows, _best(reading.triggers), strict=True)):
-        for label, trigger in _compete(best, window, types, blueprint.triggers_overlap):
+    for row, (window, best) in enumerate(zip(windows, _best(encoded.triggers), strict=True)):
+        for label, trigger in _suppress_overlaps(best, window, types, config.triggers_overlap):
             if label.first in window.own:
                 found[row].triggers.append(trigger)
-                if trigger.logit >= worth and not trigger.beaten:
+                if trigger.logit >= min_logit and not trigger.suppressed:
                     wanted.append((row, label, trigger))
-    step = max(1, pieces // batch.pieces.shape[1])
+    step = max(1, max_tokens // batch.input_ids.shape[1])
     for part in (wanted[start : start + step] for start in range(0, len(wanted), step)):
         rows = torch.tensor([(row, *label) for row, label, _ in part], device=network.device)
         with mixed_precision(network.device):
-            logits = network.arguments(batch, reading, rows)
+            logits = network.arguments(batch, encoded, rows)
         for (row, _, trigger), best in zip(part, _best(logits), strict=True):
-            roles = blueprint.schema.event_types[trigger.name]
-            rivals = _compete(best, windows[row], roles, blueprint.arguments_overlap)
+            roles = config.schema.event_types[trigger.name]
+            rivals = _suppress_overlaps(best, windows[row], roles, config.arguments_overlap)
             trigger.arguments = [argument for _, argument in rivals]
     return found
 
@@ -110,27 +110,30 @@ def _best(logits: Tensor) -> list[list[tuple[Label, float]]]:
     return best
 
 
-def _compete(
+def _suppress_overlaps(
     best: list[tuple[Label, float]], window: Window, names: Sequence[str], may_overlap: bool
-) -> Iterator[tuple[Label, Candidate]]:
-    """Spans with the same label never overlap. Others do if they did in training."""
+) -> Iterator[tuple[Label, ScoredSpan]]:
+    """Mark each span that overlaps a likelier one as suppressed.
+
+    Spans with the same label never overlap. Others may if they did in training.
+    """
     winners: list[Label] = []
     for label, logit in best:
         span = Span(window.words[label.first].start, window.words[label.last].end)
         if not _valid(span, window.text):
             continue
-        beaten = any(
+        suppressed = any(
             label.first <= rival.last and rival.first <= label.last
             for rival in winners
             if rival.name == label.name or not may_overlap
         )
-        if not beaten:
+        if not suppressed:
             winners.append(label)
-        yield label, Candidate(names[label.name], span, logit, beaten)
+        yield label, ScoredSpan(names[label.name], span, logit, suppressed)
 
 
 def _valid(span: Span, text: str) -> bool:
-    """A stray accent or control character counts as a word, but cannot be labelled."""
+    """Whether the span may be labelled. A stray accent or control character may not."""
     if text.isascii() and not text[span.start].isspace():
         return True
     try:

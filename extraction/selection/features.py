@@ -1,33 +1,31 @@
-"""What is known of a waiting sentence, and what the accepted labels cover already."""
+"""The features by which waiting sentences are ranked, and what the labels already cover."""
 
 import math
 import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from extraction.events import Sentence, Span
+from extraction.prediction.predictor import Prediction
 from extraction.schema import Schema
 from extraction.screening.screen import Match
 from extraction.selection.effort import editor_actions
 from extraction.words import word_spans
 
-if TYPE_CHECKING:
-    from extraction.prediction.decoding import Prediction
-
 MATCH_CHANCE = 0.3  # that a template's match is a trigger, though the model passed it over
 WORDS_PER_ACTION = 4  # reading this many words takes about as long as one action
-SUREST_MISTAKE = 0.98  # keeps one garbled sentence from outweighing everything
+MAX_UNCERTAINTY = 0.98  # keeps one garbled sentence from outweighing everything
 
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
 
 
-class Cue(NamedTuple):
-    """A word that may be a trigger."""
+class PossibleTrigger(NamedTuple):
+    """A word that a predictor or a template takes for a trigger, and the chance that it is one."""
 
     type: str
     word: str
@@ -35,31 +33,35 @@ class Cue(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Prospect:
+class Features:
+    """What the ranking needs to know about one waiting sentence."""
+
     # About how many of its triggers, and of its arguments, the model gets wrong.
     trigger_errors: float
     argument_errors: float
     effort: float  # in editor actions
-    cues: tuple[Cue, ...]
+    triggers: tuple[PossibleTrigger, ...]
     vector: NDArray[np.float32]
 
 
-def prospect(
-    text: str, prediction: "Prediction", matches: Iterable[Match], schema: Schema
-) -> Prospect:
+def features_of(
+    text: str, prediction: Prediction, matches: Iterable[Match], schema: Schema
+) -> Features:
     events = prediction.events
-    cues = [Cue(e.type, _first_word(text, e.trigger), e.confidence or 1.0) for e in events]
+    triggers = [
+        PossibleTrigger(e.type, _first_word(text, e.trigger), e.confidence or 1.0) for e in events
+    ]
     covered = [event.trigger for event in events]
     for match in matches:
         span = Span(match.start, match.end)
         if not any(span.overlaps(other) for other in covered):
-            cues.append(Cue(match.type, _first_word(text, span), MATCH_CHANCE))
+            triggers.append(PossibleTrigger(match.type, _first_word(text, span), MATCH_CHANCE))
             covered.append(span)
-    return Prospect(
-        -math.log(1 - min(prediction.trigger_doubt, SUREST_MISTAKE)),
-        -math.log(1 - min(prediction.argument_doubt, SUREST_MISTAKE)),
+    return Features(
+        -math.log(1 - min(prediction.trigger_uncertainty, MAX_UNCERTAINTY)),
+        -math.log(1 - min(prediction.argument_uncertainty, MAX_UNCERTAINTY)),
         editor_actions(events, (), schema) + len(list(word_spans(text))) / WORDS_PER_ACTION,
-        tuple(cues),
+        tuple(triggers),
         prediction.vector,
     )
 
@@ -77,7 +79,7 @@ class Coverage:
 
 
 def stem(word: str) -> str:
-    """Rough, but enough to count "stumbles" and "STUMBLING" as one word."""
+    """A rough stem, enough to count "stumbles" and "STUMBLING" as one word."""
     return _ENDING.sub("", word.casefold())
 
 

@@ -1,4 +1,4 @@
-"""Everything besides the weights that it takes to build a network again."""
+"""The configuration that a network is built from. It is saved beside the weights."""
 
 from dataclasses import dataclass, fields
 
@@ -6,14 +6,13 @@ from extraction.events import Json
 from extraction.schema import Schema
 
 MAX_WIDTH = 64  # words in a span
-WORD2VEC = "word2vec"  # the name of the encoder that is not pretrained
 
 
 @dataclass(frozen=True)
-class Blueprint:
+class ModelConfig:
     schema: Schema
     model: str
-    encoder: str  # where the pretrained weights came from, or WORD2VEC
+    encoder: str  # where the pretrained weights came from, or the name of the model's own encoder
     graph: str = "chain"
     concepts: str = "both"
     language: str = "en"
@@ -36,7 +35,7 @@ class Blueprint:
         return self.graph != "none" and self.concepts in (stage, "both")
 
     def names(self) -> dict[str, list[str]]:
-        """What the rows stand for in each weight that is called `by_type`, `by_role` and so on."""
+        """The name of each row in the weights called `by_type`, `by_role` and so on."""
         return {
             "by_type": list(self.schema.event_types),
             "by_role": list(self.schema.roles),
@@ -49,6 +48,6 @@ class Blueprint:
         return {**values, "schema": self.schema.to_json()}
 
     @classmethod
-    def from_json(cls, raw: Json) -> "Blueprint":
+    def from_json(cls, raw: Json) -> "ModelConfig":
         tuples = {name: tuple(value) for name, value in raw.items() if isinstance(value, list)}
         return cls(**{**raw, **tuples, "schema": Schema.from_json(raw["schema"])})
