@@ -7,6 +7,7 @@ from typing import Literal, TypedDict
 from django.db.models import Max
 
 from annotator.browsing.attention import open_flags
+from annotator.core.environment import command_line
 from annotator.corpus.models import Sentence, Split, Stage, Visibility
 from annotator.corpus.splits import HELD_OUT
 from annotator.jobs.models import UNFINISHED, Job, JobQueue, JobState, Worker
@@ -60,7 +61,7 @@ def _jobs(project: Project, workers: Sequence[Worker]) -> Iterator[BlockerJson]:
         waiting = project.jobs.filter(state__in=UNFINISHED, queue__in=idle).count()
         so = f", and {_wait(waiting, 'job')}" if waiting else ""
         yield _blocker(
-            "bad", f"No worker is running{which}{so}. Start one with “scenemark worker”."
+            "bad", f"No worker is running{which}{so}. Start one with “{command_line('worker')}”."
         )
     latest = project.jobs.values("kind").annotate(last=Max("pk")).values("last")
     newest = project.jobs.order_by("-pk").values("pk")[:10]

@@ -1,27 +1,18 @@
 import { useState } from "preact/hooks";
 import { api } from "../shared/api";
+import type { FlagJson, FlagsJson, StuckListJson } from "../shared/api-types";
 import { ago, count, number } from "../shared/format";
 import { useAction, useLoad } from "../shared/hooks";
 import { useQuery } from "../shared/router";
 import type { PageProps } from "../shared/types";
 import { Empty, Loaded, Notice, PageHeader, Pager } from "../shared/ui";
 import { change, Picker, Reveal, SendBack, SetAside } from "./actions";
-import { apiOf, type Paged, type Row, SentenceLink } from "./parts";
-
-interface Flag {
-  id: number;
-  sentence: Row;
-  person: string;
-  at: string;
-  comment: string | null;
-}
-
-type Stuck = Row & { skipped_by: string[] };
+import { apiOf, SentenceLink } from "./parts";
 
 /** A list that shrinks as it is worked through, and steps back from a page that has emptied. */
-function usePages<T>(url: string) {
+function usePages<T extends { pages: number }>(url: string) {
   const [page, onPage] = useState(1);
-  const load = useLoad<Paged & T>(`${url}?page=${page}`);
+  const load = useLoad<T>(`${url}?page=${page}`);
   const pages = load.data?.pages || 1;
   if (page > pages) onPage(pages);
   return [load, <Pager key={url} {...{ page, pages, onPage }} />] as const;
@@ -29,13 +20,13 @@ function usePages<T>(url: string) {
 
 export default function Attention({ project }: PageProps) {
   const base = apiOf(project);
-  const [flags, flagPager] = usePages<{ flags: Flag[] }>(`${base}/flags`);
-  const [stuck, stuckPager] = usePages<{ sentences: Stuck[] }>(`${base}/sentences/stuck`);
+  const [flags, flagPager] = usePages<FlagsJson>(`${base}/flags`);
+  const [stuck, stuckPager] = usePages<StuckListJson>(`${base}/sentences/stuck`);
   const [outcome, setOutcome] = useState("");
   const action = useAction();
   const reload = () => Promise.all([flags.reload(), stuck.reload()]);
   const tab = useQuery()[0].tab === "stuck" ? "stuck" : "flags";
-  const tabLink = (key: string, name: string, list?: Paged) => (
+  const tabLink = (key: string, name: string, list?: { total: number }) => (
     <a href={`?tab=${key}`} aria-current={key === tab ? "page" : undefined}>
       {name} {list && <span class={list.total ? "badge warn" : "badge"}>{number(list.total)}</span>}
     </a>
@@ -59,7 +50,7 @@ export default function Attention({ project }: PageProps) {
     );
   }
 
-  const flagView = (flag: Flag) => (
+  const flagView = (flag: FlagJson) => (
     <li key={flag.id}>
       <div class="grow">
         <SentenceLink project={project} row={flag.sentence} />

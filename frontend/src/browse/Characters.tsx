@@ -1,18 +1,12 @@
 import { api } from "../shared/api";
+import type { CharacterJson } from "../shared/api-types";
 import { count } from "../shared/format";
 import { useAction } from "../shared/hooks";
 import { Dialog, Notice } from "../shared/ui";
 
-export interface Character {
-  name: string;
-  aliases: string[];
-  speeches: number;
-  events: number;
-}
-
 interface Props {
   url: string;
-  characters: Character[];
+  characters: CharacterJson[];
   onChange: () => Promise<void>;
   onClose: () => void;
 }

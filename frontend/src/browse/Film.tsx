@@ -1,43 +1,22 @@
 import { Fragment } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { api, type Query, queryString } from "../shared/api";
+import type { ReaderJson, SceneJson, SegmentJson } from "../shared/api-types";
 import { count } from "../shared/format";
 import { useLoad } from "../shared/hooks";
 import { Marked } from "../shared/Marked";
 import { useQuery } from "../shared/router";
-import type { PageProps, SceneEvent } from "../shared/types";
+import type { PageProps } from "../shared/types";
 import { Loaded, Notice, PageHeader, Pager } from "../shared/ui";
-import { type Character, Characters } from "./Characters";
+import { Characters } from "./Characters";
 import { Ask, apiOf, Choice, named } from "./parts";
 import { Sheet } from "./Sheet";
-import { type Scene, sceneName, Timeline } from "./Timeline";
-
-interface Piece {
-  id: number | null;
-  text: string;
-  events: SceneEvent[];
-  suggested: boolean;
-}
-
-interface Reader {
-  id: number;
-  title: string;
-  genre: string;
-  split: string;
-  sentences: number;
-  sealed: number;
-  suggestions_hidden: boolean;
-  scenes: Scene[];
-  characters: Character[];
-  page: number;
-  pages: number;
-  lines: { scene: number; kind: string; pieces: Piece[] }[];
-}
+import { sceneName, Timeline } from "./Timeline";
 
 export default function Film({ project, id }: PageProps) {
   const url = `${apiOf(project)}/films/${id}`;
   const [query, setQuery] = useQuery();
-  const load = useLoad<Reader>(url + queryString(query));
+  const load = useLoad<ReaderJson>(url + queryString(query));
   const [casting, setCasting] = useState(false);
   const film = load.data;
   useEffect(() => {
@@ -51,7 +30,7 @@ export default function Film({ project, id }: PageProps) {
   const go = (changes: Query) => setQuery({ page: null, scene: null, sentence: null, ...changes });
   const here = lines.find((line) => line.scene >= Number(query.scene))?.scene;
 
-  const pieceView = ({ id, text, events, suggested }: Piece) =>
+  const segmentView = ({ id, text, events, suggested }: SegmentJson) =>
     id ? (
       <a
         key={id}
@@ -137,11 +116,11 @@ export default function Film({ project, id }: PageProps) {
             <Fragment key={index}>
               {scene !== lines[index - 1]?.scene && (
                 <h2 class={scene === here ? "film-here" : undefined} dir="auto">
-                  {sceneName(scenes[scene] as Scene)}
+                  {sceneName(scenes[scene] as SceneJson)}
                 </h2>
               )}
               <p data-kind={kind} dir="auto">
-                {pieces.map(pieceView)}
+                {pieces.map(segmentView)}
               </p>
             </Fragment>
           ))}

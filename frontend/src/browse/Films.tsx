@@ -1,25 +1,16 @@
 import { queryString } from "../shared/api";
+import type { FilmsJson } from "../shared/api-types";
 import { number } from "../shared/format";
 import { useLoad } from "../shared/hooks";
 import { useQuery } from "../shared/router";
 import type { PageProps } from "../shared/types";
 import { Empty, Loaded, PageHeader, Pager } from "../shared/ui";
-import { apiOf, type Paged, SearchBox } from "./parts";
+import { apiOf, SearchBox } from "./parts";
 import { Sheet } from "./Sheet";
-
-interface Listed {
-  id: number;
-  title: string;
-  genre: string;
-  split: string;
-  sentences: number;
-  accepted: number;
-  waiting: number;
-}
 
 export default function Films({ project }: PageProps) {
   const [query, setQuery] = useQuery();
-  const load = useLoad<Paged & { films: Listed[] }>(`${apiOf(project)}/films${queryString(query)}`);
+  const load = useLoad<FilmsJson>(`${apiOf(project)}/films${queryString(query)}`);
   const none = load.data?.total === 0 && !load.loading && !query.q;
   return (
     <>

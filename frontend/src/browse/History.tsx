@@ -1,14 +1,15 @@
 import { useState } from "preact/hooks";
 import { api } from "../shared/api";
+import type { HistoryEntryJson, HistoryJson } from "../shared/api-types";
 import { dateTime } from "../shared/format";
 import { useAction, useLoad } from "../shared/hooks";
 import { EventList, Marked } from "../shared/Marked";
-import type { PageProps, SceneEvent } from "../shared/types";
+import type { PageProps } from "../shared/types";
 import { Loaded, Notice, PageHeader } from "../shared/ui";
 import { Reveal, SendBack, SetAside } from "./actions";
-import { Ask, apiOf, type Row, StageBadge } from "./parts";
+import { Ask, apiOf, StageBadge } from "./parts";
 
-const DEEDS = {
+const ACTIONS = {
   filter: "filtered it",
   annotate: "annotated it",
   adjudicate: "adjudicated it",
@@ -18,48 +19,19 @@ const DEEDS = {
   label: "",
 };
 
-interface Entry {
-  kind: keyof typeof DEEDS;
-  at: string | null;
-  person: string | null;
-  note: string;
-  tags: string[];
-  events?: SceneEvent[];
-  suggestion?: SceneEvent[];
-  seconds?: number;
-  reason?: string;
-  flag?: number;
-}
-
-interface Story extends Row {
-  heading: string;
-  before: string[];
-  after: string[];
-  split: string;
-  round: number;
-  original: number | null;
-  sealed: boolean;
-  label: SceneEvent[] | null;
-  suggestion: SceneEvent[] | null;
-  audit_reason: string;
-  practice_note: string | null;
-  skipped_by: string[];
-  entries: Entry[];
-}
-
 export default function History({ project, id }: PageProps) {
   const base = apiOf(project);
-  const load = useLoad<Story>(`${base}/sentences/${id}`);
+  const load = useLoad<HistoryJson>(`${base}/sentences/${id}`);
   const [outcome, setOutcome] = useState("");
   const action = useAction();
-  const story = load.data;
-  if (!story) return <Loaded of={load}>{() => null}</Loaded>;
-  const { text, stage, label } = story;
+  const sentence = load.data;
+  if (!sentence) return <Loaded of={load}>{() => null}</Loaded>;
+  const { text, stage, label } = sentence;
   const onDone = (said = "") => load.reload().then(() => setOutcome(said));
-  const target = { project, sentences: [story.id], onDone };
-  const suggested = (!label && story.suggestion) || [];
+  const target = { project, sentences: [sentence.id], onDone };
+  const suggested = (!label && sentence.suggestion) || [];
 
-  const entryView = (entry: Entry, index: number) => (
+  const entryView = (entry: HistoryEntryJson, index: number) => (
     <li key={index}>
       <div class="stack tight grow">
         <div class="row">
@@ -67,7 +39,7 @@ export default function History({ project, id }: PageProps) {
             <strong>The label was accepted</strong>
           ) : (
             <span>
-              <strong>{entry.person ?? "Someone"}</strong> {DEEDS[entry.kind]}
+              <strong>{entry.person ?? "Someone"}</strong> {ACTIONS[entry.kind]}
               {entry.seconds != null && ` in ${entry.seconds.toFixed(1)} s`}
             </span>
           )}
@@ -109,27 +81,30 @@ export default function History({ project, id }: PageProps) {
         about={
           <>
             From{" "}
-            <a href={`/p/${project.slug}/films/${story.film_id}?sentence=${story.id}`} dir="auto">
-              {story.film}
+            <a
+              href={`/p/${project.slug}/films/${sentence.film_id}?sentence=${sentence.id}`}
+              dir="auto"
+            >
+              {sentence.film}
             </a>
-            {story.scene ? `, scene ${story.scene}` : ""}
+            {sentence.scene ? `, scene ${sentence.scene}` : ""}
           </>
         }
       >
         {stage === "accepted" && (
           <Ask
-            label={story.practice_note === null ? "Use for practice" : "Edit practice note"}
+            label={sentence.practice_note === null ? "Use for practice" : "Edit practice note"}
             title="Use for practice"
             confirm="Save"
             act={({ note }) =>
               api
-                .post(`${base}/practice/sentences`, { sentences: [story.id], note })
+                .post(`${base}/practice/sentences`, { sentences: [sentence.id], note })
                 .then(() => onDone("This is a practice sentence."))
             }
           >
             <label>
               Why this is the right answer (shown after each try)
-              <textarea name="note" maxLength={2000} defaultValue={story.practice_note ?? ""} />
+              <textarea name="note" maxLength={2000} defaultValue={sentence.practice_note ?? ""} />
             </label>
           </Ask>
         )}
@@ -140,43 +115,47 @@ export default function History({ project, id }: PageProps) {
       <Notice kind="error">{action.error || load.error}</Notice>
       <section class="card stack">
         <div class="row">
-          <bdi class="muted small grow">{story.heading}</bdi>
-          {story.practice_note !== null && <span class="badge">practice</span>}
-          {story.round > 1 && <span class="badge">round {story.round}</span>}
-          <span class="badge">{story.split}</span>
+          <bdi class="muted small grow">{sentence.heading}</bdi>
+          {sentence.practice_note !== null && <span class="badge">practice</span>}
+          {sentence.round > 1 && <span class="badge">round {sentence.round}</span>}
+          <span class="badge">{sentence.split}</span>
           <StageBadge stage={stage} />
         </div>
-        <p class="muted" dir="auto" hidden={!story.before.length}>
-          {story.before.join(" ")}
+        <p class="muted" dir="auto" hidden={!sentence.before.length}>
+          {sentence.before.join(" ")}
         </p>
         <p class="browse-large" dir="auto">
           <Marked project={project} text={text} events={label ?? []} suggested={suggested} />
         </p>
-        <p class="muted" dir="auto" hidden={!story.after.length}>
-          {story.after.join(" ")}
+        <p class="muted" dir="auto" hidden={!sentence.after.length}>
+          {sentence.after.join(" ")}
         </p>
       </section>
-      {story.original && (
+      {sentence.original && (
         <Notice>
           Identical text is labelled once.{" "}
-          <a href={`/p/${project.slug}/sentences/${story.original}`}>Open where it is labelled</a>
+          <a href={`/p/${project.slug}/sentences/${sentence.original}`}>
+            Open where it is labelled
+          </a>
         </Notice>
       )}
-      <Notice>{story.audit_reason && `It waits for an audit. ${story.audit_reason}`}</Notice>
-      <Notice>{story.skipped_by.length > 0 && `Skipped by ${story.skipped_by.join(", ")}.`}</Notice>
-      {story.sealed && (
+      <Notice>{sentence.audit_reason && `It waits for an audit. ${sentence.audit_reason}`}</Notice>
+      <Notice>
+        {sentence.skipped_by.length > 0 && `Skipped by ${sentence.skipped_by.join(", ")}.`}
+      </Notice>
+      {sentence.sealed && (
         <Notice>
           What others said is sealed, because you may still be given this sentence to annotate
-          blind. <Reveal project={project} id={story.id} onDone={load.reload} />
+          blind. <Reveal project={project} id={sentence.id} onDone={load.reload} />
         </Notice>
       )}
-      {story.entries.length > 0 ? (
+      {sentence.entries.length > 0 ? (
         <section class="card flush">
           <h2 class="browse-bar">History</h2>
-          <ol class="browse-list">{story.entries.map(entryView)}</ol>
+          <ol class="browse-list">{sentence.entries.map(entryView)}</ol>
         </section>
       ) : (
-        !story.sealed && <p class="muted">Nobody has answered this sentence.</p>
+        !sentence.sealed && <p class="muted">Nobody has answered this sentence.</p>
       )}
     </>
   );

@@ -1,42 +1,26 @@
 import { useState } from "preact/hooks";
 import { api, type Query, queryString } from "../shared/api";
+import type { ChoicesJson, NamedJson, ResultsJson } from "../shared/api-types";
 import { count } from "../shared/format";
 import { useLoad } from "../shared/hooks";
 import { Marked } from "../shared/Marked";
 import { useQuery } from "../shared/router";
-import type { PageProps, SceneEvent } from "../shared/types";
+import type { PageProps } from "../shared/types";
 import { Empty, Loaded, Notice, PageHeader, Pager } from "../shared/ui";
 import { Picker, SendBack } from "./actions";
-import {
-  Ask,
-  apiOf,
-  Choice,
-  named,
-  type Paged,
-  type Row,
-  SearchBox,
-  SentenceLink,
-  STAGES,
-} from "./parts";
+import { Ask, apiOf, Choice, named, SearchBox, SentenceLink, STAGES } from "./parts";
 
-interface Found extends Row {
-  events: SceneEvent[] | null;
-  sealed: boolean;
-}
-
-type Choices = Record<"films" | "people", { id: number; name: string }[]>;
-
-const byId = (rows: Choices["films"] = []) =>
-  rows.map(({ id, name }): [number, string] => [id, name]);
+const byId = (rows: NamedJson[] = []) => rows.map(({ id, name }): [number, string] => [id, name]);
 
 // No type has a blank name.
 const NO_EVENT = " ";
+const LABELLED = "labelled";
 
 export default function Sentences({ project }: PageProps) {
   const base = apiOf(project);
   const [query, setQuery] = useQuery();
-  const found = useLoad<Paged & { sentences: Found[] }>(`${base}/sentences${queryString(query)}`);
-  const choices = useLoad<Choices>(`${base}/sentences/choices`).data;
+  const found = useLoad<ResultsJson>(`${base}/sentences${queryString(query)}`);
+  const choices = useLoad<ChoicesJson>(`${base}/sentences/choices`).data;
   const [outcome, setOutcome] = useState("");
   const narrow = (changes: Query) => setQuery({ ...changes, page: null });
   const filter = (name: string) => ({
@@ -82,8 +66,15 @@ export default function Sentences({ project }: PageProps) {
         <Choice label="Film" options={byId(choices?.films)} {...filter("film")} />
         <Choice
           label="Stage"
-          options={Object.entries(STAGES).map(([stage, [name]]) => [stage, name])}
-          {...filter("stage")}
+          any="Any"
+          value={query.labelled ? LABELLED : query.stage}
+          options={[
+            ...Object.entries(STAGES).map(([stage, [name]]): [string, string] => [stage, name]),
+            [LABELLED, "Any, with an accepted label"],
+          ]}
+          onChange={(stage) =>
+            narrow({ stage: stage !== LABELLED && stage, labelled: stage === LABELLED })
+          }
         />
         <Choice
           label="Type"

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { api } from "../shared/api";
+import type { SheetResultJson } from "../shared/api-types";
 import { count } from "../shared/format";
 import { JobProgress } from "../shared/JobProgress";
 import type { Job, Project } from "../shared/types";
@@ -52,8 +53,7 @@ export function Sheet({ project, film }: { project: Project; film?: number }) {
         <Dialog title={title} onClose={() => setJob(undefined)}>
           {job.state === "done" ? (
             <p>
-              The download of {count((job.result as { events: number }).events, "event")} has
-              started.{" "}
+              The download of {count((job.result as SheetResultJson).events, "event")} has started.{" "}
               <a href={href} download>
                 Fetch it again
               </a>

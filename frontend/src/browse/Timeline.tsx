@@ -1,16 +1,10 @@
 import { useState } from "preact/hooks";
+import type { SceneJson } from "../shared/api-types";
 import { typeColour } from "../shared/colours";
 import { number } from "../shared/format";
 import type { Project } from "../shared/types";
 
-export interface Scene {
-  number: number | null;
-  heading: string;
-  accepted: Record<string, number>;
-  suggested: Record<string, number>;
-}
-
-export const sceneName = ({ number, heading }: Scene) =>
+export const sceneName = ({ number, heading }: SceneJson) =>
   number ? `${number}. ${heading}` : heading || "Opening";
 
 const MOST_COLUMNS = 160;
@@ -18,7 +12,7 @@ const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
 
 interface Props {
   project: Project;
-  scenes: Scene[];
+  scenes: SceneJson[];
   /** The first and last scene on the page below. */
   reading: [number, number];
   onType: (type: string) => void;
@@ -34,11 +28,12 @@ export function Timeline({ project, scenes, reading, onType, onScene }: Props) {
   );
   const lanes = Object.keys(project.schema.event_types)
     .map((type) => {
-      const tally = (kind: "accepted" | "suggested") =>
+      const tally = (kind: "accepted" | "repeated" | "suggested") =>
         columns.map((some) => sum(some.map((scene) => scene[kind][type] ?? 0)));
-      const [accepted, suggested] = [tally("accepted"), tally("suggested")];
-      const all = accepted.map((value, column) => value + (suggested[column] ?? 0));
-      return { type, accepted, suggested, all };
+      const accepted = tally("accepted");
+      const others = [tally("repeated"), tally("suggested")];
+      const all = accepted.map((own, x) => own + sum(others.map((counts) => counts[x] ?? 0)));
+      return { type, accepted, all, more: sum(others.flat()) };
     })
     .filter((lane) => sum(lane.all));
   if (!lanes.length) return <p class="muted">No events to show.</p>;
@@ -51,11 +46,19 @@ export function Timeline({ project, scenes, reading, onType, onScene }: Props) {
     const column = Math.floor(((event.clientX - left) / width) * columns.length);
     return Math.min(Math.max(column, 0), columns.length - 1) * step;
   };
+  const holds = (kind: "repeated" | "suggested") =>
+    scenes.some((scene) => Object.keys(scene[kind]).length);
+  const pale = [
+    holds("suggested") && "suggestions",
+    holds("repeated") && "repeats of a sentence that is counted where it is labelled",
+  ]
+    .filter(Boolean)
+    .join(", and ");
   const under = pointed === undefined ? undefined : scenes[pointed];
   return (
     <>
       <div class="film-timeline">
-        {lanes.map(({ type, accepted, suggested, all }) => (
+        {lanes.map(({ type, accepted, all, more }) => (
           <div key={type}>
             <button type="button" class="quiet small" onClick={() => onType(type)}>
               {type}
@@ -76,7 +79,7 @@ export function Timeline({ project, scenes, reading, onType, onScene }: Props) {
             </svg>
             <span class="num small">
               {number(sum(accepted))}
-              {sum(suggested) > 0 && <span class="muted"> + {number(sum(suggested))}</span>}
+              {more > 0 && <span class="muted"> + {number(more)}</span>}
             </span>
           </div>
         ))}
@@ -84,9 +87,7 @@ export function Timeline({ project, scenes, reading, onType, onScene }: Props) {
       <p class="muted small film-pointed">
         {under
           ? sceneName(under)
-          : `Events by scene, from start to end. Click to read there.${
-              lanes.some((lane) => sum(lane.suggested)) ? " Pale bars and “+” are suggestions." : ""
-            }`}
+          : `Events by scene, from start to end. Click to read there.${pale && ` Pale bars and “+” are ${pale}.`}`}
       </p>
     </>
   );

@@ -1,9 +1,10 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { api } from "../shared/api";
+import type { ChangedJson, SentenceRowJson } from "../shared/api-types";
 import { count } from "../shared/format";
 import type { Project } from "../shared/types";
-import { Ask, apiOf, type Row, StageBadge } from "./parts";
+import { Ask, apiOf, StageBadge } from "./parts";
 
 export interface Target {
   project: Project;
@@ -15,7 +16,7 @@ export interface Target {
 export async function change(target: Target, path: string, outcome: string, more?: object) {
   const { project, sentences, onDone } = target;
   const url = `${apiOf(project)}/sentences/${path}`;
-  const { changed } = await api.post<{ changed: number }>(url, { sentences, ...more });
+  const { changed } = await api.post<ChangedJson>(url, { sentences, ...more });
   const rest = sentences.length - changed;
   await onDone(`${count(changed, "sentence")} ${outcome}.${rest ? ` ${rest} unchanged.` : ""}`);
 }
@@ -73,7 +74,7 @@ export function Reveal(props: { project: Project; id: number; onDone: () => unkn
 }
 
 /** Sentences with a box to tick each, and a bar of actions for those ticked. */
-export function Picker<T extends Row>(props: {
+export function Picker<T extends SentenceRowJson>(props: {
   rows: T[];
   summary: string;
   cell: (row: T) => ComponentChildren;

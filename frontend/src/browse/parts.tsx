@@ -1,24 +1,10 @@
 import "./browse.css";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import type { SentenceRowJson } from "../shared/api-types";
 import { useAction } from "../shared/hooks";
 import type { Project } from "../shared/types";
 import { Dialog, Notice } from "../shared/ui";
-
-/** What anyone may know of a sentence. */
-export interface Row {
-  id: number;
-  text: string;
-  film: string;
-  film_id: number;
-  scene: number | null;
-  stage: string;
-}
-
-export interface Paged {
-  total: number;
-  pages: number;
-}
 
 export const STAGES: Record<string, [name: string, tone?: string]> = {
   filter: ["To filter", "info"],
@@ -40,7 +26,11 @@ export function StageBadge({ stage }: { stage: string }) {
 }
 
 /** A sentence as a link to its history, with its film below. */
-export function SentenceLink(props: { project: Project; row: Row; children?: ComponentChildren }) {
+export function SentenceLink(props: {
+  project: Project;
+  row: SentenceRowJson;
+  children?: ComponentChildren;
+}) {
   const { project, row } = props;
   return (
     <>

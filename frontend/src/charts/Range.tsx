@@ -1,11 +1,6 @@
 import "./charts.css";
+import type { Estimate } from "../shared/api-types";
 import { percent } from "../shared/format";
-
-export interface Estimate {
-  value: number;
-  low: number;
-  high: number;
-}
 
 /** A share from 0 to 1 with its interval, drawn and written out. */
 export function Range({ of }: { of: Estimate | null }) {

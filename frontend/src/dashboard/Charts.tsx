@@ -4,32 +4,12 @@ import { Bars } from "../charts/Bars";
 import { ColumnChart } from "../charts/ColumnChart";
 import { LineChart } from "../charts/LineChart";
 import { queryString } from "../shared/api";
+import type { BalanceJson, CountJson, DaysJson, OverviewJson } from "../shared/api-types";
 import { typeColour } from "../shared/colours";
 import { count, number, percent } from "../shared/format";
 import { useLoad } from "../shared/hooks";
 import type { Project } from "../shared/types";
 import { Notice } from "../shared/ui";
-
-type Counts = { name: string; count: number }[];
-
-export interface Daily {
-  today: string;
-  labels: Record<string, number>;
-  forecast: { per_day: number; over_days: number; remaining: number; finish: string } | null;
-}
-
-interface Period {
-  end: string;
-  pairs: number;
-  f1: Record<string, number>;
-}
-
-type Balanced = Record<"types" | "roles" | "genres", Counts> & { sealed: number };
-
-export interface Trend {
-  agreement: Period | null;
-  periods: Period[];
-}
 
 const HEADLINE = [
   ["trigger_cls", "Triggers"],
@@ -58,7 +38,7 @@ export function Card(props: {
   );
 }
 
-export function Days({ today, labels, forecast }: Daily) {
+export function Days({ today, labels, forecast }: DaysJson) {
   const points = Object.entries(labels).map(([day, made]): [number, number] => [dayOf(day), made]);
   const series = [{ name: "Accepted", points, dashed: false }];
   if (forecast) {
@@ -93,7 +73,7 @@ export function Days({ today, labels, forecast }: Daily) {
   );
 }
 
-export function Agreed({ project, agreement, periods }: Trend & { project: Project }) {
+export function Agreed({ project, agreement, periods }: OverviewJson & { project: Project }) {
   return (
     <Card title="Agreement" link={["In depth", `/p/${project.slug}/quality`]}>
       {agreement ? (
@@ -137,11 +117,19 @@ export function Agreed({ project, agreement, periods }: Trend & { project: Proje
 }
 
 export function Balance({ project }: { project: Project }) {
-  const { data: balance, error } = useLoad<Balanced>(`${apiOf(project)}/dashboard/balance`, 60_000);
+  const { data: balance, error } = useLoad<BalanceJson>(
+    `${apiOf(project)}/dashboard/balance`,
+    60_000,
+  );
   if (!balance?.genres.length) return <Notice kind="error">{error}</Notice>;
   const search = (query: Record<string, string>) =>
     `/p/${project.slug}/sentences${queryString(query)}`;
-  const card = (title: string, counts: Counts, more: (name: string) => object, note?: string) => (
+  const card = (
+    title: string,
+    counts: CountJson[],
+    more: (name: string) => object,
+    note?: string,
+  ) => (
     <Card title={title}>
       <div class="dash-scroll">
         <Bars

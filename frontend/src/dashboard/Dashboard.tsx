@@ -4,30 +4,14 @@ import { Bars } from "../charts/Bars";
 import { LearningCharts } from "../learning/LearningCharts";
 import { RetrainCard } from "../learning/RetrainCard";
 import { PeopleTable } from "../quality/People";
-import type { Person } from "../quality/types";
+import type { BlockerJson, OverviewJson, PersonQualityJson } from "../shared/api-types";
 import { count, number, percent } from "../shared/format";
 import { useLoad } from "../shared/hooks";
 import type { PageProps, Project } from "../shared/types";
 import { Notice, PageHeader } from "../shared/ui";
-import { Agreed, Balance, Card, type Daily, Days, type Trend } from "./Charts";
+import { Agreed, Balance, Card, Days } from "./Charts";
 
-interface Blocker {
-  level: string;
-  text: string;
-  action: string;
-  page: string;
-}
-
-interface Overview extends Trend {
-  stages: Record<string, number>;
-  funnel: { name: string; sentences: number }[];
-  days: Daily;
-  people: number;
-  blockers: Blocker[];
-  workers: { name: string; queue: string; device: string; busy: boolean }[];
-}
-
-const FLOW = ["filter", "annotate", "adjudicate", "audit", "accepted"];
+const FLOW = ["filter", "annotate", "adjudicate", "audit"];
 const ASIDE = {
   unmatched: "No template matched",
   duplicate: "Repeated text, labelled once",
@@ -38,18 +22,20 @@ const LEVELS: Record<string, string> = { bad: "Blocked", warn: "Check", info: "N
 
 export default function Dashboard({ project }: PageProps) {
   const base = apiOf(project);
-  const overview = useLoad<Overview>(`${base}/dashboard`, 5000);
+  const overview = useLoad<OverviewJson>(`${base}/dashboard`, 5000);
   const now = overview.data;
   // The lower cards load after the upper ones, which would otherwise wait behind them.
-  const people = useLoad<Person[]>(now ? `${base}/quality/people` : null, 60_000);
+  const people = useLoad<PersonQualityJson[]>(now ? `${base}/quality/people` : null, 60_000);
   const empty = now?.funnel[0]?.sentences === 0;
   const warnings = (people.data ?? []).flatMap(({ name, warnings }) =>
-    warnings.map((warning) => ({
-      level: "warn",
-      text: `${name} ${warning}.`,
-      action: "Look",
-      page: "quality?tab=people",
-    })),
+    warnings.map(
+      (warning): BlockerJson => ({
+        level: "warn",
+        text: `${name} ${warning}.`,
+        action: "Look",
+        page: "quality?tab=people",
+      }),
+    ),
   );
   const error = overview.error || people.error;
   const ready = error || now;
@@ -99,7 +85,7 @@ export default function Dashboard({ project }: PageProps) {
 
 const search = (project: Project, stage: string) => `/p/${project.slug}/sentences?stage=${stage}`;
 
-function Stages({ project, stages }: Overview & { project: Project }) {
+function Stages({ project, stages, accepted }: OverviewJson & { project: Project }) {
   return (
     <nav class="dash-stages" aria-label="Stages">
       {FLOW.map((stage) => (
@@ -108,11 +94,15 @@ function Stages({ project, stages }: Overview & { project: Project }) {
           {STAGES[stage]?.[0]}
         </a>
       ))}
+      <a class="card stat" href={`/p/${project.slug}/sentences?labelled=true`}>
+        <strong>{number(accepted)}</strong>
+        Accepted
+      </a>
     </nav>
   );
 }
 
-function Funnel({ project, stages, funnel }: Overview & { project: Project }) {
+function Funnel({ project, stages, funnel }: OverviewJson & { project: Project }) {
   const total = funnel[0]?.sentences ?? 1;
   const bars = funnel.map(({ name, sentences: value }) => ({
     name,
@@ -134,7 +124,7 @@ function Funnel({ project, stages, funnel }: Overview & { project: Project }) {
   );
 }
 
-function Blockers({ project, blockers }: { project: Project; blockers: Blocker[] }) {
+function Blockers({ project, blockers }: { project: Project; blockers: BlockerJson[] }) {
   if (!blockers.length) return null;
   const order = Object.keys(LEVELS);
   return (
@@ -154,7 +144,7 @@ function Blockers({ project, blockers }: { project: Project; blockers: Blocker[]
   );
 }
 
-function Workers({ workers }: Overview) {
+function Workers({ workers }: OverviewJson) {
   if (!workers.length) return null;
   return (
     <Card title="Workers">

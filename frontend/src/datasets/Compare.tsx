@@ -1,17 +1,17 @@
 import { useState } from "preact/hooks";
 import { api } from "../shared/api";
+import type { ComparisonJson, ReleaseJson } from "../shared/api-types";
 import { number } from "../shared/format";
 import { useAction, useLoad } from "../shared/hooks";
 import { JobProgress } from "../shared/JobProgress";
 import { EventList } from "../shared/Marked";
 import type { Job, Project } from "../shared/types";
 import { Loaded, Notice } from "../shared/ui";
-import type { Comparison, Release } from "./types";
 
 interface Props {
   base: string;
   project: Project;
-  releases: Release[];
+  releases: ReleaseJson[];
 }
 
 export function Compare({ base, project, releases }: Props) {
@@ -56,7 +56,7 @@ export function Compare({ base, project, releases }: Props) {
 
 function Changes({ project, url }: { project: Project; url: string }) {
   return (
-    <Loaded of={useLoad<Comparison>(url)}>
+    <Loaded of={useLoad<ComparisonJson>(url)}>
       {({ sentences, events, schema, examples }) => (
         <>
           <div class="row spread">

@@ -1,4 +1,5 @@
 import "./datasets.css";
+import type { DatasetsJson } from "../shared/api-types";
 import { count } from "../shared/format";
 import { useLoad } from "../shared/hooks";
 import type { PageProps } from "../shared/types";
@@ -6,11 +7,10 @@ import { Loaded, PageHeader } from "../shared/ui";
 import { Export } from "./Export";
 import { Import } from "./Import";
 import { Releases } from "./Releases";
-import type { Overview } from "./types";
 
 export default function Datasets({ project }: PageProps) {
   const base = `/api/projects/${project.slug}`;
-  const overview = useLoad<Overview>(`${base}/datasets`);
+  const overview = useLoad<DatasetsJson>(`${base}/datasets`);
   return (
     <>
       <PageHeader title="Datasets" about="Take labels out, freeze them, or bring them in." />

@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
 import { api } from "../shared/api";
+import type { ExportResultJson } from "../shared/api-types";
 import { useAction } from "../shared/hooks";
 import { JobProgress } from "../shared/JobProgress";
 import type { Job } from "../shared/types";
 import { Notice } from "../shared/ui";
 import { Losses } from "./Losses";
-import type { Loss } from "./types";
 
 interface Props {
   base: string;
@@ -20,7 +20,7 @@ export function Export({ base, url, formats }: Props) {
   const [job, setJob] = useState<Job>();
   const start = useAction();
   const file = `${base}/downloads/${job?.id}`;
-  const made = job?.state === "done" && (job.result as { losses: Loss[] });
+  const made = job?.state === "done" && (job.result as ExportResultJson);
 
   function submit(event: Event) {
     event.preventDefault();
@@ -61,7 +61,7 @@ export function Export({ base, url, formats }: Props) {
               Fetch it again
             </a>
           </Notice>
-          <Losses title="What this format could not hold" losses={made.losses} />
+          <Losses title="What the files leave out" losses={made.losses} />
         </>
       )}
     </form>

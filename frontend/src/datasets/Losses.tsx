@@ -1,7 +1,7 @@
+import type { LossJson } from "../shared/api-types";
 import { number } from "../shared/format";
-import type { Loss } from "./types";
 
-export function Losses({ title, losses }: { title: string; losses: Loss[] }) {
+export function Losses({ title, losses }: { title: string; losses: LossJson[] }) {
   if (!losses.length) return null;
   return (
     <table class="datasets-losses">

@@ -1,24 +1,19 @@
 import { useState } from "preact/hooks";
 import { apiOf, Choice } from "../browse/parts";
-import { type Estimate, Range } from "../charts/Range";
-import { number, percent } from "../shared/format";
+import { Range } from "../charts/Range";
+import type {
+  Agreement,
+  AgreementJson,
+  Estimate,
+  MeasureJson,
+  PartsJson,
+} from "../shared/api-types";
+import { count, number, percent } from "../shared/format";
 import { useLoad } from "../shared/hooks";
 import { TypeBadge } from "../shared/Marked";
 import type { Project } from "../shared/types";
 import { Empty, Loaded } from "../shared/ui";
 import { Table } from "./Table";
-import type { Agreement, Measure } from "./types";
-
-interface Figures {
-  overall: Agreement | null;
-  assisted: (Agreement | null)[];
-  pairs: { people: string[]; agreement: Agreement }[];
-}
-
-interface Parts {
-  types: { name: string; triggers: Measure; arguments: Measure }[];
-  roles: { name: string; arguments: Measure }[];
-}
 
 const MEASURES = Object.entries({
   trigger_id: "Trigger found",
@@ -28,9 +23,13 @@ const MEASURES = Object.entries({
   argument_attached: "Argument, role and trigger",
   event: "Whole event",
 });
+const HEADLINE = [
+  ["trigger_cls", "agreement on triggers", "The same words, with the same type"],
+  ["argument_cls", "agreement on arguments", "The same words, with the same role and type"],
+] as const;
 const SAW = ["Neither", "One", "Both"];
 
-const cells = (measure?: Measure) => [
+const cells = (measure?: MeasureJson) => [
   <Range key="f1" of={measure?.f1 ?? null} />,
   measure && `${number(2 * measure.shared)} of ${number(measure.total)}`,
 ];
@@ -38,7 +37,7 @@ const cells = (measure?: Measure) => [
 const span = ({ low, high }: Estimate) => `${low.toFixed(2)} to ${high.toFixed(2)}`;
 const alpha = ({ has_event: of }: Agreement) => (of ? `${of.value.toFixed(2)} (${span(of)})` : "–");
 
-function Groups({ assisted, pairs }: Figures) {
+function Groups({ assisted, pairs }: AgreementJson) {
   const [measure, setMeasure] = useState("event");
   const head = ["Sentences", "F1", "Marks matched", "Has an event, α"];
   const row = (of: Agreement | null) =>
@@ -84,30 +83,55 @@ function NothingShared({ project }: { project: Project }) {
 
 export function Overall({ project }: { project: Project }) {
   return (
-    <Loaded of={useLoad<Figures>(`${apiOf(project)}/quality/agreement`)}>
+    <Loaded of={useLoad<AgreementJson>(`${apiOf(project)}/quality/agreement`)}>
       {({ overall, assisted, pairs }) =>
         overall ? (
           <>
-            <div class="card grid quality-stats">
-              <div class="stat">
-                <strong>{number(overall.pairs)}</strong>sentences answered twice
+            <section class="card stack" aria-label="Agreement">
+              <div class="grid quality-stats">
+                {HEADLINE.map(([key, name, meaning]) => {
+                  const f1 = overall.measures[key]?.f1;
+                  return (
+                    <div key={key} class="stat">
+                      <strong>{percent(f1?.value)}</strong>
+                      {name}
+                      <small>{meaning}</small>
+                      {f1 && (
+                        <small>
+                          95% interval {percent(f1.low)} to {percent(f1.high)}
+                        </small>
+                      )}
+                    </div>
+                  );
+                })}
               </div>
-              <div class="stat">
-                <strong>{percent(overall.same / overall.pairs)}</strong>got equal answers
+              <p class="muted">
+                F1 between two people's blind answers, on {count(overall.pairs, "sentence")}.
+              </p>
+            </section>
+            <details>
+              <summary>More measures, and agreement by group</summary>
+              <div class="stack quality-more">
+                <div class="card grid quality-stats">
+                  <div class="stat">
+                    <strong>{percent(overall.same / overall.pairs)}</strong>of sentences got equal
+                    answers
+                  </div>
+                  <div class="stat">
+                    <strong>{overall.has_event?.value.toFixed(2) ?? "–"}</strong>
+                    Krippendorff's α on whether there is an event
+                    {overall.has_event && <small>95% interval {span(overall.has_event)}</small>}
+                  </div>
+                </div>
+                <Table
+                  title="Pairwise F1"
+                  about="With 95% intervals. A mark is matched when the other person made it too."
+                  head={["Measure", "F1", "Marks matched"]}
+                  rows={MEASURES.map(([key, name]) => [name, ...cells(overall.measures[key])])}
+                />
+                <Groups {...{ overall, assisted, pairs }} />
               </div>
-              <div class="stat">
-                <strong>{overall.has_event?.value.toFixed(2) ?? "–"}</strong>
-                Krippendorff's α on whether there is an event
-                {overall.has_event && <small>95% interval {span(overall.has_event)}</small>}
-              </div>
-            </div>
-            <Table
-              title="Pairwise F1"
-              about="With 95% intervals. A mark is matched when the other person made it too."
-              head={["Measure", "F1", "Marks matched"]}
-              rows={MEASURES.map(([key, name]) => [name, ...cells(overall.measures[key])])}
-            />
-            <Groups {...{ overall, assisted, pairs }} />
+            </details>
           </>
         ) : (
           <NothingShared project={project} />
@@ -118,10 +142,10 @@ export function Overall({ project }: { project: Project }) {
 }
 
 export function ByPart({ project }: { project: Project }) {
-  const worstFirst = <T,>(rows: T[], measure: (row: T) => Measure) =>
+  const worstFirst = <T,>(rows: T[], measure: (row: T) => MeasureJson) =>
     rows.toSorted((a, b) => (measure(a).f1?.value ?? 1) - (measure(b).f1?.value ?? 1));
   return (
-    <Loaded of={useLoad<Parts>(`${apiOf(project)}/quality/agreement/parts`)}>
+    <Loaded of={useLoad<PartsJson>(`${apiOf(project)}/quality/agreement/parts`)}>
       {({ types, roles }) =>
         types.length ? (
           <>

@@ -1,26 +1,15 @@
 import { apiOf } from "../browse/parts";
-import type { Estimate } from "../charts/Range";
 import { api } from "../shared/api";
+import type { AuditsJson, Outcomes } from "../shared/api-types";
 import { count, number, percent } from "../shared/format";
 import { useAction, useLoad } from "../shared/hooks";
 import { JobProgress } from "../shared/JobProgress";
 import type { Job, Project } from "../shared/types";
 import { Loaded, Notice } from "../shared/ui";
 
-type Outcomes = Record<"waiting" | "checked" | "changed", number>;
-
-interface Figures {
-  random: Outcomes;
-  chosen: Outcomes;
-  error_rate: Estimate | null;
-  errors_left: Estimate | null;
-  unchecked: number;
-  other_labels: number;
-}
-
 export function Audits({ project }: { project: Project }) {
   const base = apiOf(project);
-  const figures = useLoad<Figures>(`${base}/quality/audits`);
+  const figures = useLoad<AuditsJson>(`${base}/quality/audits`);
   const jobs = useLoad<Job[]>(`${base}/jobs?kind=find+suspects`);
   const start = useAction();
   const job = jobs.data?.[0];

@@ -2,13 +2,13 @@ import { useState } from "preact/hooks";
 import { Ask, apiOf } from "../browse/parts";
 import { Range } from "../charts/Range";
 import { api } from "../shared/api";
+import type { PersonQualityJson, SentBackJson } from "../shared/api-types";
 import { count, number, percent } from "../shared/format";
 import { useLoad } from "../shared/hooks";
 import { JobProgress } from "../shared/JobProgress";
 import type { Job, Project } from "../shared/types";
 import { Loaded, Notice } from "../shared/ui";
 import { Table } from "./Table";
-import type { Person } from "./types";
 
 const SCOPES = {
   unchecked: "All that no third person has decided",
@@ -20,7 +20,11 @@ const share = (part: number, whole: number) =>
   whole ? `${number(part)} (${percent(part / whole)})` : "–";
 
 /** Each person's volume, pace and agreement. `inDepth` adds the signs of trouble, and a remedy. */
-export function PeopleTable(props: { project: Project; people: Person[]; inDepth?: boolean }) {
+export function PeopleTable(props: {
+  project: Project;
+  people: PersonQualityJson[];
+  inDepth?: boolean;
+}) {
   const { project, inDepth } = props;
   return (
     <Table
@@ -33,7 +37,7 @@ export function PeopleTable(props: { project: Project; people: Person[]; inDepth
           : ["Filtered", "Adjudicated", "Audited"]),
       ]}
       rows={props.people.map((person) => {
-        const { annotate, filter, adjudicate, audit } = person.answers;
+        const { annotate = 0, filter = 0, adjudicate = 0, audit = 0 } = person.answers;
         return [
           <>
             <a href={`/p/${project.slug}/sentences?person=${person.id}`}>{person.name}</a>{" "}
@@ -58,7 +62,7 @@ export function PeopleTable(props: { project: Project; people: Person[]; inDepth
 
 export function People({ project }: { project: Project }) {
   return (
-    <Loaded of={useLoad<Person[]>(`${apiOf(project)}/quality/people`)}>
+    <Loaded of={useLoad<PersonQualityJson[]>(`${apiOf(project)}/quality/people`)}>
       {(people) => (
         <>
           {people.flatMap(({ name, warnings }) =>
@@ -73,10 +77,10 @@ export function People({ project }: { project: Project }) {
   );
 }
 
-function SendWork({ project, person }: { project: Project; person: Person }) {
+function SendWork({ project, person }: { project: Project; person: PersonQualityJson }) {
   const url = `${apiOf(project)}/quality/people/${person.id}/send-back`;
   const [job, setJob] = useState<Job>();
-  if (job?.state === "done") return <>{(job.result as { sent: number }).sent} sent back</>;
+  if (job?.state === "done") return <>{(job.result as SentBackJson).sent} sent back</>;
   if (job) return <JobProgress id={job.id} onEnd={setJob} />;
   return (
     <Ask

@@ -1,23 +1,17 @@
 import { apiOf, Choice } from "../browse/parts";
 import { api } from "../shared/api";
+import type { SetupJson } from "../shared/api-types";
 import { count, percent } from "../shared/format";
 import { useAction, useLoad } from "../shared/hooks";
 import type { Project } from "../shared/types";
 import { Empty, Loaded, Notice } from "../shared/ui";
 import { Table } from "./Table";
-import type { Standing } from "./types";
-
-interface Setup {
-  pass_mark: number;
-  sentences: { id: number; text: string; usable: boolean }[];
-  people: (Standing & { id: number; name: string })[];
-}
 
 const MARKS = [0, 0.6, 0.7, 0.8, 0.9, 1];
 
 export function PracticeSetup({ project }: { project: Project }) {
   const url = `${apiOf(project)}/practice`;
-  const setup = useLoad<Setup>(`${url}/setup`);
+  const setup = useLoad<SetupJson>(`${url}/setup`);
   const action = useAction();
   const act = (work: () => Promise<unknown>) => action.run(() => work().finally(setup.reload));
   const button = (name: string, work: () => Promise<unknown>) => (
@@ -51,15 +45,15 @@ export function PracticeSetup({ project }: { project: Project }) {
               <Table
                 title="People"
                 head={["Name", "Latest tries", "Score", "May label"]}
-                rows={people.map(({ id, name, must_practise: barred, ...standing }) => [
+                rows={people.map(({ id, name, must_practise: waiting, ...standing }) => [
                   name,
                   `${standing.answered} of ${standing.needed}`,
                   percent(standing.score),
                   <span key={id} class="row">
-                    {barred ? "Not yet" : "Yes"}
+                    {waiting ? "Not yet" : "Yes"}
                     {mark > 0 &&
-                      button(barred ? "Let in" : "Require again", () =>
-                        api.put(`${url}/people/${id}`, { passed: barred }),
+                      button(waiting ? "Let in" : "Require again", () =>
+                        api.put(`${url}/people/${id}`, { passed: waiting }),
                       )}
                   </span>,
                 ])}

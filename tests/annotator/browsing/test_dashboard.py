@@ -4,6 +4,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from annotator.core.environment import command_line
 from annotator.corpus.models import Sentence, Visibility
 from annotator.jobs.models import Job, Worker
 from annotator.labelling.labels import store_labels
@@ -53,7 +54,7 @@ def test_it_names_what_holds_things_up(project, admin, ann, bo):
     both_answer(project, {ann: [SHOOTS], admin: []})
     Job.objects.create(project=project, kind="retrain", queue="model")
     assert blockers(admin) == [
-        "No worker is running, and 1 job waits. Start one with “scenemark worker”.",
+        f"No worker is running, and 1 job waits. Start one with “{command_line('worker')}”.",
         "2 sentences wait for a third person.",
     ]
     start_worker("light")

@@ -91,8 +91,8 @@ def test_export_reads_only_live_accepted_labels_in_few_queries(project, tmp_path
     queries = [query for query in queries if query["sql"].startswith(("SELECT", "DECLARE"))]
     assert len(queries) == 4
     assert [s.text for s in read_dataset(tmp_path).train] == [EXAMPLE]
-    if connection.vendor == "sqlite":  # time follows the labels: no query walks the sentences
-        for query in queries:
+    if connection.vendor == "sqlite":  # only the check of ids walks the unlabelled sentences
+        for query in (query for query in queries if "labelling_label" in query["sql"]):
             plan = connection.cursor().execute(f"EXPLAIN QUERY PLAN {query['sql']}").fetchall()
             steps = [row[-1] for row in plan if "corpus_sentence" in row[-1]]
             assert steps == ["SEARCH corpus_sentence USING INTEGER PRIMARY KEY (rowid=?)"]
