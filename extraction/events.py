@@ -122,8 +122,8 @@ class Event:
         return replace(self, type=type).with_arguments(kept)
 
     def moved(self, move: Callable[[Span], Span]) -> Self:
-        arguments = (replace(a, span=move(a.span)) for a in self.arguments)
-        return replace(self, trigger=move(self.trigger)).with_arguments(arguments)
+        arguments = tuple(replace(a, span=move(a.span)) for a in self.arguments)
+        return replace(self, trigger=move(self.trigger), arguments=arguments)
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,6 +158,14 @@ def events_from_json(events: Iterable[Mapping[str, Any]]) -> tuple[Event, ...]:
 
 def same_events(first: Iterable[Event], second: Iterable[Event]) -> bool:
     return set(first) == set(second)
+
+
+def without_repeats(events: Iterable[Event]) -> tuple[Event, ...]:
+    """Each event once, with each of its arguments once."""
+    return tuple(
+        e.with_arguments(e.arguments) if len(e._argument_set) < len(e.arguments) else e
+        for e in dict.fromkeys(events)
+    )
 
 
 def without_confidence(events: Iterable[Event]) -> tuple[Event, ...]:

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from extraction.errors import InputError
-from extraction.events import ArgumentJson, Event, EventJson, Json, Span, SpanJson
+from extraction.events import ArgumentJson, Event, EventJson, Json, SpanJson, without_repeats
 from extraction.schema import Schema
 from extraction.text import check_text
 
@@ -34,7 +34,7 @@ def parse_events(
         events.append(event)
     if schema is not None:
         check_schema(events, schema)
-    return tuple(dict.fromkeys(events))
+    return without_repeats(events)
 
 
 def unknown_keys(event: Json) -> Iterator[str]:
@@ -60,12 +60,10 @@ def check_schema(events: Iterable[Event], schema: Schema) -> None:
 
 def _event(raw: Json, text: str) -> Event:
     _name(raw, "type")
-    _span(raw.get("trigger"), text, "the trigger")
+    _check_span(raw.get("trigger"), text, "the trigger")
     for item in _items(raw.get("arguments", []), "arguments", MAX_ARGUMENTS):
-        _span(item, text, f"the {_name(item, 'role')}")
-    event = Event.from_json(raw)
-    repeats = len(set(event.arguments)) < len(event.arguments)
-    return event.with_arguments(event.arguments) if repeats else event
+        _check_span(item, text, f"the {_name(item, 'role')}")
+    return Event.from_json(raw)
 
 
 def _items(raw: object, what: str, limit: int) -> list[Json]:
@@ -84,7 +82,7 @@ def _name(raw: Json, key: str) -> str:
     return name
 
 
-def _span(raw: object, text: str, what: str) -> Span:
+def _check_span(raw: object, text: str, what: str) -> None:
     if not isinstance(raw, dict):
         raise InputError(f"{what} must be an object with 'start' and 'end'.")
     start, end = raw.get("start"), raw.get("end")
@@ -100,4 +98,3 @@ def _span(raw: object, text: str, what: str) -> Span:
         raise InputError(f"{where}, which cut only white space.")
     if any(0 < edge < len(text) and unicodedata.combining(text[edge]) for edge in (start, end)):
         raise InputError(f"{where}, which part a letter from its accent.")
-    return Span(start, end)

@@ -1,16 +1,17 @@
 """Read brat standoff: each .ann with its .txt, a sentence a line."""
 
 import re
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from extraction.decoding import read_text
+from extraction.decoding import decode
 from extraction.errors import InputError
 from extraction.events import Argument, Event, Json, Span
 from extraction.formats.brat_conf import CONF, Conf, read_conf
 from extraction.formats.brat_writer import INDEX, LINE, checksum
-from extraction.formats.entries import Entry, cut_document
+from extraction.formats.entries import Entry, check_marked, cut_document
 from extraction.formats.records import MAX_RECORD, need, objects, read_records
 from extraction.formats.relations import UNUSED
 from extraction.formats.report import Lose, Report
@@ -31,7 +32,7 @@ _LEFT_OUT = {
 
 
 @dataclass
-class _Bound:
+class _TextBound:
     line: int
     parts: list[Span]
     words: str
@@ -46,7 +47,7 @@ class _Bound:
 
 @dataclass
 class _Standoff:
-    bounds: dict[str, _Bound] = field(default_factory=dict)
+    bounds: dict[str, _TextBound] = field(default_factory=dict)
     events: dict[str, tuple[int, list[list[str]]]] = field(default_factory=dict)
 
 
@@ -61,10 +62,16 @@ class BratReader:
     def read(self, path: Path, name: str) -> Iterator[tuple[int, Entry]]:
         """The entries of one .ann, each with the line of the .txt on which it starts."""
         self._enter(path.parent)
-        before = self.report.problem_count
-        standoff = self._parse(path, name)
-        listed = self.index.get(path.stem, {})
-        text = self._text(path, name, standoff, listed)
+        if not (source := beside(path, ".txt")):
+            raise InputError(f"{name} needs its text, {path.stem}.txt, beside it.")
+        before, listed = self.report.problem_count, self.index.get(path.stem, {})
+        labels, saved = _read(path), _read(source)
+        if listed.get("crc32") == zlib.crc32(saved):  # our own export, which is UTF-8
+            standoff_text, text = (data.decode("utf-8-sig", "replace") for data in (labels, saved))
+        else:
+            standoff_text, text = decode(labels, name), decode(saved, source.name)
+        standoff = self._parse(standoff_text, name)
+        text = self._as_labelled(text, name, standoff, listed)
         if self.report.problem_count > before:
             return
         events = self._events(standoff, text, name)
@@ -75,11 +82,11 @@ class BratReader:
                 keys[span] = need(item, "keys", dict)
         elif listed:
             self.report.lose("file whose text has changed; its sentences get new ids", name)
-        pieces = list(keys) or [Span(*m.span()) for m in LINE.finditer(text) if m[0].strip()]
+        sentences = list(keys) or [Span(*m.span()) for m in LINE.finditer(text) if m[0].strip()]
         line, at = 1, 0
-        for number, span, own in cut_document(text, events, pieces):
+        for number, span, own in cut_document(text, events, sentences):
             line, at = line + text.count("\n", at, span.start), span.start
-            fresh = {"id": f"{path.stem}-{number}" if pieces[1:] else path.stem}
+            fresh = {"id": f"{path.stem}-{number}" if sentences[1:] else path.stem}
             yield line, Entry({**keys.get(span, fresh), "text": text[slice(*span)], "events": own})
 
     def _enter(self, folder: Path) -> None:
@@ -97,41 +104,37 @@ class BratReader:
                 raise InputError(f"{INDEX}, line {number}: {record}")
             self.index[str(record.get("file"))] = record
 
-    def _parse(self, path: Path, name: str) -> _Standoff:
+    def _parse(self, text: str, name: str) -> _Standoff:
         standoff = _Standoff()
-        for number, line in enumerate(re.split("\r\n|[\r\n]", _read(path)), 1):
+        for number, line in enumerate(re.split("\r\n|[\r\n]", text), 1):
             where, line = f"{name}, line {number}", line.lstrip()
             found = _BOUND.fullmatch(line) or _EVENT.fullmatch(line)
             if found and (found[1] in standoff.bounds or found[1] in standoff.events):
                 self.report.problem(where, f"The id {found[1]} is used twice.")
             elif found and found.re is _BOUND:
                 parts = sorted(Span(*map(int, part.split())) for part in found[2].split(";"))
-                standoff.bounds[found[1]] = _Bound(number, parts, found[3] or "")
+                standoff.bounds[found[1]] = _TextBound(number, parts, found[3] or "")
             elif found:
                 standoff.events[found[1]] = number, [pair.split(":") for pair in found[2].split()]
             elif other := _OTHER.fullmatch(line):
                 self.report.lose(f"{_LEFT_OUT[other[1] or other[2]]} left out", where)
             elif line:
                 self.report.problem(where, "This is not a line of brat standoff.")
+        parts = (part for bound in standoff.bounds.values() for part in bound.parts)
+        check_marked(sum(abs(end - start) for start, end in parts), f"{name}: Its")
         return standoff
 
-    def _text(self, path: Path, name: str, standoff: _Standoff, listed: Json) -> str:
-        """The text as it was when labelled: git and editors change line ends and marks."""
-        if not (source := beside(path, ".txt")):
-            raise InputError(f"{name} needs its text, {path.stem}.txt, beside it.")
-        saved = _read(source)
-        plain = re.sub("\r\n?", "\n", saved)
-        options = [saved, plain, plain.replace("\n", "\r\n"), f"\ufeff{saved}", f"{plain}\n"]
-        text = min(
-            dict.fromkeys(options),
-            key=lambda option: (
-                sum(not bound.fits(option) for bound in standoff.bounds.values()),
-                listed.get("crc32") != checksum(option),
-            ),
-        )
+    def _as_labelled(self, saved: str, name: str, standoff: _Standoff, listed: Json) -> str:
+        """The text as brat counted it, which the spans' own words and our checksum show."""
+
+        def mismatches(text: str) -> tuple[int, bool]:
+            wrong = sum(not bound.fits(text) for bound in standoff.bounds.values())
+            return wrong, listed.get("crc32") != checksum(text)
+
+        text = min(_as_counted(saved), key=mismatches)
         for key, bound in standoff.bounds.items():
             if not bound.fits(text):
-                cause = f"The offsets of {key} cut {bound.cut(text)!r} from {source.name}"
+                cause = f"The offsets of {key} cut {bound.cut(text)!r} from {Path(name).stem}.txt"
                 self.report.problem(f"{name}, line {bound.line}", f"{cause}, not {bound.words!r}.")
         return text
 
@@ -155,8 +158,8 @@ class BratReader:
                     lose("discontinuous trigger cut to its first part")
                 arguments = []
                 for role, target in pairs:
-                    if (parts := spans(target, lose))[1:]:
-                        lose("discontinuous argument read as one argument for each part")
+                    for _ in (parts := spans(target, lose))[1:]:
+                        lose("argument added for a further part of a discontinuous one")
                     arguments += [Argument(self._role(kind, role), part) for part in parts]
                 events.append(Event(self.conf.real.get(kind, kind), trigger, tuple(arguments)))
         for bound in unused.values():
@@ -171,10 +174,16 @@ class BratReader:
         return self.conf.real.get(role, role)
 
 
-def _read(path: Path) -> str:
+def _read(path: Path) -> bytes:
     if (size := path.stat().st_size) > MAX_RECORD:
         raise InputError(f"{path.name} has {size:,} bytes; the limit is {MAX_RECORD:,}.")
-    return read_text(path) if size else ""
+    return path.read_bytes()
+
+
+def _as_counted(text: str) -> Iterable[str]:
+    """brat counts carriage returns and a byte-order mark, which git and editors add and remove."""
+    unix = re.sub("\r\n?", "\n", text).removesuffix("\n") + "\n"
+    return dict.fromkeys([text, unix, unix.replace("\n", "\r\n"), f"\ufeff{text}"])
 
 
 def _joined(parts: list[Span], text: str) -> list[Span]:

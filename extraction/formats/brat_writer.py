@@ -9,6 +9,7 @@ from pathlib import Path
 
 from extraction.events import Json, Sentence, Span
 from extraction.formats.brat_conf import StoredNames
+from extraction.formats.losses import trimmed
 from extraction.formats.records import json_line, write_lines
 from extraction.formats.report import Lose, Report
 from extraction.schema import Schema
@@ -65,11 +66,16 @@ class _Standoff:
         self.events = 0
 
     def add(self, sentence: Sentence, offset: int, lose: Lose) -> None:
+        def fragments(span: Span) -> list[re.Match[str]]:
+            """A line of .ann cannot hold a line end, so brat writes such a span in parts."""
+            return list(LINE.finditer(sentence.text, *span))
+
+        def trim(span: Span) -> Span:
+            parts = fragments(span)
+            return Span(parts[0].start(), parts[-1].end())
+
         def bound(kind: str, span: Span) -> str:
-            # A line of .ann cannot hold a line end, so brat writes such a span as fragments.
-            parts = list(LINE.finditer(sentence.text, *span))
-            if (parts[0].start(), parts[-1].end()) != span:
-                lose("label trimmed of the line end at its edge")
+            parts = fragments(span)
             offsets = ";".join(f"{offset + p.start()} {offset + p.end()}" for p in parts)
             line = f"{kind} {offsets}\t{' '.join(part[0] for part in parts)}"
             if line not in self.spans:
@@ -77,7 +83,7 @@ class _Standoff:
                 self.lines.append(f"{self.spans[line]}\t{line}\n")
             return self.spans[line]
 
-        for event in sentence.events:
+        for event in trimmed(sentence.events, trim, lose):
             kind = self.names.types[event.type]
             fields, uses = [f"{kind}:{bound(kind, event.trigger)}"], Counter[str]()
             for argument in event.arguments:

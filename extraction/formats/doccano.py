@@ -6,7 +6,7 @@ from extraction.errors import InputError
 from extraction.events import Json, Span
 from extraction.formats.entries import Context, Entry, other_keys
 from extraction.formats.records import need, objects
-from extraction.formats.relations import CODE_POINTS, Link, Mark, events_from, readings
+from extraction.formats.relations import CODE_POINTS, Link, Mark, conversions, events_from
 from extraction.words import word_spans
 
 _KEYS = {"entities", "relations", "label", "labels", "Comments"}
@@ -43,7 +43,7 @@ def _marks(record: Json) -> Iterator[Mark]:
 
 def _in_code_points(text: str, marks: list[Mark], context: Context) -> list[Mark]:
     """doccano keeps the offsets of whatever made a span, and no words to check them by."""
-    options = list(readings(text, marks))
+    options = list(conversions(text, marks))
     if len(options) == 1:
         return marks
     words = word_spans(text)

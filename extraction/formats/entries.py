@@ -4,8 +4,10 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from extraction.errors import InputError
 from extraction.events import Event, EventJson, Json, Span, events_to_stored
 from extraction.formats.native import KEYS
+from extraction.formats.records import MAX_RECORD
 from extraction.formats.report import Lose
 from extraction.schema import Schema
 
@@ -21,18 +23,26 @@ class Context:
     lose: Lose
 
 
+def check_marked(characters: int, whose: str) -> None:
+    """Readers compare each span with its words, so a document's spans are limited as a whole."""
+    if characters > MAX_RECORD:
+        raise InputError(
+            f"{whose} spans add up to more than the limit of {MAX_RECORD:,} characters."
+        )
+
+
 def other_keys(record: Json, known: Collection[str]) -> Json:
     return {key: value for key, value in record.items() if key not in known and key not in KEYS}
 
 
 def cut_document(
-    text: str, events: Sequence[Event], pieces: Sequence[Span]
+    text: str, events: Sequence[Event], sentences: Sequence[Span]
 ) -> Iterator[tuple[int, Span, list[EventJson]]]:
-    """Cut a labelled text at its ordered pieces, keeping together those that an event crosses.
+    """Cut a labelled text into its sentences, keeping together those that an event crosses.
 
-    Gives each part's first piece (counted from 1), its span, and its events with new offsets.
+    Gives each part's first sentence (counted from 1), its span, and its events with new offsets.
     """
-    marks = [(*piece, number) for number, piece in enumerate(pieces, 1)]
+    marks = [(*span, number) for number, span in enumerate(sentences, 1)]
     marks += [(*_reach(event), -index) for index, event in enumerate(events)]
     parts: list[tuple[Span, list[int]]] = []
     for start, end, mark in sorted(marks):

@@ -6,7 +6,7 @@ from extraction.errors import InputError
 from extraction.events import Json, Span
 from extraction.formats.entries import Context, Entry, other_keys
 from extraction.formats.records import need, objects, strings
-from extraction.formats.relations import Link, Mark, events_from, readings
+from extraction.formats.relations import Link, Mark, conversions, events_from
 from extraction.validation import parse_events
 
 
@@ -70,7 +70,7 @@ def _in_code_points(text: str, marks: list[Mark], said: list[object]) -> list[Ma
                 start, end = mark.span
                 yield f"The offsets {start}-{end} cut {cut!r}, but the span's text is {words!r}."
 
-    for _, option in readings(text, marks):
+    for _, option in conversions(text, marks):
         if not any(misses(option)):
             return option
     raise InputError(next(misses(marks)))

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from extraction.errors import InputError
-from extraction.events import SPLITS, Event, Json, Sentence
+from extraction.events import SPLITS, Event, EventJson, Json, Sentence, without_repeats
 from extraction.formats import doccano, duee, label_studio, textee
 from extraction.formats.brat_reader import BratReader
 from extraction.formats.entries import Context, Entry
+from extraction.formats.losses import Size, count_lost
 from extraction.formats.names import Names
 from extraction.formats.native import parse_record
 from extraction.formats.records import read_records
@@ -15,7 +16,7 @@ from extraction.formats.relations import UNUSED
 from extraction.formats.report import Lose, Report
 from extraction.formats.sources import Source, detect, format_of, split_named
 from extraction.schema import Schema
-from extraction.validation import check_schema
+from extraction.validation import check_schema, unknown_keys
 
 READERS = {
     "jsonl": "Scenemark (JSON Lines)",
@@ -30,8 +31,6 @@ _UNREADABLE = {
     "dygie": "This is DyGIE++'s layout, which can be exported but not imported.",
     "label-studio-min": "This is Label Studio's JSON-MIN, which has no relations. Export as JSON.",
 }
-_EVENT_KEYS = frozenset({"type", "trigger", "arguments", "confidence"})
-_ARGUMENT_KEYS = frozenset({"role", "start", "end", "text", "confidence"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,15 +93,10 @@ def _entries(
 def _read_native(record: Json, context: Context) -> Iterator[Entry]:
     events = record.get("events")
     for event in events if isinstance(events, list) else ():
-        if isinstance(event, dict):
-            keys = event.keys() - _EVENT_KEYS
-            for argument in own if isinstance(own := event.get("arguments"), list) else ():
-                keys |= argument.keys() - _ARGUMENT_KEYS if isinstance(argument, dict) else set()
-            if "arguments" not in event:
-                for key in (key for key in keys if isinstance(event[key], list | dict)):
+        if isinstance(event, dict) and "arguments" not in event:
+            for key, value in event.items():
+                if key not in EventJson.__annotations__ and isinstance(value, list | dict):
                     raise InputError(f"An event has {key[:40]!r} in place of 'arguments'.")
-            if keys:
-                context.lose("event's own extra keys left out")
     yield Entry(record, settled=events is not None)
 
 
@@ -123,6 +117,8 @@ _LABEL_KEYS = {
 
 
 class _Checker:
+    """Turns a reader's entries into rows, with one set of checks for every format."""
+
     def __init__(self, schema: Schema | None, report: Report) -> None:
         self.schema, self.report = schema, report
         self.types = Names(schema.event_types if schema else ())
@@ -141,12 +137,7 @@ class _Checker:
             if not sentence.text.strip():
                 lose("row with no text left out")
                 return None
-            if self.schema:
-                events = dict.fromkeys(self._respelt(event, lose) for event in sentence.events)
-                check_schema(events, self.schema)
-                sentence = replace(sentence, events=tuple(events))
-            if len(sentence.events) < len(entry.raw.get("events") or ()):
-                lose("event left out, because it repeats another")
+            sentence = self._counted(sentence, entry.raw.get("events") or [], lose)
             own = split_named(sentence.extra.get("split"))
             split = own or source.split
             if own and source.split not in (None, own) and not source.split_is_guessed:
@@ -161,7 +152,21 @@ class _Checker:
             if self.seen[key] != content:
                 raise InputError(f"An earlier, different row also has the id {sentence.id!r}.")
             lose("row left out, because it repeats an earlier one")
+            count_lost(Size.of(sentence.events), Size(), "its row repeats an earlier one", lose)
         return None
+
+    def _counted(self, sentence: Sentence, given: list[Json], lose: Lose) -> Sentence:
+        """The sentence in the schema's spelling. Whatever it lacks of `given` is counted."""
+        for event in given:
+            if list(unknown_keys(event)):
+                lose("event's own extra keys left out")
+        if self.schema:
+            events = without_repeats(self._respelt(event, lose) for event in sentence.events)
+            check_schema(events, self.schema)
+            sentence = replace(sentence, events=events)
+        size = Size(len(given), sum(len(event.get("arguments", ())) for event in given))
+        count_lost(size, Size.of(sentence.events), "it repeats another", lose)
+        return sentence
 
     def _respelt(self, event: Event, lose: Lose) -> Event:
         def spell(name: str, names: Names) -> str:

@@ -1,9 +1,9 @@
-"""Stream the objects of a JSON file, be it one a line, an array or pretty-printed."""
+"""Read the objects of a JSON file (JSON Lines, an array or pretty-printed), and write lines."""
 
 import json
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO, TypeVar
 
@@ -11,109 +11,104 @@ from extraction.errors import InputError
 from extraction.events import Json
 
 MAX_RECORD = 16 * 2**20  # characters
-_CHUNK = 2**16
-_GAP = re.compile(r"(?:[\s,\[\]\ufeff\x1a]+|```[a-z]*)+")  # language models fence their JSON
+MAX_DOCUMENT = 2**30  # bytes of a file that is not JSON Lines, since it is held in memory
+# Joined files repeat a byte-order mark, DOS ends a file with ^Z, and language models fence JSON.
+_NOT_JSON = re.compile(r"\A\ufeff*(?:```[a-z]*|\x1a)?")
+_TOO_DEEP = "This record is nested too deeply."
 _BREAK = re.compile("[\x85\u2028\u2029]")
-_DECODER = json.JSONDecoder()
 _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 _KINDS: dict[type, str] = {str: "text", int: "a whole number", list: "a list", dict: "an object"}
 
 T = TypeVar("T")
+Record = tuple[int, Json | InputError]
 
 
-@contextmanager
-def open_json(path: Path) -> Iterator[TextIO]:
-    """Open a file in any encoding that JSON allows."""
+def read_records(path: Path) -> Iterator[Record]:
+    """Each object, or why it is unreadable, with the line on which it starts."""
     try:
         with path.open("rb") as head:
             encoding = json.detect_encoding(head.read(4))
         with path.open(encoding=encoding) as file:
-            yield file
+            is_lines = _is_json_lines(file)
+            file.seek(0)
+            yield from _line_records(file) if is_lines else _document_records(file, path.name)
     except UnicodeError:
         raise InputError(f"{path.name} is not Unicode text. Save it as UTF-8.") from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
 
 
-def read_records(path: Path) -> Iterator[tuple[int, Json | InputError]]:
-    """Each object, or why it is unreadable, with the line on which it starts."""
-    with open_json(path) as file:
-        scanner = _Scanner(file)
-        while scanner.skip_gap():
-            line = scanner.line
-            try:
-                record = scanner.take()
-            except json.JSONDecodeError as error:
-                yield scanner.explain(error)
-                if not scanner.resume():
-                    return
-            except (RecursionError, ValueError) as error:
-                cause = "is nested too deeply" if isinstance(error, RecursionError) else error
-                yield line, InputError(f"This record cannot be read: {cause}.")
-                return
-            else:
-                wrong = not isinstance(record, dict)
-                yield line, InputError("Each record must be a JSON object.") if wrong else record
-        if scanner.open_arrays > 0:
-            yield scanner.line, InputError("The file ends inside its list: it was cut short.")
+def _lines(file: TextIO) -> Iterator[str]:
+    """A line that is too long for a record comes in parts."""
+    while line := file.readline(MAX_RECORD + 1):
+        yield _NOT_JSON.sub("", line)
 
 
-class _Scanner:
-    def __init__(self, file: TextIO) -> None:
-        self.file, self.text, self.at, self.line = file, "", 0, 1
-        self.open_arrays = 0
+def _is_json_lines(file: TextIO) -> bool:
+    """Either of the first two lines shows it, so that one broken line is only one problem."""
+    first, second = islice(chain(filter(str.strip, _lines(file)), ["", ""]), 2)
+    if first.lstrip().startswith("["):
+        return False
+    return not first or any(isinstance(_record(line), dict) for line in (first, second))
 
-    def skip_gap(self) -> bool:
-        """Move to the next record, if there is one."""
-        while True:
-            if gap := _GAP.match(self.text, self.at):
-                self.open_arrays += gap[0].count("[") - gap[0].count("]")
-                self._move(gap.end())
-            if self.at < len(self.text):
-                return True
-            if not self._fill():
-                return False
 
-    def take(self) -> Json:
-        while True:
-            try:
-                found: tuple[Json, int] = _DECODER.raw_decode(self.text, self.at)
-            except json.JSONDecodeError as error:
-                # No JSON token spans lines, so an error before a line end is not a short read.
-                if self.text.find("\n", error.pos) >= 0 or not self._fill():
-                    raise
-            else:
-                self._move(found[1])
-                return found[0]
+def _line_records(file: TextIO) -> Iterator[Record]:
+    for number, line in enumerate(_lines(file), 1):
+        if line.strip():
+            yield number, _record(line)
+        if len(line) > MAX_RECORD:
+            return
 
-    def explain(self, error: json.JSONDecodeError) -> tuple[int, InputError]:
-        line = self.line
-        if self._is_pretty():
-            line += self.text.count("\n", self.at, error.pos)
-        return line, InputError(f"This is not JSON ({error.msg.removesuffix(' at')}).")
 
-    def resume(self) -> bool:
-        """Go on at the next line. A pretty-printed file has no such safe place."""
-        end = self.text.find("\n", self.at)
-        if end < 0 or self._is_pretty():
-            return False
-        self._move(end)
-        return True
+def _document_records(file: TextIO, name: str) -> Iterator[Record]:
+    """msgspec finds where each record starts and ends, without building them all at once."""
+    import msgspec  # a bare GPU image lacks it, and reads only JSON Lines
 
-    def _is_pretty(self) -> bool:
-        return self.text.startswith("{\n", self.at)
+    data = bytearray()
+    for part in _lines(file):
+        data += part.encode()
+        if len(data) > MAX_DOCUMENT:
+            limit = f"the limit of {MAX_DOCUMENT:,} bytes"
+            raise InputError(f"{name} is larger than {limit}. Save it as JSON Lines.")
+    try:
+        if re.match(rb"\s*\[", data):
+            records = msgspec.json.decode(data, type=list[msgspec.Raw])
+        else:
+            records = msgspec.json.Decoder(msgspec.Raw).decode_lines(data)
+    except RecursionError:
+        yield 1, InputError(_TOO_DEEP)
+    except msgspec.DecodeError as error:
+        if found := re.fullmatch(r"JSON is malformed: (.*) \(byte (\d+)\)", str(error)):
+            yield (
+                data.count(b"\n", 0, int(found[2])) + 1,
+                InputError(f"This is not JSON ({found[1]})."),
+            )
+        else:
+            yield (
+                data.count(b"\n") + 1,
+                InputError("The file ends inside its JSON: it was cut short."),
+            )
+    else:
+        line, end = 1, 0
+        for record in map(bytes, records):
+            start = data.index(record, end)
+            line += data.count(b"\n", end, start)
+            yield line, _record(record.decode())
+            line, end = line + record.count(b"\n"), start + len(record)
 
-    def _move(self, to: int) -> None:
-        self.line += self.text.count("\n", self.at, to)
-        self.at = to
 
-    def _fill(self) -> bool:
-        held = len(self.text) - self.at
-        if held > MAX_RECORD:
-            raise ValueError(f"it has more than {MAX_RECORD:,} characters")
-        if more := self.file.read(max(_CHUNK, held)):
-            self.text, self.at = self.text[self.at :] + more, 0
-        return bool(more)
+def _record(text: str) -> Json | InputError:
+    if len(text) > MAX_RECORD:
+        return InputError(f"This record has more than {MAX_RECORD:,} characters, the limit.")
+    try:
+        record = json.loads(text.strip().removesuffix(","))
+    except json.JSONDecodeError as error:
+        return InputError(f"This is not JSON ({error.msg.removesuffix(' at')}).")
+    except RecursionError:
+        return InputError(_TOO_DEEP)
+    except ValueError as error:
+        return InputError(f"This record cannot be read: {error}.")
+    return record if isinstance(record, dict) else InputError("Each record must be a JSON object.")
 
 
 def need(record: Json, key: str, kind: type[T]) -> T:

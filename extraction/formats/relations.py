@@ -14,8 +14,10 @@ from extraction.errors import InputError
 from extraction.events import Json, Span
 from extraction.formats.entries import Context
 from extraction.formats.names import Names
+from extraction.text import check_text
 
 UNUSED = "span left out, because it is in no event"
+MAX_MARKS = 2_000  # spans of one row, and likewise its relations
 
 # Browsers count UTF-16 units and fold CRLF; doccano can also count what the eye sees.
 CODE_POINTS = "code points"
@@ -38,8 +40,9 @@ class Link(NamedTuple):
     label: str  # may be empty
 
 
-def readings(text: str, marks: Sequence[Mark]) -> Iterator[tuple[str, list[Mark]]]:
+def conversions(text: str, marks: Sequence[Mark]) -> Iterator[tuple[str, list[Mark]]]:
     """The marks in code points under each way of counting that gives another result."""
+    check_text(text)
     yield CODE_POINTS, list(marks)
     if text.isascii() and "\r" not in text:
         return
@@ -56,6 +59,8 @@ def readings(text: str, marks: Sequence[Mark]) -> Iterator[tuple[str, list[Mark]
 def events_from(
     text: str, marks: Sequence[Mark], links: Sequence[Link], context: Context
 ) -> list[Json]:
+    if max(len(marks), len(links)) > MAX_MARKS:
+        raise InputError(f"The row has more than the limit of {MAX_MARKS:,} spans or relations.")
     by_key: dict[str, list[Mark]] = {}
     for mark in marks:
         by_key.setdefault(mark.key, []).append(mark)

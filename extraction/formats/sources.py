@@ -93,13 +93,17 @@ def detect(path: Path) -> str:
 
 
 def format_of(record: Json) -> str | None:
+    keys = (("events", "jsonl"), ("event_list", "duee"), ("event_mentions", "textee"))
+    by_labels = next((format for key, format in keys if key in record), None)
+    # A row with text and labels may have kept any other key from the file that it came in.
+    if by_labels and "text" in record:
+        return by_labels
     if "doc_key" in record or ("event" in record and "sentence" in record):
         return "dygie"
     if "annotation_id" in record and "annotator" in record:
         return "label-studio-min"
-    for key, format in (("events", "jsonl"), ("event_list", "duee"), ("event_mentions", "textee")):
-        if key in record:
-            return format
+    if by_labels:
+        return by_labels
     if isinstance(record.get("data"), dict) and "text" not in record:
         return "label-studio"
     if any(isinstance(record.get(key), list) for key in ("entities", "label", "labels")):

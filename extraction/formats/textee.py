@@ -8,7 +8,7 @@ import regex
 
 from extraction.errors import InputError
 from extraction.events import Argument, Event, Json, Sentence, Span
-from extraction.formats.entries import Context, Entry, cut_document, other_keys
+from extraction.formats.entries import Context, Entry, check_marked, cut_document, other_keys
 from extraction.formats.records import json_line, need, objects, strings, write_lines
 from extraction.formats.report import Lose, Report
 from extraction.formats.tokens import Tokens, align
@@ -16,7 +16,8 @@ from extraction.schema import Schema
 
 _MENTIONS = {"entity_mentions", "relation_mentions", "event_mentions"}
 _LAYOUT = {"tokens", "sentence", "sentences", "sentence_starts", "pieces", "token_lens", "lang"}
-_KEYS = {"doc_id", "wnd_id", "sent_id"} | _MENTIONS | _LAYOUT
+# With DuEE's "event_list" among its other keys, a row would be detected as DuEE.
+_KEYS = {"doc_id", "wnd_id", "sent_id", "event_list"} | _MENTIONS | _LAYOUT
 _HAN = regex.compile(r"\p{Han}")
 
 
@@ -35,8 +36,8 @@ def read(record: Json, context: Context) -> Iterator[Entry]:
         context.lose("relation between entities left out")
     name = record.get("wnd_id") or record.get("sent_id") or record.get("id")
     shared = {**other_keys(record, _KEYS), "document": record.get("doc_id")}
-    pieces = _pieces([size for size, _ in sentences], spans) or [Span(0, len(text))]
-    for number, (start, end), own in cut_document(text, events, pieces):
+    parts = _sentence_spans([size for size, _ in sentences], spans) or [Span(0, len(text))]
+    for number, (start, end), own in cut_document(text, events, parts):
         key = f"{name or record.get('doc_id')}-{number}" if sentences else name
         raw = {**shared, "id": key, "text": text[start:end], "events": own}
         yield Entry(raw, settled="event_mentions" in record)
@@ -61,7 +62,7 @@ def _sentences(record: Json) -> list[tuple[int, str]]:
     return found
 
 
-def _pieces(sizes: list[int], spans: list[Span]) -> list[Span]:
+def _sentence_spans(sizes: list[int], spans: list[Span]) -> list[Span]:
     edges = [0]
     for size in filter(None, sizes):
         edges.append(edges[-1] + size)
@@ -71,11 +72,15 @@ def _pieces(sizes: list[int], spans: list[Span]) -> list[Span]:
 
 
 def _events(record: Json, text: str, spans: list[Span], lose: Lose) -> list[Event]:
+    marked = 0
+
     def locate(mention: Json) -> Span:
+        nonlocal marked
         first, after = need(mention, "start", int), need(mention, "end", int)
         if not 0 <= first < after <= len(spans):
             raise InputError(f"The tokens {first}-{after} are not a span of {len(spans)} tokens.")
         span = Span(spans[first].start, spans[after - 1].end)
+        check_marked(marked := marked + span.end - span.start, "The record's")
         cut, said = text[span.start : span.end], mention.get("text")
         if isinstance(said, str) and _letters(said) != _letters(cut):
             raise InputError(f"The tokens {first}-{after} are {cut!r}, but the text is {said!r}.")
@@ -109,11 +114,11 @@ def _record(sentence: Sentence, schema: Schema, lose: Lose) -> Json:
 
     def mention(span: Span) -> Json:
         start, end = tokens.of(span)
-        return {"text": sentence.text[span.start : span.end].strip(), "start": start, "end": end}
+        return {"text": sentence.text[span.start : span.end], "start": start, "end": end}
 
     entities: dict[Span, Json] = {}
     events = []
-    for number, event in enumerate(sentence.events):
+    for number, event in enumerate(tokens.events):
         arguments = []
         for argument in event.arguments:
             found = mention(argument.span)

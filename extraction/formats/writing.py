@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from extraction.errors import InputError
 from extraction.events import SPLITS, Json, Sentence
 from extraction.formats import brat_conf, brat_writer, conll, duee, dygie, parquet, tables, textee
+from extraction.formats.losses import count_lost_fields
 from extraction.formats.native import write_sentences
 from extraction.formats.records import write_lines
 from extraction.formats.report import Report
@@ -27,6 +28,7 @@ class Writer:
     write_split: Callable[[Path, str, Iterable[Sentence], Schema, Report], None]
     write_schema: Callable[[Path, Schema], None] | None = None
     by_film: bool = False  # it makes fewer files when a film's sentences come together
+    fields: tuple[str, ...] = ()  # the optional fields of events and arguments that it holds
 
 
 @dataclass
@@ -66,6 +68,9 @@ def write_dataset(
     def counted(split: str) -> Iterator[Sentence]:
         for sentence in splits(split):
             written.sentences[split] += 1
+            if format != "jsonl":  # the native format holds every field
+                lose = written.report.loser(sentence.id)
+                count_lost_fields(sentence.events, writer.fields, lose)
             yield sentence
 
     for split in SPLITS:

@@ -44,7 +44,7 @@ def test_what_events_cannot_hold_is_counted(read, save):
     assert got.events[1][2] == {("Victim", "the tall"), ("Victim", "guard"), ("Weapon", "shoot")}
     assert set(got.losses.values()) == {1}
     assert [what.split()[0] for what in got.losses] == [
-        *("text", "attribute", "relation", "note", "discontinuous", "event", "span"),
+        *("text", "attribute", "relation", "note", "argument", "event", "span"),
         "'Exchange_of_Fire'",
     ]
 

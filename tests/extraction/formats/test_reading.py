@@ -33,8 +33,7 @@ LINES = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in ROWS)
         "".join(json.dumps(row, indent=2) for row in ROWS),
     ],
 )
-def test_every_way_of_saving_json_reads_alike(read, save, monkeypatch, saved):
-    monkeypatch.setattr(records, "_CHUNK", 7)
+def test_every_way_of_saving_json_reads_alike(read, save, saved):
     got = read(save("saved/rows.json", saved))
     assert (got.problems, got.sentences) == ([], read(save("rows.jsonl", LINES)).sentences)
 
@@ -80,7 +79,7 @@ def test_each_problem_is_named_by_file_and_line(read, save, row, cause):
 
 def test_a_fault_in_pretty_json_is_on_its_own_line(read, save):
     got = read(save("rows.json", '[\n{\n "id": 1,\n "text": Rain\n}\n]'))
-    assert got.problems == ["rows.json, line 4: This is not JSON (Expecting value)."]
+    assert got.problems == ["rows.json, line 4: This is not JSON (invalid character)."]
 
 
 def test_an_array_cut_short_is_refused(save):
@@ -109,6 +108,9 @@ def test_whatever_is_changed_or_left_out_is_counted(read, save):
         "event's own extra keys left out": 1,
         "'fight' read as 'Fight'": 1,
         "event left out, because it repeats another": 1,
+        "argument left out, because it repeats another": 1,
+        "event left out, because its row repeats an earlier one": 1,
+        "argument left out, because its row repeats an earlier one": 1,
         "row with no text left out": 1,
         "row left out, because it repeats an earlier one": 2,
     }
