@@ -1,4 +1,4 @@
-"""What is holding the project up, most pressing first."""
+"""The dashboard's list of what holds the project up, most pressing first."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -4,7 +4,7 @@ from annotator.corpus.models import Film
 
 
 class Alias(models.Model):
-    """In this film, `name` means `character`. Both are in capitals, as cues are."""
+    """Another name for a character: in this film, `name` means `character`. Both are capitals."""
 
     film = models.ForeignKey(Film, models.CASCADE, related_name="aliases", db_index=False)
     name = models.CharField(max_length=100)

@@ -34,18 +34,14 @@ class Agreement(TypedDict):
     has_event: Estimate | None  # Krippendorff's alpha
 
 
-def live_pairs(project: Project) -> QuerySet[Pair]:
-    """The pairs of every round."""
-    return Pair.objects.filter(has_live_sentence(project), project=project)
-
-
 def latest_pairs(project: Project) -> QuerySet[Pair]:
-    """One pair for each sentence: a later round's replaces an earlier one's."""
+    """One pair for each live sentence: a later round's replaces an earlier one's."""
     later = Pair.objects.filter(sentence=OuterRef("sentence"), pk__gt=OuterRef("pk"))
     replaced = Pair.objects.filter(
         Exists(later), sentence__in=project.reopenings.values("sentence")
     )
-    return live_pairs(project).exclude(pk__in=replaced.values("pk"))
+    live = Pair.objects.filter(has_live_sentence(project), project=project)
+    return live.exclude(pk__in=replaced.values("pk"))
 
 
 def project_agreement(project: Project) -> Agreement | None:
@@ -56,7 +52,7 @@ def project_agreement(project: Project) -> Agreement | None:
 def sum_pairs(
     pairs: QuerySet[Pair], by: Sequence[str], measures: Sequence[str] = MEASURES
 ) -> list[Sums]:
-    """One query, with a row for each group. `agreement_of` adds any of them up."""
+    """Sum the pairs in one query, with a row for each group, for `agreement_of` to combine."""
     sums: dict[str, Any] = dict(_COUNTS)
     for name in measures:
         shared, total = F(f"{name}_shared"), F(f"{name}_total")

@@ -7,7 +7,7 @@ from annotator.projects.models import Project
 
 
 class PracticeSentence(models.Model):
-    """Its right answer is the sentence's accepted label, whatever that is by now."""
+    """A sentence that people practise on. Its current accepted label is the right answer."""
 
     sentence = models.OneToOneField(
         Sentence, models.CASCADE, primary_key=True, related_name="practice"

@@ -9,9 +9,9 @@ from django.db.models.functions import Length
 
 from annotator.core.rows import chunks
 from annotator.labelling.answers import answers_in
-from annotator.labelling.models import Assignment, Queue
+from annotator.labelling.models import Assignment, Pair, Queue
 from annotator.projects.models import Member, Project
-from annotator.quality.agreement import Sums, agreement_of, live_pairs, sum_pairs
+from annotator.quality.agreement import Sums, agreement_of, sum_pairs
 from extraction.quality.intervals import Estimate, share_of
 
 LETTERS_A_SECOND = 50  # about 550 words a minute, twice the usual pace of reading
@@ -39,7 +39,7 @@ class PersonQualityJson(TypedDict):
 
 
 def people_figures(project: Project) -> list[PersonQualityJson]:
-    """Everyone who is a member or has answered. Nothing here tells what an answer was."""
+    """Everyone who is a member or has answered. The figures reveal no answer."""
     volume: dict[int, Counter[str]] = defaultdict(Counter)
     overruled: Counter[int] = Counter()
     rows = answers_in(project).values_list("user", "queue", "overruled").annotate(Count("pk"))
@@ -47,8 +47,10 @@ def people_figures(project: Project) -> list[PersonQualityJson]:
         volume[user][queue] += count
         overruled[user] += count * lost
     recent = _recent(project, [user for user in volume if volume[user][Queue.ANNOTATE]])
+    # Like their answers, a person's pairs still count once the sentence is archived or sent back.
+    every_round = Pair.objects.filter(project=project)
     pairs: dict[int, list[Sums]] = defaultdict(list)
-    for sums in sum_pairs(live_pairs(project), ["first_user", "second_user"], ["event"]):
+    for sums in sum_pairs(every_round, ["first_user", "second_user"], ["event"]):
         pairs[sums["first_user"]].append(sums)
         pairs[sums["second_user"]].append(sums)
 
@@ -80,7 +82,7 @@ def people_figures(project: Project) -> list[PersonQualityJson]:
 
 def _recent(project: Project, users: list[int]) -> dict[int, list[tuple[float, bool]]]:
     """For each person's latest annotations, the seconds taken and whether that was too few."""
-    newest = answers_in(project).filter(queue=Queue.ANNOTATE).order_by("-submitted_at").values("pk")
+    newest = answers_in(project).filter(queue=Queue.ANNOTATE).order_by("-answer_id").values("pk")
     found = defaultdict(list)
     for some in chunks(users):
         wanted = Q(*(Q(pk__in=newest.filter(user=user)[:RECENT]) for user in some), _connector=Q.OR)

@@ -35,7 +35,7 @@ class Standing(NamedTuple):
 
 
 def usable(project: Project) -> QuerySet[PracticeSentence]:
-    """One whose label is in doubt again sits out until that is settled."""
+    """The practice sentences, less those that are archived, being audited or sent back."""
     return PracticeSentence.objects.filter(
         project=project, sentence__visibility=Visibility.LIVE, sentence__stage=Stage.ACCEPTED
     )
@@ -66,7 +66,7 @@ def unmark(project: Project, sentence_id: int, *, by: User) -> None:
 
 @transaction.atomic
 def require_pass(project: Project, pass_mark: float, *, by: User) -> None:
-    """0 requires none. It is for new people: whoever has annotated already is let in."""
+    """Set the score that new people must reach; 0 for none. Who has annotated is let in."""
     if pass_mark and not usable(project).exists():
         raise ConflictError("Mark some accepted sentences as practice first.")
     if pass_mark and not project.practice_mark:
@@ -90,7 +90,7 @@ def set_passed(member: Member, *, passed: bool, by: User) -> None:
 
 
 def next_sentence(member: Member) -> Sentence | None:
-    """The one that the person met longest ago, or never."""
+    """The practice sentence that the person has never answered, or answered longest ago."""
     met = _answers_of(member).filter(sentence=OuterRef("pk")).values("pk")[:1]
     order = (F("met").asc(nulls_first=True), "sentence__digest")
     waiting = usable(member.project).annotate(met=Subquery(met)).order_by(*order)

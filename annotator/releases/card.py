@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from annotator.corpus.models import Origin
 from annotator.importing.screening.figures import measure
-from annotator.labelling.models import Source
+from annotator.labelling.models import Source, SuggestionSource
 from annotator.projects.models import Project
 from annotator.quality.agreement import project_agreement
 from annotator.releases.models import Release
@@ -46,6 +46,15 @@ ASSISTED = {
     (2, 2): "Both annotators",
     (0, 1): "Not the only annotator",
     (1, 1): "The only annotator",
+}
+SUGGESTED_BY: dict[str, str] = {
+    SuggestionSource.MODEL: "a model trained in the project",
+    SuggestionSource.STARTER: "the starter model",
+    SuggestionSource.LLM: "a large language model",
+    SuggestionSource.TEMPLATE: "a template",
+    SuggestionSource.PRECEDENT: "a similar labelled sentence",
+    SuggestionSource.IMPORT: "an imported file",
+    "": "a page outside the editor",
 }
 MEASURES = {
     "trigger_id": "Trigger span",
@@ -121,6 +130,9 @@ def _suggestions(made: Provenance) -> Section:
         f"An annotator saw a suggestion for {assisted:,} of the "
         f"{counted(annotated, 'sentence')} annotated in this project."
     )
+    if sources := made.suggestion_sources.most_common():
+        listed = ", ".join(f"{SUGGESTED_BY[source]} ({count:,})" for source, count in sources)
+        prose += f" The suggestions came from {listed}."
     table = _by_split("Who saw a suggestion", ASSISTED, made.assisted) if assisted else []
     return Section("Suggestions", prose, table)
 

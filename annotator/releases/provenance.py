@@ -35,6 +35,7 @@ class Answer(NamedTuple):
     queue: str
     round: int
     assisted: bool
+    suggestion_source: str
 
 
 class Provenance:
@@ -45,6 +46,7 @@ class Provenance:
         self.sources = Counter[tuple[str, str]]()
         self.chosen = Counter[tuple[str, str]]()
         self.assisted = Counter[tuple[str, tuple[int, int]]]()  # annotators who saw one, of all
+        self.suggestion_sources = Counter[str]()  # the sentences that each was shown for
         self.people: set[int] = set()
         self.audits = Counter[bool]()  # the random ones, by whether they changed the label
         # A membership's number is the same in every release, and says nothing to a reader.
@@ -73,6 +75,7 @@ class Provenance:
                 split, FILTERED if origin == Origin.TEMPLATE and pk in kept else origin
             ] += 1
             self.assisted[split, (sum(a.assisted for a in annotators), len(annotators))] += 1
+            self.suggestion_sources.update({a.suggestion_source for a in annotators if a.assisted})
         audits = Audit.objects.filter(sentence__in=ids, random=True).exclude(changed=None)
         self.audits.update(map(bool, audits.values_list("changed", flat=True)))
         return behind
@@ -132,7 +135,14 @@ def _submitted(sentence_ids: Collection[int]) -> tuple[dict[int, list[Answer]], 
     submitted = Assignment.objects.filter(sentence__in=among(sentence_ids), state=State.SUBMITTED)
     given, kept = defaultdict(list), set()
     for pk, verdict, *columns in submitted.order_by("answer_id").values_list(
-        "sentence", "answer__verdict", "answer", "user", "queue", "round", "assisted"
+        "sentence",
+        "answer__verdict",
+        "answer",
+        "user",
+        "queue",
+        "round",
+        "assisted",
+        "suggestion_source",
     ):
         if (answer := Answer._make(columns)).queue != Queue.FILTER:
             given[pk].append(answer)

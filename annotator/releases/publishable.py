@@ -23,6 +23,8 @@ _PUBLIC_ID = Coalesce(
 
 
 class Publishable(Accepted):
+    """`left_out` lists the labels that are withheld because their text is in another split."""
+
     def __init__(
         self, project: Project, *, by_film: bool = False, progress: Progress = silently
     ) -> None:

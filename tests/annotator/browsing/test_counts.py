@@ -3,7 +3,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotator.corpus.models import Sentence
+from annotator.corpus.models import Paragraph, Sentence
 from annotator.importing.label_import import import_labels
 from annotator.labelling.rounds import send_back
 from annotator.releases.freezing import freeze
@@ -106,3 +106,20 @@ def test_text_in_two_splits_is_left_out_and_counted_alike(project):
         accept(add_sentences(project, "Rex dies.", film=film, split=split)[0], DIES)
     project.label_set.update(source="agreed")
     assert assert_counts_agree(project) == (2, {"Death": 2})
+
+
+def test_sentences_that_a_correction_removed_are_gone_everywhere(project, admin, ann, upload):
+    upload("barn.fountain", "INT. BARN - NIGHT\n\nMia shoots Rex.\n\nRain falls.\n")
+    removed = ann.next("filter")["sentence"]["id"]
+    paragraph = Paragraph.objects.get(text="Mia shoots Rex.")
+    url = f"{admin.base}/scripts/{paragraph.script_id}/paragraphs/{paragraph.pk}"
+    assert admin.patch(url, {"kind": "dialogue"}).status_code == 204
+
+    def get(path, **query):
+        return admin.get(f"{admin.base}/{path}", query).json()
+
+    assert get("sentences", q="shoots")["total"] == 0
+    assert get("dashboard")["funnel"][0]["sentences"] == get("films")["films"][0]["sentences"] == 1
+    reader = get(f"films/{project.films.get().pk}")
+    assert [line["kind"] for line in reader["lines"]] == ["dialogue", "action"]
+    assert "was removed" in get(f"sentences/{removed}")["detail"]

@@ -1,6 +1,8 @@
-from annotator.corpus.models import Sentence
+from annotator.corpus.models import Sentence, Visibility
+from annotator.corpus.visibility import set_visibility
 from annotator.jobs.models import Job
 from annotator.labelling.models import Label
+from annotator.quality.sending_back import send_work_back, work_of
 from tests.annotator.scenes import HALF, both_answer
 from tests.support import SHOOTS
 
@@ -63,3 +65,24 @@ def test_sending_work_back_opens_rounds_for_others(project, admin, ann, bo, cy, 
     assert bo.next()
     Job.objects.update(state="queued")
     assert run_jobs()[0].result == {"sent": 0}
+
+
+def test_a_script_archived_while_work_is_sent_back_is_skipped(project, ann, bo):
+    done = [both_answer(project, {ann: [], bo: []}, f"Line {n}.") for n in range(3)]
+
+    def archive_the_second(fraction, message):
+        if fraction:
+            set_visibility(done[1].script, Visibility.ARCHIVED)
+
+    work = work_of(project, ann.user.pk, "all")
+    assert send_work_back(project, work, ann.user, by=None, progress=archive_the_second) == 2
+    assert set(Sentence.objects.filter(round=2)) == {done[0], done[2]}
+
+
+def test_overruled_answers_are_a_share_of_the_same_work_after_archiving(
+    project, admin, ann, bo, cy
+):
+    disputed = both_answer(project, {ann: [SHOOTS], bo: []})
+    cy.answer(SHOOTS, queue="adjudicate")
+    set_visibility(disputed.script, Visibility.ARCHIVED)
+    assert (people(admin)["bo"]["overruled"], people(admin)["bo"]["compared"]) == (1, 1)

@@ -86,7 +86,8 @@ def test_who_saw_a_suggestion_is_counted_from_the_answers(project, ann, bo, conf
     both_answer(project, {ann: [], bo: []}, "Rain.")
     accept(add_sentences(project, "Imported.")[0])
     assert section(frozen(project), "Suggestions") == (
-        "An annotator saw a suggestion for 1 of the 2 sentences annotated in this project.",
+        "An annotator saw a suggestion for 1 of the 2 sentences annotated in this project. "
+        "The suggestions came from a model trained in the project (1).",
         {"Neither annotator": 1, "Both annotators": 1},
     )
 
