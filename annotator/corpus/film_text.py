@@ -129,16 +129,18 @@ def _scripts_to_read(stored: list[_Stored]) -> list[int]:
     for row in stored:
         if row.paragraph is not None:
             texts[row.script].append(row.text)
-    if len(texts) < 2:
-        return list(texts)
-    scripts, read = [], set[str]()
+    scripts: list[int] = []
     for script in sorted(texts, reverse=True):
-        own = set(map(letters, texts[script]))
-        shorter = min(sum(map(len, own)), sum(map(len, read)))
-        if sum(map(len, own & read)) <= DRAFT_SHARE * shorter:
+        if not any(are_drafts(texts[script], texts[later]) for later in scripts):
             scripts.append(script)
-            read |= own
     return scripts
+
+
+def are_drafts(first: Iterable[str], second: Iterable[str]) -> bool:
+    """Whether two scripts, given as their sentences, are versions of one."""
+    ours, theirs = set(map(letters, first)), set(map(letters, second))
+    shorter = min(sum(map(len, ours)), sum(map(len, theirs)))
+    return sum(map(len, ours & theirs)) > DRAFT_SHARE * shorter
 
 
 class _Placer:

@@ -23,13 +23,16 @@ def project_screen(project: Project) -> Screen:
     return Screen(templates_of(project))
 
 
-def screening_outcome(project: Project, digest: int, *, matched: bool) -> tuple[Stage, Origin]:
+def screening_outcome(
+    project: Project, digest: int, *, matched: bool, has_templates: bool = True
+) -> tuple[Stage, Origin]:
+    """A project with no templates has nothing to choose by, so it labels every sentence."""
     if matched:
         return Stage.FILTER if project.filter_hits else Stage.ANNOTATE, Origin.TEMPLATE
     # Drawn by its text, so that screening again draws the same sample.
     if digest % 10_000 < project.sample_share * 10_000:
         return Stage.ANNOTATE, Origin.SAMPLE
-    return Stage.UNMATCHED, Origin.NONE
+    return Stage.UNMATCHED if has_templates else Stage.ANNOTATE, Origin.NONE
 
 
 def lane_for(split: str, origin: str, digest: int) -> Lane:
@@ -56,7 +59,19 @@ def place(sentence: Sentence, project: Project, screen: Screen | None) -> None:
         matches = screen.matches(sentence.text)
         sentence.matches = stored_matches(matches)
         sentence.stage, sentence.origin = screening_outcome(
-            project, sentence.digest, matched=bool(matches)
+            project, sentence.digest, matched=bool(matches), has_templates=bool(screen.templates)
         )
     sentence.lane = lane_for(sentence.split, sentence.origin, sentence.digest)
     sentence.rank = random.random()
+
+
+def place_as_accepted(sentence: Sentence, project: Project) -> None:
+    place(sentence, project, None)
+    sentence.stage = Stage.ACCEPTED
+
+
+def place_as_duplicate(sentence: Sentence, *, screened: bool) -> None:
+    """It remembers only whether it came past the templates, in case its turn comes."""
+    sentence.digest, sentence.rank = text_digest(sentence.text), 0
+    sentence.stage, sentence.origin = Stage.DUPLICATE, Origin.NONE if screened else Origin.DIRECT
+    sentence.lane = lane_for(sentence.split, sentence.origin, sentence.digest)

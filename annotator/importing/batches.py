@@ -1,8 +1,9 @@
 """The files of one import: folders and zips opened, and sheets of titles told from sentences."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path, PurePath
+from pathlib import Path, PurePath, PurePosixPath
 from tempfile import mkdtemp
 
 from annotator.importing.films import Details
@@ -20,6 +21,9 @@ from extraction.text import check_text
 MAX_FILES = 20_000
 SENTENCE_SUFFIXES = (*NATIVE_SUFFIXES, *SHEET_SUFFIXES)
 
+# A file with one of these names says nothing of its film.
+GENERIC_NAMES = ("script", "screenplay", "transcript", "draft", "final", "index", "untitled")
+
 _TITLE_COLUMNS = {
     "file": ("file", "file name", "filename", "script", "document", "path"),
     "title": ("title", "film", "movie", "name"),
@@ -31,13 +35,14 @@ _NOTES = ("readme", "license", "licence", "sources", "guidelines", "schema")
 
 
 @dataclass
-class Entry:
-    """One file. It has a `verdict` if it is clear at a glance that it holds nothing to import."""
+class InputFile:
+    """One file of an import. `skipped` says why it is not read, if it is not."""
 
     name: str
     path: Path
     titles: dict[str, Details] = field(default_factory=dict)
-    verdict: tuple[Outcome, str] | None = None
+    skipped: tuple[Outcome, str] | None = None
+    shares_stem: bool = False  # with a script in another folder of the same import
 
     @property
     def split(self) -> str:
@@ -45,53 +50,70 @@ class Entry:
         return self.path.stem if self.path.name in (f"{s}.jsonl" for s in SPLITS) else ""
 
     @property
-    def document(self) -> str:
-        return _legible(self.path.stem)[:255]
+    def stem(self) -> str:
+        return _readable(self.path.stem)[:255]
+
+    @property
+    def folder(self) -> str:
+        """Empty for a file that came by itself."""
+        return PurePosixPath(self.name).parent.name.removesuffix(".zip")
+
+    @property
+    def has_rows(self) -> bool:
+        return self.path.suffix.lower() in SENTENCE_SUFFIXES
 
 
-def entries_in(paths: Sequence[Path], scratch: Path) -> list[Entry]:
-    entries = [entry for path in paths for entry in _entries(path, scratch)]
-    if len(entries) > MAX_FILES:
-        raise InputError(f"These are {len(entries):,} files; the limit is {MAX_FILES:,} at a time.")
-    for entry in entries:
-        if not entry.verdict and entry.path.suffix.lower() in SHEET_SUFFIXES:
+def list_files(paths: Sequence[Path], scratch: Path) -> list[InputFile]:
+    files = [file for path in paths for file in _files_at(path, scratch)]
+    if len(files) > MAX_FILES:
+        raise InputError(f"These are {len(files):,} files; the limit is {MAX_FILES:,} at a time.")
+    folders = defaultdict(set)
+    for file in files:
+        if not (file.skipped or file.has_rows):
+            folders[file.stem].add(file.path.parent)
+    for file in files:
+        file.shares_stem = len(folders[file.stem]) > 1
+        if not file.skipped and file.path.suffix.lower() in SHEET_SUFFIXES:
             try:
-                entry.titles = _titles(entry.path)
+                file.titles = _titles(file.path)
             except InputError as error:
-                entry.verdict = Outcome.REFUSED, str(error)
-    return entries
+                file.skipped = Outcome.REFUSED, str(error)
+    return files
 
 
 def title_key(name: str) -> str:
     """A sheet may name a script with or without its folder and suffix, in any letter case."""
     path = PurePath(name.replace("\\", "/"))
-    return _legible(path.stem if path.suffix.lower() in SCRIPT_SUFFIXES else path.name).casefold()
+    stem = path.stem if path.suffix.lower() in SCRIPT_SUFFIXES else path.name
+    if stem.casefold() in GENERIC_NAMES and path.parent.name:
+        stem = path.parent.name
+    return _readable(stem).casefold()
 
 
-def _entries(path: Path, scratch: Path) -> Iterator[Entry]:
-    name = _legible(path.resolve().name if path.is_dir() else path.name)
+def _files_at(path: Path, scratch: Path) -> Iterator[InputFile]:
+    name = _readable(path.resolve().name if path.is_dir() else path.name)
     if not path.is_dir() and path.suffix.lower() != ".zip":
-        yield Entry(name, path)
+        yield InputFile(name, path)
         return
     try:
         folder = path if path.is_dir() else unpack(path, Path(mkdtemp(dir=scratch)), name)
         files = files_in(folder)
     except (InputError, OSError) as error:
-        yield Entry(name, path, verdict=(Outcome.REFUSED, str(error)))
+        yield InputFile(name, path, skipped=(Outcome.REFUSED, str(error)))
         return
     if (folder / "train.jsonl").is_file():
         for file in (folder / f"{split}.jsonl" for split in SPLITS):
             if file.is_file() and file.stat().st_size:
-                yield Entry(f"{name}/{file.name}", file)
+                yield InputFile(f"{name}/{file.name}", file)
     elif not files:
-        yield Entry(name, path, verdict=(Outcome.REFUSED, f"{name} has no files in it."))
+        yield InputFile(name, path, skipped=(Outcome.REFUSED, f"{name} has no files in it."))
     else:
         for file in files:
-            inside = _legible(file.relative_to(folder).as_posix())
-            yield Entry(f"{name}/{inside}", file, verdict=_at_a_glance(file))
+            inside = _readable(file.relative_to(folder).as_posix())
+            yield InputFile(f"{name}/{inside}", file, skipped=_reason_to_skip(file))
 
 
-def _at_a_glance(file: Path) -> tuple[Outcome, str] | None:
+def _reason_to_skip(file: Path) -> tuple[Outcome, str] | None:
     suffix = file.suffix.lower()
     if suffix == ".zip":
         return Outcome.REFUSED, "A zip inside a zip or a folder is not opened. Send it by itself."
@@ -126,6 +148,6 @@ def _details(row: dict[str, str]) -> Details:
     return Details(title, genre, split_named(split) or "")
 
 
-def _legible(name: str) -> str:
+def _readable(name: str) -> str:
     """Zips often carry UTF-8 names without saying so, and macOS parts letters from accents."""
     return name if name.isascii() else mend(name.encode("utf-8", "replace").decode())

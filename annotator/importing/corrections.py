@@ -4,7 +4,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
@@ -15,14 +15,14 @@ from annotator.core.errors import ConflictError
 from annotator.corpus.models import Origin, Paragraph, Script, Sentence, Stage, Visibility
 from annotator.corpus.placing import project_screen
 from annotator.corpus.visibility import note_corpus_change, sentences_arrived
-from annotator.importing.repeats import originals, place_once, settle
+from annotator.importing.duplicates import place_new, resolve_duplicates
+from annotator.importing.lock import import_lock
 from annotator.importing.storing import labelled_kinds, new_scene, new_sentence
-from annotator.importing.turns import import_turn
-from annotator.importing.work import labelled, touched
-from annotator.labelling.slots import end_leases, move
+from annotator.labelling import stages
 from annotator.projects.log import record
 from annotator.projects.models import Project
 from extraction.errors import InputError
+from extraction.events import Span
 from extraction.progress import Progress
 from extraction.screening.screen import Screen
 from extraction.screenplay.limits import MAX_SENTENCE_LENGTH
@@ -93,8 +93,8 @@ def join_paragraph(paragraph: Paragraph, *, by: User | None) -> None:
 
 
 def follow_dialogue_setting(project: Project, progress: Progress) -> None:
-    """Add the dialogue of the scripts that are here, or take out what nobody has touched."""
-    with import_turn(project):
+    """Add the dialogue of the scripts that are here, or take out what nobody has answered."""
+    with import_lock(project):
         project.refresh_from_db()
         screen = project_screen(project)
         scripts = list(project.scripts.filter(film__isnull=False))
@@ -102,14 +102,22 @@ def follow_dialogue_setting(project: Project, progress: Progress) -> None:
             progress(number / len(scripts), script.name)
             spoken = script.sentences.filter(paragraph__kind=Kind.DIALOGUE)
             if project.include_dialogue:
-                have = set(spoken.values_list("paragraph", flat=True))
+                have = defaultdict(list)
+                for paragraph, start, text in spoken.values_list("paragraph", "start", "text"):
+                    have[paragraph].append(Span(start, start + len(text)))
                 dialogue = script.paragraphs.filter(kind=Kind.DIALOGUE).order_by("position")
-                for chunk in rows.chunks([p for p in dialogue if p.pk not in have]):
-                    _add(script, [cut for paragraph in chunk for cut in _cuts(paragraph)], screen)
+                missing = [
+                    (paragraph, start, text)
+                    for paragraph, start, text in chain.from_iterable(map(_cuts, dialogue))
+                    if not any(map(Span(start, start + len(text)).overlaps, have[paragraph.pk]))
+                ]
+                for cuts in rows.chunks(missing):
+                    _add(script, cuts, screen)
             else:
                 digests = list(spoken.values_list("digest", flat=True))
-                rows.delete(spoken.exclude(touched()))
-                settle(project, digests, screen)
+                for ids in rows.chunks(list(spoken.values_list("pk", flat=True))):
+                    stages.retire(ids, spare=stages.answered())
+                resolve_duplicates(project, digests, screen)
             note_corpus_change(project.pk)
     sentences_arrived.send(Script, project=project)
 
@@ -118,7 +126,7 @@ def follow_dialogue_setting(project: Project, progress: Progress) -> None:
 def _correcting(paragraph: Paragraph, action: str, by: User | None) -> Iterator[Screen]:
     project = paragraph.script.project
     screen = project_screen(project)
-    with import_turn(project, wait=False), transaction.atomic():
+    with import_lock(project, wait=False), transaction.atomic():
         paragraph.refresh_from_db()
         if paragraph.script.visibility != Visibility.LIVE:
             raise ConflictError("This script is archived. Restore it first.")
@@ -173,19 +181,8 @@ def _replace(script: Script, old: QuerySet[Sentence], cuts: Cuts, screen: Screen
             new.append((paragraph, start, text))
     gone = [sentence for group in by_text.values() for sentence in group]
     _add(script, new, screen)
-    _retire(Sentence.objects.filter(pk__in=[sentence.pk for sentence in gone]))
-    settle(script.project, (sentence.digest for sentence in gone), screen)
-
-
-def _retire(sentences: QuerySet[Sentence]) -> None:
-    if kept := sentences.filter(labelled()).first():
-        raise ConflictError(f"“{kept.text[:80]}” has labels, so it stays as it is.")
-    # Assignments and the filter's verdicts are history, and need their sentence.
-    for sentence in sentences.filter(touched()):
-        end_leases(sentence)
-        move(sentence, Stage.UNUSABLE)
-    sentences.filter(touched()).update(paragraph=None, digest=0)  # it no longer stands for its text
-    sentences.exclude(touched()).delete()
+    stages.retire([sentence.pk for sentence in gone])
+    resolve_duplicates(script.project, (sentence.digest for sentence in gone), screen)
 
 
 def _add(script: Script, cuts: Cuts, screen: Screen) -> None:
@@ -197,10 +194,9 @@ def _add(script: Script, cuts: Cuts, screen: Screen) -> None:
     screened = Q(stage=Stage.UNMATCHED) | Q(origin__in=(Origin.TEMPLATE, Origin.SAMPLE))
     direct = script.sentences.filter(origin=Origin.DIRECT).exists()
     skipped = direct and not script.sentences.filter(screened).exists()
-    known = originals(script.project, (text for *_, text in cuts))
-    displaced = place_once(sentences, known, script.project, None if skipped else screen)
+    displaced = place_new(sentences, script.project, None if skipped else screen)
     rows.insert(sentences)
-    settle(script.project, displaced, screen)
+    resolve_duplicates(script.project, displaced, screen)
 
 
 def _open_scene(heading: Paragraph) -> None:

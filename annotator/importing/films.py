@@ -3,24 +3,24 @@
 import re
 import string
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import QuerySet
 from django.db.models.functions import Random
 
 from annotator.accounts.models import User
 from annotator.core.errors import ConflictError
 from annotator.core.rows import chunks
-from annotator.corpus.models import Film, Origin, Sentence, Split, Stage
+from annotator.corpus.models import Film, Sentence, Split
 from annotator.corpus.placing import lane_for
-from annotator.importing.work import labelled
-from annotator.labelling.models import Suggestion
-from annotator.labelling.slots import end_leases, move
+from annotator.corpus.splits import next_split, split_counts
+from annotator.corpus.visibility import note_corpus_change
+from annotator.labelling import stages
+from annotator.labelling.models import Suggestion, SuggestionSource
 from annotator.projects.log import record
 from annotator.projects.models import Project
-
-SHARES = {Split.TRAIN: 0.8, Split.DEV: 0.1, Split.TEST: 0.1}
 
 
 @dataclass(frozen=True)
@@ -37,31 +37,30 @@ class Details:
         )
 
 
-def split_counts(project: Project, *, scripts_only: bool = False) -> Counter[str]:
-    films = project.films.all()
-    if scripts_only:
-        films = films.filter(pk__in=project.scripts.exclude(film=None).values("film"))
-    return Counter(dict(films.values_list("split").annotate(Count("pk"))))
-
-
-def next_split(counts: Counter[str]) -> str:
-    """The split that is furthest below its share. The first film is train."""
-    if not counts[Split.TRAIN]:
-        return Split.TRAIN
-    return max(SHARES, key=lambda split: SHARES[split] * (counts.total() + 1) - counts[split])
-
-
 def title_from(document: str) -> str:
     words = re.sub(r"[-_\s]+", " ", document).strip() or document
     return string.capwords(words) if words.islower() else words
 
 
-def new_film(project: Project, document: str, details: Details, counts: Counter[str]) -> Film:
-    """An unsaved film, which `counts` then includes."""
-    split = details.split or next_split(counts)
-    counts[split] += 1
-    title = details.title or title_from(document)
-    return Film(project=project, document=document, title=title, genre=details.genre, split=split)
+def new_films(
+    project: Project, described: Mapping[str, Details], beside: QuerySet[Film]
+) -> dict[str, Film]:
+    """Unsaved films by document. Those given no split fill 80/10/10 with the films `beside`."""
+    counts = split_counts(beside) + Counter(d.split for d in described.values() if d.split)
+    films = {}
+    for document, details in described.items():
+        split = details.split or next_split(counts)
+        counts[split] += not details.split
+        title = details.title or title_from(document)
+        films[document] = Film(
+            project=project, document=document, title=title, genre=details.genre, split=split
+        )
+    return films
+
+
+def can_move(film: Film, split: str) -> bool:
+    """A film keeps its split once it has labels, unless they all lie in the new one."""
+    return not film.sentences.exclude(split=split).filter(stages.labelled()).exists()
 
 
 @transaction.atomic
@@ -75,10 +74,10 @@ def describe_film(film: Film, title: str, genre: str, *, by: User | None) -> Non
 
 
 def move_film(film: Film, split: str, *, by: User | None) -> None:
-    """Give a film another split. The caller holds the import turn."""
+    """Give a film another split. The caller holds the import lock."""
     if split == film.split:
         return
-    if film.sentences.filter(labelled()).exists():
+    if not can_move(film, split):
         raise ConflictError(f"{film.title} has labels, so it stays in {film.split}.")
     for chunk in chunks(list(film.sentences.values_list("pk", "origin", "digest"))):
         _move_sentences(chunk, split)
@@ -86,6 +85,7 @@ def move_film(film: Film, split: str, *, by: User | None) -> None:
         film.split = split
         film.save(update_fields=["split"])
         record(film.project, "moved a film", by=by, film=film.document, split=split)
+        note_corpus_change(film.project_id)
 
 
 @transaction.atomic
@@ -98,10 +98,6 @@ def _move_sentences(chunk: list[tuple[int, str, int]], split: str) -> None:
     if split == Split.TRAIN:
         return
     # No model may choose a held-out sentence, or show its annotators anything.
-    sentences = Sentence.objects.filter(pk__in=[pk for pk, *_ in chunk])
-    for sentence in sentences.filter(taken__gt=0).exclude(labelled()):
-        end_leases(sentence)
-        move(sentence, Stage(sentence.stage))
-    chosen = sentences.filter(origin=Origin.MODEL, taken=0)
-    chosen.update(stage=Stage.UNMATCHED, origin=Origin.NONE)
-    Suggestion.objects.filter(sentence__in=sentences, model_version__isnull=False).delete()
+    ids = [pk for pk, *_ in chunk]
+    stages.hold_out(ids)
+    Suggestion.objects.filter(sentence__in=ids).exclude(source=SuggestionSource.IMPORT).delete()

@@ -4,33 +4,35 @@ import hashlib
 import logging
 from collections import Counter
 from collections.abc import Callable, Container, Sequence
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from django.db.models import QuerySet
 
 from annotator.accounts.models import User
 from annotator.core.errors import ConflictError
 from annotator.core.failures import is_disk_full, is_outage
 from annotator.corpus.models import Film, Script, Visibility
 from annotator.corpus.placing import project_screen, templates_of
+from annotator.corpus.splits import scripted_films
 from annotator.corpus.visibility import sentences_arrived, set_visibility
 from annotator.importing import storing
-from annotator.importing.batches import SENTENCE_SUFFIXES, Entry, entries_in, title_key
-from annotator.importing.films import Details, describe_film, move_film, new_film, split_counts
+from annotator.importing.batches import InputFile, list_files, title_key
+from annotator.importing.drafts import document_for, same_story
+from annotator.importing.duplicates import resolve_duplicates
+from annotator.importing.films import Details, describe_film, move_film, new_films
+from annotator.importing.lock import import_lock, remove_abandoned
 from annotator.importing.models import Outcome, Report
-from annotator.importing.repeats import Original, originals, settle
-from annotator.importing.storing import Tally
-from annotator.importing.turns import import_turn, tidy
+from annotator.importing.storing import StoredCounts
 from annotator.projects.log import record
 from annotator.projects.models import Project
 from extraction.errors import InputError
+from extraction.events import Sentence
+from extraction.formats.sources import split_named
 from extraction.messages import counted, storable
 from extraction.progress import Progress, silently
 from extraction.screenplay.reading import read_script
 from extraction.sources import sentences_in
-
-TELLING_LENGTH = 40  # characters; a shorter sentence may be in two films by chance
-FEWEST_TELLING = 10
 
 logger = logging.getLogger(__name__)
 
@@ -54,24 +56,24 @@ class Importer:
         self, paths: Sequence[Path], tell: Callable[[Report], None], done: Container[int] = ()
     ) -> None:
         """`done` holds the positions of the files that an earlier attempt reported on."""
-        with TemporaryDirectory() as folder, import_turn(self.project):
+        with TemporaryDirectory() as folder, import_lock(self.project):
             # Sheets of titles come last, to count the films that they name.
-            entries = sorted(entries_in(paths, Path(folder)), key=lambda e: bool(e.titles))
-            self.titles = {key: film for entry in entries for key, film in entry.titles.items()}
-            if self.details.title and sum(not (e.verdict or e.titles) for e in entries) > 1:
+            files = sorted(list_files(paths, Path(folder)), key=lambda e: bool(e.titles))
+            self.titles = {key: film for file in files for key, film in file.titles.items()}
+            if self.details.title and sum(not (e.skipped or e.titles) for e in files) > 1:
                 raise InputError("One title cannot serve several files. Add a sheet of titles.")
             latest = self.project.scripts.order_by("pk").values_list("pk", flat=True).last() or 0
             try:
-                for position, entry in enumerate(entries):
+                for position, file in enumerate(files):
                     if position not in done:
-                        self.share = position / len(entries)
-                        self.progress(self.share, f"Reading {entry.name}")
+                        self.share = position / len(files)
+                        self.progress(self.share, f"Reading {file.name}")
                         self._follow_templates()
-                        report = self._report_on(entry)
-                        report.position, report.name = position, entry.name
+                        report = self._report_on(file)
+                        report.position, report.name = position, file.name
                         tell(report)
             finally:
-                tidy(self.project)
+                remove_abandoned(self.project)
                 if done or self.project.scripts.filter(pk__gt=latest).exists():
                     sentences_arrived.send(Script, project=self.project)
 
@@ -81,73 +83,85 @@ class Importer:
         if self.screen and self.screen.templates != templates_of(self.project):
             self.screen = project_screen(self.project)
 
-    def _report_on(self, entry: Entry) -> Report:
-        if entry.verdict:
-            return Report(outcome=entry.verdict[0], message=entry.verdict[1])
+    def _report_on(self, file: InputFile) -> Report:
+        if file.skipped:
+            return Report(outcome=file.skipped[0], message=file.skipped[1])
         try:
-            if entry.titles:
-                return self._apply_titles(entry.titles)
-            if entry.path.suffix.lower() in SENTENCE_SUFFIXES:
-                return self._import_rows(entry)
-            return self._import_script(entry)
+            if file.titles:
+                return self._apply_titles(file.titles)
+            if file.has_rows:
+                return self._import_rows(file)
+            return self._import_script(file)
         except Exception as error:  # the rest of the batch goes on, whatever one file does
             if is_outage(error) or is_disk_full(error):  # the next file would fail too
                 raise
             message = str(error)
             if not isinstance(error, InputError | OSError):
-                logger.exception("Importing %s failed.", entry.name)
+                logger.exception("Importing %s failed.", file.name)
                 message = f"It could not be imported ({type(error).__name__})."
-        tidy(self.project)
+        remove_abandoned(self.project)
         return Report(outcome=Outcome.REFUSED, message=storable(message))
 
-    def _import_script(self, entry: Entry) -> Report:
-        paragraphs = read_script(entry.path)
+    def _import_script(self, file: InputFile) -> Report:
+        paragraphs = read_script(file.path)
         cuts = storing.cut_script(self.project, paragraphs)
         if not cuts:
-            raise InputError(f"{entry.path.name} has no action in it.")
+            raise InputError(f"{file.path.name} has no action in it.")
         digest = storing.script_digest(paragraphs)
         if report := self._repeated(digest):
             return report
         texts = [text for *_, text in cuts]
-        known = originals(self.project, texts)
-        twin = self._other_version(texts, known)
-        joins = self.project.films.filter(document=entry.document).exists()
-        script = self._new_script(entry, digest)
-        split = twin.film.split if twin and twin.film else ""
+        document, twin = document_for(self.project, file, texts), same_story(self.project, texts)
+        joins = self.project.films.filter(document=document).exists()
+        script = self._new_script(file, digest)
         # A dataset has a few sentences of each film. One whole script would swamp its dev or test.
-        films = self._films([entry.document], Details(split=split), scripts_only=True)
-        film = script.film = films[entry.document]
+        films = self._films({document: twin.split if twin else ""}, scripted_films(self.project))
+        film = script.film = films[document]
         script.save(update_fields=["film"])
-        tally = storing.store_script(script, film, paragraphs, cuts, known, self.screen)
+        counts = storing.store_script(script, film, paragraphs, cuts, self.screen)
         refusals = self._amend(film, self._details(film.document)) if joins else []
         notes = [
-            f"{counted(paragraphs[-1].scene, 'scene')}, {tally.summary()}.",
+            f"{counted(paragraphs[-1].scene, 'scene')}, {counts.summary()}.",
             f"{'It joins' if joins else 'Film:'} {film.title} ({film.split}).",
             *refusals,
         ]
-        if twin:
-            notes.append(f"Most of it is in {twin.name} already.")
-        return self._publish(script, tally, notes)
+        if twin and twin.pk != film.pk:
+            notes.append(f"Much of it is in {twin.title} ({twin.split}) already.")
+        return self._publish(script, counts, notes)
 
-    def _import_rows(self, entry: Entry) -> Report:
-        with entry.path.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
+    def _import_rows(self, file: InputFile) -> Report:
+        with file.path.open("rb") as content:
+            digest = hashlib.file_digest(content, "sha256").hexdigest()
         if report := self._repeated(digest):
             return report
-        script = self._new_script(entry, digest)
-        tally = storing.store_rows(
+        script, elsewhere = self._new_script(file, digest), Counter[str]()
+
+        def films_for(rows: list[Sentence]) -> dict[str, Film]:
+            stated = [split_named(row.extra.get("split")) or file.split for row in rows]
+            splits: dict[str, str] = {}
+            for row, split in zip(rows, stated, strict=True):
+                splits[row.document] = splits.get(row.document) or split
+            films = self._films(splits, self.project.films.all())
+            for row, split in zip(rows, stated, strict=True):
+                if split not in ("", films[row.document].split):
+                    elsewhere[split] += 1
+            return films
+
+        counts = storing.store_rows(
             script,
-            sentences_in(entry.path),
-            partial(self._films, default=Details(split=entry.split)),
+            sentences_in(file.path),
+            films_for,
             self.screen,
-            lambda rows: self.progress(self.share, f"Reading {entry.name}: {rows:,} sentences"),
+            lambda rows: self.progress(self.share, f"Reading {file.name}: {rows:,} sentences"),
         )
-        if not tally.stages:
-            raise InputError(f"{entry.path.name} has no sentences in it.")
-        notes = [f"{tally.summary()}."]
-        if tally.with_events:
+        if not counts.stages:
+            raise InputError(f"{file.path.name} has no sentences in it.")
+        notes = [f"{counts.summary()}."]
+        for split, rows in elsewhere.items():
+            notes.append(f"{counted(rows, 'row')} marked {split} took their film's split instead.")
+        if counts.with_events:
             notes.append("Its events were left out: import it as labels to keep them.")
-        return self._publish(script, tally, notes)
+        return self._publish(script, counts, notes)
 
     def _repeated(self, digest: str) -> Report | None:
         if not (same := self.project.scripts.filter(digest=digest).first()):
@@ -156,35 +170,26 @@ class Importer:
         message = f"The project has it already, as {same.name}{state}."
         return Report(outcome=Outcome.REPEATED, message=message, script=same.pk)
 
-    def _other_version(self, texts: list[str], known: dict[str, Original]) -> Script | None:
-        """Another draft or format of the same script. The two must not fall in different splits."""
-        telling = [text for text in texts if len(text) >= TELLING_LENGTH]
-        shared = Counter(known[text].script for text in telling if text in known)
-        for script, count in shared.most_common(1):
-            if count >= max(FEWEST_TELLING, len(telling) / 2):
-                return Script.objects.get(pk=script)
-        return None
-
-    def _new_script(self, entry: Entry, digest: str) -> Script:
-        name = entry.name.rpartition("/")[2][-300:]
+    def _new_script(self, file: InputFile, digest: str) -> Script:
+        name = file.name.rpartition("/")[2][-300:]
         return self.project.scripts.create(name=name, digest=digest, user=self.by)
 
-    def _films(
-        self, documents: list[str], default: Details, *, scripts_only: bool = False
-    ) -> dict[str, Film]:
-        films = {f.document: f for f in self.project.films.filter(document__in=set(documents))}
-        if missing := [document for document in dict.fromkeys(documents) if document not in films]:
-            counts = split_counts(self.project, scripts_only=scripts_only)
-            for document in missing:
-                details = self._details(document).over(default)
-                films[document] = new_film(self.project, document, details, counts)
+    def _films(self, splits: dict[str, str], beside: QuerySet[Film]) -> dict[str, Film]:
+        """Find or create films. `splits` has each document, with the split that its file gives."""
+        films = {film.document: film for film in self.project.films.filter(document__in=splits)}
+        if missing := {
+            document: self._details(document).over(Details(split=split))
+            for document, split in splits.items()
+            if document not in films
+        }:
+            films |= new_films(self.project, missing, beside)
             Film.objects.bulk_create(films[document] for document in missing)
         return films
 
-    def _publish(self, script: Script, tally: Tally, notes: list[str]) -> Report:
+    def _publish(self, script: Script, counts: StoredCounts, notes: list[str]) -> Report:
         set_visibility(script, Visibility.LIVE)
-        if tally.displaced:
-            settle(self.project, tally.displaced, project_screen(self.project))
+        if counts.displaced:
+            resolve_duplicates(self.project, counts.displaced, project_screen(self.project))
         record(self.project, "imported a file", by=self.by, name=script.name, script=script.pk)
         return Report(outcome=Outcome.IMPORTED, message=" ".join(notes), script=script.pk)
 

@@ -1,10 +1,11 @@
 """What an import will do, or did: the same figures serve the preview and the result."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from annotator.importing.label_matching import Effect, Step
+from annotator.corpus.models import Split
+from annotator.importing.label_matching import Effect, RowPlan
 from extraction.events import SPLITS, Json
 from extraction.formats.reading import READERS
 from extraction.formats.report import Report
@@ -21,7 +22,7 @@ _EFFECTS = {
 
 
 @dataclass
-class Outcome:
+class LabelOutcome:
     report: Report = field(default_factory=Report)
     overlaps: Report = field(default_factory=Report)
     formats: Counter[str] = field(default_factory=Counter)
@@ -29,7 +30,7 @@ class Outcome:
     splits: Counter[str] = field(default_factory=Counter)
     types: Counter[str] = field(default_factory=Counter)
     samples: list[Json] = field(default_factory=list)
-    new_films: dict[str, str] = field(default_factory=dict)  # document -> split
+    new_films: int = 0
 
     def to_json(self) -> Json:
         return {
@@ -37,7 +38,7 @@ class Outcome:
             "sentences": self.effects.total(),
             **{effect.value: self.effects[effect] for effect in Effect},
             "splits": {split: self.splits[split] for split in SPLITS},
-            "new_films": len(self.new_films),
+            "new_films": self.new_films,
             "events": dict(self.types.most_common()),
             "problems": self.report.problems,
             "problem_count": self.report.problem_count,
@@ -51,46 +52,58 @@ class Outcome:
         return [f"{self.effects.total():,} sentences: {effects}.", *self.report.notes(), *overlaps]
 
 
-class Survey:
-    """Watches the rows go by. A film's split, and so the overlaps, are known only at the end."""
+class OutcomeBuilder:
+    """Counts rows as they pass. Films' splits, and so the overlaps, are known only at the end."""
 
-    def __init__(self, outcome: Outcome) -> None:
-        self.outcome = outcome
-        self.documents: dict[str, None] = {}  # the films of the new sentences, in order
-        self.named: dict[str, str] = {}  # the first split that the files give each film
-        self._new: list[tuple[int, str, str | None, Effect, frozenset[str], str]] = []
+    def __init__(self, report: Report) -> None:
+        self.outcome = LabelOutcome(report)
+        # For each film that gets new sentences, the splits that its rows name, in order.
+        self.named: dict[str, dict[str, None]] = {}
+        self.accepted: dict[str, set[str]] = defaultdict(set)  # the splits of each film's labels
+        self._new: list[tuple[int, str, str | None, str, Effect, frozenset[str], str]] = []
 
-    def add(self, step: Step) -> None:
-        outcome, row = self.outcome, step.row
+    def add(self, plan: RowPlan) -> None:
+        outcome, row, document = self.outcome, plan.row, plan.row.sentence.document
         outcome.formats[row.format] += 1
-        outcome.effects[step.effect] += 1
+        outcome.effects[plan.effect] += 1
+        if plan.effect is Effect.REFUSED:
+            outcome.report.lose("row not used: people have worked on its sentence", row.where)
+            return
         outcome.types.update(event.type for event in row.sentence.events)
         # Showing suggestions here would cost the admin their blindness.
-        if step.effect is Effect.ACCEPTED and row.sentence.events:
-            if len(outcome.samples) < SAMPLES:
-                outcome.samples.append(row.sentence.to_json())
-        elif step.effect is Effect.REFUSED:
-            outcome.report.lose("row not used: people have worked on its sentence", row.where)
-        if step.target is None:
-            document = row.sentence.document
-            self.documents[document] = None
-            if row.split:
-                self.named.setdefault(document, row.split)
-            elsewhere = frozenset(twin.split for twin in step.twins) if step.twins else _NOWHERE
-            self._new.append((step.digest, document, row.split, step.effect, elsewhere, row.where))
-        elif step.effect is Effect.SUGGESTED:
-            self._note_unseen([t.split for t in step.twins if t.pk == step.target], row.where)
+        shown = plan.effect is Effect.ACCEPTED and row.sentence.events
+        if shown and len(outcome.samples) < SAMPLES:
+            outcome.samples.append(row.sentence.to_json())
+        if plan.accepts:
+            self.accepted[document].add(plan.split)
+            if row.split not in (None, plan.split):
+                kept = f"row kept in {plan.split}, although its file says {row.split}"
+                outcome.report.lose(kept, row.where)
+        if plan.target is None:
+            self.named.setdefault(document, {})[row.split or ""] = None
+            # The script's own sentence is the same one as the row, and so no overlap.
+            twins = [t for t in plan.twins if not (t.paragraph_id and t.film__document == document)]
+            elsewhere = frozenset(twin.split for twin in twins) if twins else _NOWHERE
+            self._new.append(
+                (plan.digest, document, row.split, plan.split, plan.effect, elsewhere, row.where)
+            )
+        elif plan.effect is Effect.SUGGESTED:
+            self._note_unseen(plan.split, row.where)
 
-    def finish(self, film_splits: Mapping[str, str]) -> None:
+    def finish(self, film_splits: Mapping[str, str], moves: Mapping[str, str]) -> LabelOutcome:
+        """`moves` has the new split of each film that follows its labels out of train."""
         overlaps, seen, crossing = self.outcome.overlaps, dict[int, set[str]](), set[str]()
-        for digest, document, named, effect, elsewhere, where in self._new:
-            split = row_split(effect, named, film_splits[document])
+        for document, split in moves.items():
+            overlaps.lose(f"film moved from train to {split}", document)
+        for digest, document, named, split, effect, elsewhere, where in self._new:
+            film_split = moves.get(document) or film_splits[document]
+            split = split or film_split
             self.outcome.splits[split] += 1
             if effect is Effect.SUGGESTED:
-                self._note_unseen([split], where)
-            if named not in (None, split):
+                self._note_unseen(split, where)
+            if effect is not Effect.ACCEPTED and named not in (None, split):
                 self.outcome.report.lose("row to be labelled put in its film's split", where)
-            if split != film_splits[document] and document not in crossing:
+            if split != film_split and document not in crossing:
                 crossing.add(document)
                 overlaps.lose("film in more than one split", document)
             others = seen.setdefault(digest, set(elsewhere))
@@ -99,15 +112,11 @@ class Survey:
             if split in others:
                 overlaps.lose(f"{split} sentence whose text is in {split} already", where)
             others.add(split)
+        return self.outcome
 
-    def _note_unseen(self, splits: Sequence[str], where: str) -> None:
-        if "train" not in splits:
+    def _note_unseen(self, split: str, where: str) -> None:
+        if split != Split.TRAIN:
             self.outcome.report.lose("suggestion that is not shown, being in dev or test", where)
 
 
 _NOWHERE = frozenset[str]()
-
-
-def row_split(effect: Effect, named: str | None, film_split: str) -> str:
-    """A labelled dataset keeps its own splits. What is still to be labelled follows its film."""
-    return named if named and effect is Effect.ACCEPTED else film_split

@@ -1,76 +1,74 @@
-"""Write an import's rows: new sentences out of sight, and changes to old ones last."""
+"""Write labelled rows: new sentences hidden, and changes to live ones last."""
 
 from collections.abc import Mapping, Sequence
 
 from django.db import transaction
 
-from annotator.corpus.models import Film, Lane, Origin, Script, Sentence, Split, Stage
-from annotator.corpus.placing import place
-from annotator.importing.label_matching import UNTOUCHED, Effect, Step
-from annotator.importing.label_report import row_split
+from annotator.corpus.models import Film, Script, Sentence
+from annotator.corpus.placing import place, place_as_accepted
+from annotator.importing.label_matching import Effect, RowPlan
+from annotator.labelling import stages
 from annotator.labelling.labels import store_labels
-from annotator.labelling.models import Source, Suggestion
+from annotator.labelling.models import Label, Source, SuggestionSource
+from annotator.labelling.suggestions import NewSuggestion, store_suggestions
 from annotator.projects.models import Project
 from annotator.projects.versions import Translator, hold_schema
-from extraction.events import Event, events_to_stored
+from extraction.events import Event
+
+Labelled = list[tuple[Sentence, tuple[Event, ...]]]
 
 
-class Store:
+class LabelWriter:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.version = project.schema_version  # the one that the rows were checked against
 
-    def add(self, script: Script, films: Mapping[str, Film], steps: Sequence[Step]) -> None:
-        new = [(self._sentence(script, films[s.row.sentence.document], s), s) for s in steps]
+    def add(self, script: Script, films: Mapping[str, Film], plans: Sequence[RowPlan]) -> None:
+        new = [(self._sentence(script, films[p.row.sentence.document], p), p) for p in plans]
         with transaction.atomic():
             hold_schema(self.project)
             Sentence.objects.bulk_create(sentence for sentence, _ in new)
-            self._label(new)
+            if labels := self._events([pair for pair in new if pair[1].accepts]):
+                store_labels(self.project, labels, Source.IMPORTED)
+            self._suggest(new)
 
     @transaction.atomic
-    def change(self, steps: Sequence[Step]) -> None:
-        """Apply rows to the sentences that were there before, if still nobody holds them."""
+    def change(self, script: Script, plans: Sequence[RowPlan]) -> None:
+        """Apply rows to live sentences. One that people have got to first becomes REFUSED."""
         hold_schema(self.project)
-        ids = {step.target or 0 for step in steps} | {t.pk for step in steps for t in step.twins}
-        locked = Sentence.objects.filter(pk__in=ids).order_by("pk")
-        now = {sentence.pk: sentence for sentence in locked.select_for_update(no_key=True)}
-        changed: dict[int, tuple[Sentence, Step]] = {}
-        moves: dict[Stage, list[int]] = {
-            Stage.ACCEPTED: [],
-            Stage.DUPLICATE: [],
-            Stage.ANNOTATE: [],
-        }
-        for step in steps:
-            if (sentence := now.get(step.target or 0)) is None:
-                # The new row answers for its text, so nobody need label that again.
-                idle = (now.get(twin.pk) for twin in step.twins if twin.label__source is None)
-                moves[Stage.DUPLICATE] += [
-                    twin.pk for twin in idle if twin and twin.stage in UNTOUCHED and not twin.taken
-                ]
-            elif step.effect is Effect.SUGGESTED:
-                changed[sentence.pk] = sentence, step
-                missed = sentence.stage == Stage.UNMATCHED and sentence.split == Split.TRAIN
-                if missed and step.row.sentence.events:
-                    moves[Stage.ANNOTATE].append(sentence.pk)
-            elif not sentence.taken and sentence.stage not in (Stage.ADJUDICATE, Stage.AUDIT):
-                changed[sentence.pk] = sentence, step
-                moves[Stage.ACCEPTED].append(sentence.pk)
-                self._adopt(sentence, step)
-        self._label([*changed.values()])
-        for stage in (Stage.DUPLICATE, Stage.ACCEPTED):
-            Sentence.objects.filter(pk__in=moves[stage]).update(stage=stage)
-        called = Sentence.objects.filter(pk__in=moves[Stage.ANNOTATE])
-        called.update(stage=Stage.ANNOTATE, origin=Origin.MODEL, lane=Lane.CHOSEN)
+        ids = {twin.pk for plan in plans for twin in plan.twins}
+        locked = Sentence.objects.filter(pk__in=ids).order_by("pk").select_for_update(no_key=True)
+        sentences = {sentence.pk: sentence for sentence in locked}
+        pairs = [(sentences[plan.target.pk], plan) for plan in plans if plan.target]
+        self._suggest(pairs)
+        self._accept([pair for pair in pairs if pair[1].accepts])
+        self._take_over(script, [plan for plan in plans if not plan.target])
 
-    def _adopt(self, sentence: Sentence, step: Step) -> None:
-        """An accepted row brings its own split and extra keys along."""
-        own = step.row.split or sentence.split, dict(step.row.sentence.extra) or sentence.extra
-        if own != (sentence.split, sentence.extra):
-            sentence.split, sentence.extra = own
-            sentence.save(update_fields=["split", "extra"])
+    def _accept(self, pairs: Sequence[tuple[Sentence, RowPlan]]) -> None:
+        last = {sentence.pk: (sentence, plan) for sentence, plan in pairs}
+        taken = stages.accept_imported(self.project, self._events([*last.values()]))
+        for sentence, plan in pairs:
+            own = plan.split or sentence.split, dict(plan.row.sentence.extra) or sentence.extra
+            if sentence.pk not in taken:
+                plan.effect = Effect.REFUSED
+            elif own != (sentence.split, sentence.extra):
+                sentence.split, sentence.extra = own
+                sentence.save(update_fields=["split", "extra"])
 
-    def _sentence(self, script: Script, film: Film, step: Step) -> Sentence:
-        row = step.row.sentence
+    def _take_over(self, script: Script, plans: Sequence[RowPlan]) -> None:
+        """A new row labels its text, so nobody else need. Its own film's labellers come first."""
+        busy = stages.give_way_to_import({twin.pk for plan in plans for twin in plan.twins})
+        for plan in plans:
+            row = plan.row.sentence
+            if any(t.pk in busy and t.film__document == row.document for t in plan.twins):
+                plan.effect = Effect.REFUSED
+                twins = Sentence.objects.filter(digest=plan.digest, film__document=row.document)
+                unused = twins.filter(script=script, key=row.id)
+                Label.objects.filter(sentence__in=unused).delete()
+                unused.delete()
+
+    def _sentence(self, script: Script, film: Film, plan: RowPlan) -> Sentence:
+        row = plan.row.sentence
         sentence = Sentence(
             project_id=self.project.pk,
             film_id=film.pk,
@@ -78,33 +76,26 @@ class Store:
             key=row.id,
             text=row.text,
             extra=dict(row.extra) or None,
-            split=row_split(step.effect, step.row.split, film.split),
+            split=plan.split or film.split,
         )
-        place(sentence, self.project, None)
-        if step.effect is Effect.ACCEPTED:
-            sentence.stage = Stage.ACCEPTED
+        if plan.accepts:
+            place_as_accepted(sentence, self.project)
+        else:
+            place(sentence, self.project, None)
         return sentence
 
-    def _label(self, pairs: Sequence[tuple[Sentence, Step]]) -> None:
+    def _events(self, pairs: Sequence[tuple[Sentence, RowPlan]]) -> Labelled:
         translator = Translator(self.project)
+        return [(s, translator.translate(p.row.sentence.events, self.version)) for s, p in pairs]
 
-        def events(step: Step) -> tuple[Event, ...]:
-            return translator.translate(step.row.sentence.events, self.version)
-
-        accepted = (Effect.ACCEPTED, Effect.REPLACED)
-        if labels := [(s, events(step)) for s, step in pairs if step.effect in accepted]:
-            store_labels(self.project, labels, Source.IMPORTED)
-        Suggestion.objects.bulk_create(
-            [
-                Suggestion(
-                    sentence_id=sentence.pk,
-                    events=events_to_stored(events(step)),
-                    schema_version=self.project.schema_version,
-                )
-                for sentence, step in pairs
-                if step.effect is Effect.SUGGESTED
-            ],
-            update_conflicts=True,
-            unique_fields=["sentence"],
-            update_fields=["events", "near_misses", "schema_version", "model_version"],
+    def _suggest(self, pairs: Sequence[tuple[Sentence, RowPlan]]) -> None:
+        last = {s.pk: (s, plan) for s, plan in pairs if plan.effect is Effect.SUGGESTED}
+        stored = store_suggestions(
+            self.project,
+            [NewSuggestion(s, events) for s, events in self._events([*last.values()])],
+            SuggestionSource.IMPORT,
+            schema_version=self.project.schema_version,
         )
+        for sentence, plan in pairs:
+            if plan.effect is Effect.SUGGESTED and sentence.pk not in stored:
+                plan.effect = Effect.REFUSED

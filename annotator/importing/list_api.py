@@ -13,8 +13,9 @@ from rest_framework.response import Response
 from annotator.core.api import checked, documented
 from annotator.core.searching import containing
 from annotator.corpus.models import Film, Scene, Script, Sentence, Split, Visibility
-from annotator.importing.films import describe_film, move_film, split_counts
-from annotator.importing.turns import import_turn
+from annotator.corpus.splits import split_counts
+from annotator.importing.films import describe_film, move_film
+from annotator.importing.lock import import_lock
 from annotator.projects.access import ProjectView
 from annotator.projects.models import Project
 
@@ -72,7 +73,7 @@ def film_json(film: Film) -> FilmDetailsJson:
 
 def scripts_json(scripts: Sequence[Script]) -> list[ScriptJson]:
     scenes = _counts(Scene.objects.filter(number__gt=0), "script", scripts)
-    sentences = _counts(Sentence.objects.all(), "script", scripts)
+    sentences = _counts(_sentences(), "script", scripts)
     return [
         {
             "id": script.pk,
@@ -85,6 +86,10 @@ def scripts_json(scripts: Sequence[Script]) -> list[ScriptJson]:
         }
         for script in scripts
     ]
+
+
+def _sentences() -> QuerySet[Sentence]:
+    return Sentence.objects.exclude(visibility=Visibility.REMOVED)
 
 
 def _counts(rows: QuerySet[Any], key: str, owners: Sequence[Script | Film]) -> dict[int, int]:
@@ -119,11 +124,11 @@ class Films(ProjectView):
         wanted = _mentions(query["search"], "document", "title", "genre", "split")
         pages = Paginator(self.project.films.filter(wanted).order_by("title", "pk"), PAGE)
         films = list(pages.get_page(query["page"]))
-        counts = _counts(Sentence.objects.all(), "film", films)
+        counts = _counts(_sentences(), "film", films)
         return Response(
             {
                 "films": [{**film_json(f), "sentences": counts.get(f.pk, 0)} for f in films],
-                "splits": split_counts(self.project),
+                "splits": split_counts(self.project.films.all()),
                 "total": pages.count,
                 "pages": pages.num_pages,
             }
@@ -142,7 +147,7 @@ class OneFilm(ProjectView):
         """Change a film's title or genre or, until it has labels, its split."""
         film, form = self.project.films.get(pk=id), checked(FilmForm, request)
         if form.get("split", film.split) != film.split:
-            with import_turn(self.project, wait=False):
+            with import_lock(self.project, wait=False):
                 move_film(film, form["split"], by=self.user)
         title, genre = form.get("title", film.title), form.get("genre", film.genre)
         describe_film(film, title, genre, by=self.user)

@@ -13,7 +13,7 @@ from annotator.corpus.models import Paragraph, Script, Stage
 from annotator.importing import corrections
 from annotator.importing.list_api import ScriptJson, scripts_json, shown_scripts
 from annotator.importing.scripts import archive_script, delete_script
-from annotator.importing.work import labelled
+from annotator.labelling.stages import labelled
 from annotator.projects.access import ProjectView
 from extraction.errors import InputError
 from extraction.screenplay.paragraphs import Kind

@@ -7,30 +7,31 @@ from annotator.core.errors import ConflictError
 from annotator.corpus.models import Script, Visibility
 from annotator.corpus.placing import project_screen
 from annotator.corpus.visibility import sentences_arrived, set_visibility
-from annotator.importing.repeats import settle
-from annotator.importing.turns import import_turn
-from annotator.importing.work import answered
+from annotator.importing.duplicates import resolve_duplicates
+from annotator.importing.lock import import_lock
 from annotator.labelling.models import Assignment, Flag, Reopening
+from annotator.labelling.stages import answered
 from annotator.projects.log import record
+from extraction.messages import counted
 
 
 def archive_script(script: Script, archived: bool, *, by: User | None) -> None:
     """An archived script keeps its labels, but is left out of queues, training and exports."""
-    with import_turn(script.project, wait=False):
+    with import_lock(script.project, wait=False):
         _move(script, Visibility.ARCHIVED if archived else Visibility.LIVE)
     action = "archived a script" if archived else "restored a script"
     record(script.project, action, by=by, name=script.name, script=script.pk)
 
 
 def delete_script(script: Script, *, by: User | None) -> None:
-    with import_turn(script.project, wait=False):
-        _require_no_answers(script)
+    with import_lock(script.project, wait=False):
+        _require_no_work(script)
         _move(script, Visibility.ARCHIVED)
         with transaction.atomic():
-            _require_no_answers(script)  # again, now that nobody can be handed its sentences
-            for model in (Assignment, Flag, Reopening):
+            _require_no_work(script)  # again, now that nobody can be handed its sentences
+            for model in (Assignment, Reopening):
                 model.objects.filter(sentence__script=script).delete()
-            # The end of the turn clears away whatever is still marked as importing.
+            # Releasing the lock removes whatever is still marked as importing.
             Script.objects.filter(pk=script.pk).update(visibility=Visibility.IMPORTING)
             record(script.project, "deleted a script", by=by, name=script.name)
 
@@ -39,10 +40,12 @@ def _move(script: Script, visibility: Visibility) -> None:
     script.refresh_from_db()
     set_visibility(script, visibility)
     digests = script.sentences.values_list("digest", flat=True)
-    settle(script.project, digests, project_screen(script.project))
+    resolve_duplicates(script.project, digests, project_screen(script.project))
     sentences_arrived.send(Script, project=script.project)
 
 
-def _require_no_answers(script: Script) -> None:
+def _require_no_work(script: Script) -> None:
     if script.sentences.filter(answered()).exists():
         raise ConflictError(f"People have worked on {script.name}. Archive it instead.")
+    if flags := Flag.objects.filter(sentence__script=script).count():
+        raise ConflictError(f"{script.name} has {counted(flags, 'flag')}. Archive it instead.")

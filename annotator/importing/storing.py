@@ -1,4 +1,4 @@
-"""Write one script, or one file of sentences, out of sight. The caller holds the import turn."""
+"""Store one script, or one file of sentences, hidden. The caller holds the import lock."""
 
 import hashlib
 from collections import Counter
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from annotator.core.rows import draft, insert, insert_values, paced
 from annotator.corpus.models import Film, Paragraph, Scene, Script, Sentence, Stage
-from annotator.importing.repeats import Original, originals, place_once
+from annotator.importing.duplicates import place_new
 from annotator.projects.models import Project
 from extraction import events
 from extraction.messages import counted
@@ -19,9 +19,9 @@ from extraction.screenplay.sentences import sentences_of
 
 
 @dataclass
-class Tally:
+class StoredCounts:
     stages: Counter[str] = field(default_factory=Counter)
-    displaced: list[int] = field(default_factory=list)  # digests to settle once live
+    displaced: list[int] = field(default_factory=list)  # digests for `resolve_duplicates`
     with_events: int = 0
 
     def summary(self) -> str:
@@ -71,9 +71,8 @@ def store_script(
     film: Film,
     paragraphs: Sequence[read.Paragraph],
     cuts: Sequence[tuple[int, int, str]],
-    known: dict[str, Original],
     screen: Screen | None,
-) -> Tally:
+) -> StoredCounts:
     headings = ["", *(p.text for p in paragraphs if p.kind is Kind.HEADING)]
     insert([new_scene(script, number, heading) for number, heading in enumerate(headings)])
     scenes = list(script.scenes.order_by("number").values_list("pk", flat=True))
@@ -83,7 +82,7 @@ def store_script(
         ((script.pk, scenes[p.scene], at, str(p.kind), p.text) for at, p in enumerate(paragraphs)),
     )
     places = list(script.paragraphs.order_by("position").values_list("pk", "scene"))
-    tally = Tally()
+    counts = StoredCounts()
     for part in paced(cuts):
         sentences = [
             new_sentence(
@@ -91,40 +90,38 @@ def store_script(
             )
             for at, start, text in part
         ]
-        _store(script.project, sentences, known, screen, tally)
-    return tally
+        _store(script.project, sentences, screen, counts)
+    return counts
 
 
 def store_rows(
     script: Script,
     rows: Iterator[events.Sentence],
-    films_for: Callable[[list[str]], dict[str, Film]],
+    films_for: Callable[[list[events.Sentence]], dict[str, Film]],
     screen: Screen | None,
     progress: Callable[[int], None],
-) -> Tally:
-    tally = Tally()
+) -> StoredCounts:
+    counts = StoredCounts()
     for chunk in paced(row for row in rows if row.text.strip()):
-        films = films_for([row.document for row in chunk])
+        films = films_for(chunk)
         sentences = [
             new_sentence(
                 script, films[row.document], row.text, key=row.id, extra=dict(row.extra) or None
             )
             for row in chunk
         ]
-        known = originals(script.project, (row.text for row in chunk))
-        _store(script.project, sentences, known, screen, tally)
-        tally.with_events += sum(bool(row.events) for row in chunk)
-        progress(tally.stages.total())
-    return tally
+        _store(script.project, sentences, screen, counts)
+        counts.with_events += sum(bool(row.events) for row in chunk)
+        progress(counts.stages.total())
+    return counts
 
 
 def _store(
     project: Project,
     sentences: list[Sentence],
-    known: dict[str, Original],
     screen: Screen | None,
-    tally: Tally,
+    counts: StoredCounts,
 ) -> None:
-    tally.displaced += place_once(sentences, known, project, screen)
-    tally.stages.update(sentence.stage for sentence in sentences)
+    counts.displaced += place_new(sentences, project, screen)
+    counts.stages.update(sentence.stage for sentence in sentences)
     insert(sentences)

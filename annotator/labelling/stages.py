@@ -144,17 +144,18 @@ def promote_duplicate(sentence: Sentence, project: Project, screen: Screen) -> b
 
 
 @transaction.atomic
-def retire(ids: Collection[int]) -> None:
+def retire(ids: Collection[int], *, spare: Q | None = None) -> None:
     """Remove sentences that a correction took out of their script. Labelled ones are refused.
 
-    A touched one is archived and cut off from its script's text, since its history needs the row.
+    A touched one keeps its row, out of sight, since its history needs it. Those that meet
+    `spare` stay as they are.
     """
-    sentences = _lock(ids)
+    sentences = _lock(ids).exclude(spare or Q())
     if kept := sentences.filter(labelled()).first():
         raise ConflictError(f"“{kept.text[:80]}” has labels, so it stays as it is.")
     for sentence in sentences.filter(touched()):
         interrupt(sentence, Stage.UNUSABLE)
-    sentences.filter(touched()).update(paragraph=None, digest=0, visibility=Visibility.ARCHIVED)
+    sentences.filter(touched()).update(paragraph=None, visibility=Visibility.REMOVED)
     sentences.filter(untouched()).delete()
 
 
@@ -172,6 +173,19 @@ def accept_imported(
     store_labels(project, [label for label in labels if label[0].pk in ids], Source.IMPORTED)
     _by_ids(ids).update(stage=Stage.ACCEPTED)
     return ids
+
+
+@transaction.atomic
+def give_way_to_import(ids: Collection[int]) -> set[int]:
+    """Take sentences out of the queue, because an imported row has labelled their text.
+
+    Returns the ids of those that stay, since people have labelled them or are working on them.
+    """
+    sentences = _lock(ids)
+    by_people = Label.objects.filter(sentence=OuterRef("pk")).exclude(source=Source.IMPORTED)
+    busy = Q(Exists(by_people)) | Q(taken__gt=0) | Q(stage=Stage.ADJUDICATE)
+    sentences.filter(~busy, ~labelled(), stage__in=WAITING).update(stage=Stage.DUPLICATE)
+    return set(sentences.filter(busy).values_list("pk", flat=True))
 
 
 @transaction.atomic

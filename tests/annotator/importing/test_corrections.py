@@ -1,7 +1,8 @@
 import pytest
 
-from annotator.corpus.models import Paragraph, Scene, Sentence
-from annotator.labelling.models import Annotation
+from annotator.corpus.models import Film, Paragraph, Scene, Sentence
+from annotator.importing.screening.figures import measure
+from annotator.labelling.models import Annotation, Assignment
 from tests.support import accept
 
 
@@ -22,7 +23,8 @@ def correct(admin, script_url):
 
 
 def waiting():
-    sentences = Sentence.objects.filter(stage="annotate").order_by("paragraph__position", "start")
+    sentences = Sentence.objects.filter(stage="annotate", visibility=0)
+    sentences = sentences.order_by("paragraph__position", "start")
     return [sentence.text for sentence in sentences]
 
 
@@ -78,7 +80,28 @@ def test_a_filter_verdict_outlives_its_cut(correct, ann):
     correct("Mia grabs", starts=[0])
     correct("Mia grabs", starts=[0, 24])
     assert waiting()[:2] == ["Mia grabs the fire axe.", "Rex shoots the lock."]
-    assert Annotation.objects.get().assignment.sentence.stage == "unusable"
+    assert Annotation.objects.get().assignment.sentence.text == "Rex shoots the lock."
+
+
+def test_a_removed_sentence_is_gone_everywhere_though_it_was_opened(
+    project, correct, admin, ann, script_url
+):
+    Sentence.objects.filter(text="The wind is cold.").update(stage="filter")
+    ann.next("filter")
+    correct("The wind", kind="dialogue")
+    for archived in (True, False):
+        admin.patch(script_url, {"archived": archived})
+    film = admin.get(f"{admin.base}/films/{Film.objects.get().pk}").json()
+    counts = [
+        film["sentences"],
+        admin.get(script_url).json()["sentences"],
+        admin.get(f"{admin.base}/scripts/films").json()["films"][0]["sentences"],
+        Sentence.objects.live(project).count(),
+        measure(project)["sentences"],
+    ]
+    assert counts == [3] * 5
+    assert "wind" not in admin.get(f"{admin.base}/sentences", {"q": "wind"}).text
+    assert Assignment.objects.get().sentence.text == "The wind is cold."
 
 
 def test_a_lease_on_a_corrected_sentence_ends(correct, ann):

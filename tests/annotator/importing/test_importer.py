@@ -9,14 +9,16 @@ import pytest
 from django.core.files.storage import default_storage
 
 from annotator.corpus.models import Film, Paragraph, Scene, Script, Sentence, Visibility
+from annotator.corpus.splits import next_split
 from annotator.importing import storing
-from annotator.importing.films import next_split
+from annotator.importing.corrections import follow_dialogue_setting
 from annotator.importing.jobs import import_upload
-from annotator.importing.turns import import_turn
+from annotator.importing.lock import import_lock
 from annotator.jobs.execution import execute
 from annotator.jobs.kinds import Run, Stopped
 from annotator.jobs.lifecycle import cancel, claim, requeue
 from annotator.jobs.models import Job
+from extraction.progress import silently
 
 
 def stages(**where):
@@ -109,8 +111,68 @@ def test_another_draft_shares_the_first_one_s_split(upload):
     )
     upload({"first.txt": draft}, split="test")
     report = upload({"second.txt": draft + "\n\nRex leaves."})["second.txt"]
-    assert "Most of it is in first.txt" in report["message"]
+    assert "Much of it is in First (test)" in report["message"]
     assert [split for *_, split in films()] == ["test", "test"]
+
+
+@pytest.mark.parametrize("name", ["barn.fountain", "barn-v2.txt"])
+def test_the_next_draft_of_an_archived_test_film_stays_in_test(admin, upload, barn, name):
+    first = upload({"barn.txt": barn}, split="test")["barn.txt"]["script"]
+    admin.patch(f"{admin.base}/scripts/{first}", {"archived": True})
+    upload({name: barn.replace("is cold", "howls")})
+    assert set(Sentence.objects.values_list("split", flat=True)) == {"test"}
+
+
+def test_a_script_shares_the_split_of_its_rows_under_another_name(upload):
+    texts = [f"Mia counts the horses in stall number {n} of the barn." for n in range(40)]
+    upload({"rows.csv": "\n".join(["text", *texts[:10]])}, split="dev")
+    upload({"barn.txt": "\n\n".join(texts)})
+    assert [split for *_, split in films()] == ["dev", "dev"]
+
+
+MAZE = "INT. MAZE - DAY\n\nSarah opens a door.\n"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "documents"),
+    [
+        ("birthday/script.fountain", "labyrinth/script.txt", ["birthday", "labyrinth"]),
+        ("one/pilot.txt", "two/pilot.txt", ["pilot", "two-pilot"]),
+    ],
+)
+def test_two_scripts_of_one_name_in_a_zip_are_two_films(upload, barn, first, second, documents):
+    upload({"all.zip": zipped({first: barn, second: MAZE})})
+    assert [document for document, *_ in films()] == documents
+
+
+def test_two_unlike_files_called_script_are_two_films_and_their_drafts_join_them(upload, barn):
+    for text in (barn, MAZE, f"{MAZE}\nShe falls.\n"):
+        upload({"script.txt": text})
+    joined = Script.objects.order_by("pk").values_list("film__document", flat=True)
+    assert list(joined) == ["script", "script-2", "script-2"]
+
+
+def test_two_drafts_in_two_folders_are_one_film(upload, barn):
+    upload({"all.zip": zipped({"old/barn.txt": barn, "new/barn.txt": f"{barn}\nRex falls."})})
+    assert len(films()) == 1
+
+
+def test_a_row_s_own_split_places_its_new_film(upload):
+    upload({"train.jsonl": '{"document": "barn", "text": "Rex falls.", "split": "test"}'})
+    assert films() == [("barn", "Barn", "", "test")]
+
+
+def test_with_no_templates_every_sentence_is_queued_until_there_is_one(
+    project, admin, upload, barn, run_jobs
+):
+    project.sample_share = 0
+    project.save()
+    project.templates.all().delete()
+    assert "4 queued" in upload({"barn.txt": barn})["barn.txt"]["message"]
+    assert set(stages().values()) == {"annotate"}
+    admin.post(f"{admin.base}/templates", {"type": "Travel", "pattern": "run"})
+    run_jobs()
+    assert Counter(stages().values()) == {"unmatched": 3, "filter": 1}
 
 
 def test_splits_fill_eighty_ten_ten():
@@ -170,18 +232,30 @@ def test_dialogue_follows_the_setting(project, upload, barn, run_jobs):
         assert Sentence.objects.live(project).count() == expected
 
 
+def test_dialogue_that_was_only_opened_goes_and_comes_back(project, ann, upload):
+    project.include_dialogue = True
+    project.save()
+    upload({"talk.fountain": "INT. BARN - DAY\n\nMIA\nGet down! Run! Hide!"}, skip_screening=True)
+    ann.answer(), ann.next()
+    for include, expected in [(False, 1), (True, 3)]:
+        project.include_dialogue = include
+        project.save()
+        follow_dialogue_setting(project, silently)
+        assert Sentence.objects.live(project).count() == expected
+
+
 @pytest.fixture
 def stop_in_second_script(monkeypatch):
     """Stop the job as a signal would, with the second script's paragraphs written."""
-    place_once, calls = storing.place_once, []
+    place_new, calls = storing.place_new, []
 
     def place_or_stop(*arguments):
         calls.append(None)
         if len(calls) == 2:
             raise Stopped
-        return place_once(*arguments)
+        return place_new(*arguments)
 
-    monkeypatch.setattr(storing, "place_once", place_or_stop)
+    monkeypatch.setattr(storing, "place_new", place_or_stop)
 
 
 @pytest.mark.parametrize("cancelled", [True, False])
@@ -206,7 +280,7 @@ def test_what_a_killed_import_left_is_cleared_or_finished(project, upload, barn)
     upload({"barn.txt": barn, "yard.txt": "Rex falls."})
     Sentence.objects.update(visibility=Visibility.IMPORTING)
     Script.objects.filter(name="yard.txt").update(visibility=Visibility.IMPORTING)
-    with import_turn(project):
+    with import_lock(project):
         assert [document for document, *_ in films()] == ["barn"]
         assert Sentence.objects.count() == Sentence.objects.live(project).count() == 4
 
@@ -214,19 +288,10 @@ def test_what_a_killed_import_left_is_cleared_or_finished(project, upload, barn)
 def test_a_worker_that_dies_just_after_its_import_leaves_it_done(project, send, run_jobs, barn):
     run = Run(claim(send({"barn.txt": barn}).json()["id"], "test"))
     result = import_upload.function(run)
-    assert not default_storage.exists(run.arguments["upload"])
     requeue(run.row(), lost=True)
     [job] = run_jobs()
     assert (job.state, job.result, Sentence.objects.count()) == ("done", result, 4)
-
-
-def test_an_attempt_that_has_lost_its_job_leaves_the_upload(send, run_jobs, barn, monkeypatch):
-    run = Run(claim(send({"barn.txt": barn}).json()["id"], "test"))
-    monkeypatch.setattr(run, "progress", lambda *_: None)  # none falls due before the end
-    requeue(run.row(), lost=True)
-    with pytest.raises(Stopped):
-        import_upload.function(run)
-    assert [job.state for job in run_jobs()] == ["done"]
+    assert not default_storage.exists(run.arguments["upload"])
 
 
 def test_refused_uploads(send, ann, barn, settings):

@@ -7,7 +7,7 @@ from annotator.jobs.kinds import Stopped
 from annotator.labelling.models import Label, LabelIndex, PastLabel, Suggestion
 from extraction.errors import InputError
 from tests.annotator.label_files import ROWS, dataset, exported, save
-from tests.support import EXAMPLE, SHOOTS, add_sentences, with_words
+from tests.support import EXAMPLE, SHOOTS, accept, add_sentences, with_words
 
 SHOT, RAIN = ROWS["train"]
 
@@ -121,3 +121,66 @@ def test_films_with_no_split_fill_eighty_ten_ten(project, tmp_path):
     import_labels(project, [save(tmp_path / "rows.jsonl", *rows)], accept=True)
     assert [len(rows) for rows in exported(project).values()] == [80, 10, 10]
     assert Film.objects.get(document="f0").split == "train"
+
+
+def bullet_train(folder, *rows):
+    return [save(folder / "bullet-train.jsonl", *rows)]
+
+
+def test_a_row_s_own_split_beats_a_word_in_its_file_s_name(project, tmp_path):
+    import_labels(project, bullet_train(tmp_path, {**SHOT, "split": "test"}, RAIN), accept=True)
+    assert dict(Sentence.objects.values_list("key", "split")) == {"007": "test", "008": "train"}
+
+
+@pytest.mark.parametrize("own", [{}, {"split": "test"}, {"split": "train"}])
+def test_labels_never_take_a_sentence_out_of_test(project, tmp_path, own):
+    (sentence,) = add_sentences(project, EXAMPLE, film="harbour", split="test")
+    paths = bullet_train(tmp_path, {**SHOT, "id": f"harbour-{sentence.pk}", **own})
+    outcome = import_labels(project, paths, accept=True)
+    assert Label.objects.get().sentence.split == "test"
+    kept = {"row kept in test, although its file says train": 1}
+    assert outcome.report.counts() == ({} if own == {"split": "test"} else kept)
+    assert effects(import_labels(project, paths, accept=True)) == {"unchanged": 1}
+
+
+def test_a_word_in_a_file_s_name_takes_no_row_out_of_a_test_film(project, tmp_path):
+    add_sentences(project, EXAMPLE, film="harbour", split="test")
+    import_labels(project, bullet_train(tmp_path, SHOT, RAIN), accept=True)
+    assert [row["id"] for row in exported(project)["test"]] == ["007", "008"]
+
+
+@pytest.mark.parametrize(("labelled", "split"), [(False, "test"), (True, "train")])
+def test_a_film_with_no_labels_follows_its_dataset_into_test(project, tmp_path, labelled, split):
+    other, _ = add_sentences(project, "Mia runs.", EXAMPLE, film="harbour")
+    if labelled:
+        accept(other)
+    outcome = import_labels(project, [save(tmp_path / "test.jsonl", SHOT)], accept=True)
+    assert (Film.objects.get().split, Sentence.objects.get(pk=other.pk).split) == (split, split)
+    assert exported(project)["test"] == [SHOT]
+    assert ("film moved from train to test" in outcome.overlaps.counts()) != labelled
+
+
+@pytest.mark.parametrize("same_id", [True, False])
+@pytest.mark.parametrize("when", ["Checked 2 sentences", "Stored 2 sentences"])
+def test_a_label_settled_during_an_import_stands(project, ann, bo, tmp_path, same_id, when):
+    def agree(share, message):
+        if message == when:
+            ann.answer(SHOOTS), bo.answer(SHOOTS)
+
+    project.audit_share = 0
+    project.save()
+    (sentence,) = add_sentences(project, EXAMPLE, film="harbour")
+    row = {**SHOT, "events": [], "id": f"harbour-{sentence.pk}" if same_id else "x"}
+    path = save(tmp_path / "a.jsonl", row, RAIN)
+    outcome = import_labels(project, [path], accept=True, progress=agree)
+    assert [row["events"] for row in exported(project)["train"]] == [[SHOOTS], []]
+    assert effects(outcome) == {"accepted": 1, "refused": 1}
+    assert outcome.to_json()["splits"]["train"] == 1
+    assert outcome.report.counts() == {"row not used: people have worked on its sentence": 1}
+
+
+def test_an_export_with_clashing_ids_loads_again_and_changes_nothing(project, tmp_path):
+    for text in ("Rain falls.", "Rain fals."):
+        import_labels(project, [save(tmp_path / "a.jsonl", {**RAIN, "text": text})], accept=True)
+    again = import_labels(project, [dataset(tmp_path / "out", exported(project))], accept=True)
+    assert effects(again) == {"unchanged": 2}

@@ -7,7 +7,7 @@ from django.db import connections
 from annotator.administration.projects import create_project
 from annotator.core.locks import exclusive
 from annotator.corpus.models import Film, Lane, Paragraph, Script, Sentence
-from annotator.importing import turns
+from annotator.importing import lock
 from annotator.labelling.models import Suggestion
 from tests.support import Person, accept, add_sentences, suggest
 
@@ -76,8 +76,15 @@ def test_a_script_with_answers_cannot_be_deleted(admin, ann, project, script_url
     assert Sentence.objects.live(project).count() == 4
 
 
+def test_a_script_with_flags_cannot_be_deleted(admin, ann, project, script_url):
+    ann.post(f"/api/assignments/{ann.next()['id']}/flag", {"comment": "Is this a song?"})
+    response = admin.delete(script_url)
+    assert (response.status_code, "has 1 flag" in response.json()["detail"]) == (409, True)
+    assert admin.get(f"{admin.base}/flags").json()["total"] == 1
+
+
 def test_changes_wait_for_a_running_import(admin, project, script_url, monkeypatch):
-    monkeypatch.setattr(turns, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(lock, "PATIENCE_SECONDS", 0)
     running = ExitStack()
     with ThreadPoolExecutor(1) as worker:  # with a database connection of its own
         worker.submit(running.enter_context, exclusive(f"import-{project.pk}")).result()

@@ -17,7 +17,7 @@ PATIENCE_SECONDS = 3  # how long a page waits for its turn
 
 
 @contextmanager
-def import_turn(project: Project, *, wait: bool = True) -> Iterator[None]:
+def import_lock(project: Project, *, wait: bool = True) -> Iterator[None]:
     """The system frees the lock when its holder dies, so what is still hidden is abandoned."""
     with ExitStack() as turn:
         try:
@@ -25,12 +25,12 @@ def import_turn(project: Project, *, wait: bool = True) -> Iterator[None]:
             turn.enter_context(exclusive(f"import-{project.pk}", patience=patience))
         except TimeoutError:
             raise ConflictError("An import is running. Try again when it has ended.") from None
-        tidy(project)
-        turn.callback(tidy, project)
+        remove_abandoned(project)
+        turn.callback(remove_abandoned, project)
         yield
 
 
-def tidy(project: Project) -> None:
+def remove_abandoned(project: Project) -> None:
     """Remove the scripts that never went live, and finish those that had begun to."""
     abandoned = list(project.scripts.filter(visibility=Visibility.IMPORTING))
     for script in abandoned:

@@ -1,0 +1,66 @@
+"""Identical text is labelled once. The other sentences that have it wait at the duplicate stage."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from annotator.core.rows import among, chunks
+from annotator.corpus.models import Origin, Sentence, Stage, Visibility
+from annotator.corpus.placing import place, place_as_duplicate, text_digest
+from annotator.labelling import stages
+from annotator.projects.models import Project
+from extraction.screening.screen import Screen
+
+
+def known_stages(project: Project, texts: Iterable[str]) -> dict[str, str]:
+    """For each text that the project has already, the stage of the sentence that stands for it."""
+    rows = Sentence.objects.by_id(project.pk).exclude(stage=Stage.DUPLICATE)
+    rows = rows.filter(visibility__in=(Visibility.LIVE, Visibility.IMPORTING))
+    return {
+        text: stage
+        for chunk in chunks({text_digest(text) for text in texts})
+        for text, stage in rows.filter(digest__in=among(chunk)).values_list("text", "stage")
+    }
+
+
+def place_new(sentences: Sequence[Sentence], project: Project, screen: Screen | None) -> list[int]:
+    """Give unsaved sentences their first stage.
+
+    Returns the digests to pass to `resolve_duplicates` once the sentences are live.
+    """
+    known, displaced = known_stages(project, (sentence.text for sentence in sentences)), []
+    for sentence in sentences:
+        stage = known.get(sentence.text)
+        # A sentence sent straight to annotation must not hide behind one that nobody will see.
+        displaces = not screen and stage == Stage.UNMATCHED
+        # Rows sent straight to annotation were picked by someone, who expects each id back.
+        own_row = not screen and sentence.paragraph_id is None
+        if stage is None or displaces or own_row:
+            place(sentence, project, screen)
+            known[sentence.text] = sentence.stage
+        else:
+            place_as_duplicate(sentence, screened=bool(screen))
+        if displaces:
+            displaced.append(sentence.digest)
+    return displaced
+
+
+def resolve_duplicates(project: Project, digests: Iterable[int], screen: Screen) -> None:
+    """After sentences came or went, leave one live sentence to stand for each of these texts."""
+    live = Sentence.objects.by_id(project.pk).filter(visibility=Visibility.LIVE)
+    for chunk in chunks(set(digests)):
+        twins, spare = defaultdict(list), []
+        for sentence in live.filter(digest__in=among(chunk)).annotate(touched=stages.touched()):
+            twins[sentence.text].append(sentence)
+        for group in twins.values():
+            first, *others = sorted(
+                group,
+                key=lambda s: (not s.touched, s.stage == Stage.DUPLICATE, not s.origin, s.pk),
+            )
+            if first.stage == Stage.DUPLICATE:
+                stages.promote_duplicate(first, project, screen)
+            for other in others:
+                own_row = other.paragraph_id is None and other.origin == Origin.DIRECT
+                if not own_row and other.stage != Stage.DUPLICATE:
+                    spare.append(other.pk)
+        if spare:
+            stages.mark_duplicates(spare)
