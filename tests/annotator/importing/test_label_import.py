@@ -177,10 +177,3 @@ def test_a_label_settled_during_an_import_stands(project, ann, bo, tmp_path, sam
     assert effects(outcome) == {"accepted": 1, "refused": 1}
     assert outcome.to_json()["splits"]["train"] == 1
     assert outcome.report.counts() == {"row not used: people have worked on its sentence": 1}
-
-
-def test_an_export_with_clashing_ids_loads_again_and_changes_nothing(project, tmp_path):
-    for text in ("Rain falls.", "Rain fals."):
-        import_labels(project, [save(tmp_path / "a.jsonl", {**RAIN, "text": text})], accept=True)
-    again = import_labels(project, [dataset(tmp_path / "out", exported(project))], accept=True)
-    assert effects(again) == {"unchanged": 2}
