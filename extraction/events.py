@@ -170,7 +170,7 @@ def without_repeats(events: Iterable[Event]) -> tuple[Event, ...]:
 
 def without_confidence(events: Iterable[Event]) -> tuple[Event, ...]:
     def plain(event: Event) -> Event:
-        if all(part.confidence is None for part in (event, *event.arguments)):
+        if event.confidence is None and all(a.confidence is None for a in event.arguments):
             return event
         arguments = tuple(replace(argument, confidence=None) for argument in event.arguments)
         return replace(event, arguments=arguments, confidence=None)

@@ -15,7 +15,7 @@ _WORDS_TO_TELL = 300
 
 
 def language_of(texts: Sequence[str], stated: str | None = None) -> str:
-    """The stated language, unless the letters rule it out. A little Latin text means English."""
+    """Tell the texts' language from their letters. A short sample in Latin letters is English."""
     sample = " ".join(text[:200] for text in texts[:: len(texts) // 200 + 1])
     letters, latin, han, kana = (len(k.findall(sample)) for k in (_LETTER, _LATIN, _HAN, _KANA))
     if stated == OTHER or not letters:

@@ -1,4 +1,4 @@
-"""Wording that messages share."""
+"""Helpers for the messages that users read."""
 
 
 def counted(number: int, noun: str) -> str:
@@ -6,5 +6,5 @@ def counted(number: int, noun: str) -> str:
 
 
 def storable(message: str) -> str:
-    """A message may quote bad input, and neither JSON nor a database takes half an emoji or NUL."""
+    """Escape NUL and lone surrogates, which a message may quote but a database cannot store."""
     return message.replace("\0", "\\0").encode("utf-8", "backslashreplace").decode()

@@ -1,4 +1,4 @@
-"""How long work tells where it stands."""
+"""The callback through which long work reports its progress."""
 
 from collections.abc import Callable
 
@@ -7,7 +7,7 @@ Progress = Callable[[float, str], None]
 
 
 def silently(share: float, phrase: str) -> None:
-    """Progress that nobody watches."""
+    """A progress callback that does nothing."""
 
 
 def between(progress: Progress, start: float, end: float) -> Progress:

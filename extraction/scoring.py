@@ -22,6 +22,8 @@ MEASURES: dict[str, Callable[[Events], set[Hashable]]] = {
 
 @dataclass(frozen=True, slots=True)
 class Counts:
+    """The counts behind precision, recall and F1. They add up over sentences."""
+
     correct: int = 0
     predicted: int = 0
     gold: int = 0
@@ -82,8 +84,8 @@ def score_sentences(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> 
     return score((s.events, given[key].events if key in given else ()) for key, s in wanted.items())
 
 
-def merit(scores: Scores) -> float:
-    """What chooses between epochs, decoders and models. From 0 to 2."""
+def combined_f1(scores: Scores) -> float:
+    """Trigger F1 plus argument F1, from 0 to 2. It chooses among epochs, decoders and models."""
     return scores["trigger_cls"].f1 + scores["argument_cls"].f1
 
 

@@ -8,7 +8,7 @@ from typing import Literal, TypedDict
 from annotator.learning.models import ModelVersion
 from annotator.projects.models import Project
 from extraction.events import Json
-from extraction.scoring import Counts, merit, score
+from extraction.scoring import Counts, combined_f1, score
 from extraction.selection.breakdown import Pairs, by_role, by_type, confusions
 
 __all__ = ["Pairs", "breakdown", "breakdown_today", "mean_f1", "scores_by_version"]
@@ -71,7 +71,7 @@ def scores_by_version(project: Project) -> list[VersionScores]:
 
 def mean_f1(pairs: Pairs) -> float:
     """The one figure by which two models are compared."""
-    return merit(score(pairs)) / 2
+    return combined_f1(score(pairs)) / 2
 
 
 def breakdown(pairs: Pairs, schema_version: int) -> Json:

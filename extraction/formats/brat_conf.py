@@ -21,12 +21,16 @@ _ARGUMENT = re.compile(r"([^\s:?*+{]+)(?:[?*+]|\{[\d-]+\})?:(\S+)")
 
 @dataclass
 class Conf:
+    """What an annotation.conf declares."""
+
     real: dict[str, str] = field(default_factory=dict)  # stored name -> real name
     entities: list[str] = field(default_factory=list)
     events: dict[str, dict[str, str]] = field(default_factory=dict)  # type -> role -> entity type
 
 
 class StoredNames:
+    """A unique name that brat can store for each type, role and concept of a schema."""
+
     def __init__(self, schema: Schema) -> None:
         self.real: dict[str, str] = {}
         self.types = {name: self._add(name, "Type") for name in schema.event_types}

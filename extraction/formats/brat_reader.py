@@ -120,8 +120,8 @@ class BratReader:
                 self.report.lose(f"{_LEFT_OUT[other[1] or other[2]]} left out", where)
             elif line:
                 self.report.problem(where, "This is not a line of brat standoff.")
-        parts = (part for bound in standoff.bounds.values() for part in bound.parts)
-        check_marked(sum(abs(end - start) for start, end in parts), f"{name}: Its")
+        spans = (part for bound in standoff.bounds.values() for part in bound.parts)
+        check_marked(sum(abs(end - start) for start, end in spans), f"{name}: Its")
         return standoff
 
     def _as_labelled(self, saved: str, name: str, standoff: _Standoff, listed: Json) -> str:

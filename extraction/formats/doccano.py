@@ -6,7 +6,13 @@ from extraction.errors import InputError
 from extraction.events import Json, Span
 from extraction.formats.entries import Context, Entry, other_keys
 from extraction.formats.records import need, objects
-from extraction.formats.relations import CODE_POINTS, Link, Mark, conversions, events_from
+from extraction.formats.relations import (
+    CODE_POINTS,
+    LabelledSpan,
+    Relation,
+    conversions,
+    events_from,
+)
 from extraction.words import word_spans
 
 _KEYS = {"entities", "relations", "label", "labels", "Comments"}
@@ -16,7 +22,7 @@ def read(record: Json, context: Context) -> Iterator[Entry]:
     text = need(record, "text", str)
     marks = _in_code_points(text, list(_marks(record)), context)
     links = [
-        Link(str(item.get("from_id")), str(item.get("to_id")), need(item, "type", str))
+        Relation(str(item.get("from_id")), str(item.get("to_id")), need(item, "type", str))
         for item in objects(record, "relations")
     ]
     if not marks:
@@ -28,20 +34,20 @@ def read(record: Json, context: Context) -> Iterator[Entry]:
     yield Entry({**other_keys(record, _KEYS), **names, "text": text, "events": events})
 
 
-def _marks(record: Json) -> Iterator[Mark]:
+def _marks(record: Json) -> Iterator[LabelledSpan]:
     # A project without relations lists its spans as [start, end, label].
     key = next((key for key in ("entities", "label", "labels") if key in record), "entities")
     for number, item in enumerate(need(record, key, list)):
         match item:
             case {"start_offset": int(start), "end_offset": int(end), "label": str(label)}:
-                yield Mark(str(item.get("id", number)), label, Span(start, end))
+                yield LabelledSpan(str(item.get("id", number)), label, Span(start, end))
             case [int(start), int(end), str(label)]:
-                yield Mark(str(number), label, Span(start, end))
+                yield LabelledSpan(str(number), label, Span(start, end))
             case _:
                 raise InputError(f"Each of '{key}' needs a start_offset, end_offset and label.")
 
 
-def _in_code_points(text: str, marks: list[Mark], context: Context) -> list[Mark]:
+def _in_code_points(text: str, marks: list[LabelledSpan], context: Context) -> list[LabelledSpan]:
     """doccano keeps the offsets of whatever made a span, and no words to check them by."""
     options = list(conversions(text, marks))
     if len(options) == 1:
@@ -49,7 +55,7 @@ def _in_code_points(text: str, marks: list[Mark], context: Context) -> list[Mark
     words = word_spans(text)
     starts, ends = {word.start for word in words}, {word.end for word in words}
 
-    def fit(option: tuple[str, list[Mark]]) -> tuple[int, bool]:
+    def fit(option: tuple[str, list[LabelledSpan]]) -> tuple[int, bool]:
         edges = sum((mark.span.start in starts) + (mark.span.end in ends) for mark in option[1])
         return edges, option[0] == "UTF-16 units"  # on a tie, what its editor writes
 

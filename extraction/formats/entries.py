@@ -1,4 +1,4 @@
-"""What every reader makes: entries in the native shape, which the one validator then checks."""
+"""Entries: the unchecked rows, in native JSON, that every reader of labels produces."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -19,6 +19,8 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Context:
+    """What a reader needs besides its record: the schema, and a way to count losses."""
+
     schema: Schema | None  # None while one is being drawn from the file
     lose: Lose
 

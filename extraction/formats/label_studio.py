@@ -6,7 +6,7 @@ from extraction.errors import InputError
 from extraction.events import Json, Span
 from extraction.formats.entries import Context, Entry, other_keys
 from extraction.formats.records import need, objects, strings
-from extraction.formats.relations import Link, Mark, conversions, events_from
+from extraction.formats.relations import LabelledSpan, Relation, conversions, events_from
 from extraction.validation import parse_events
 
 
@@ -42,28 +42,28 @@ def _text_key(data: Json, answers: list[Json]) -> str:
 
 
 def _events(answer: Json, text: str, context: Context) -> list[Json]:
-    marks: list[Mark] = []
+    marks: list[LabelledSpan] = []
     said: list[object] = []
-    links: list[Link] = []
+    links: list[Relation] = []
     for number, item in enumerate(objects(answer, "result")):
         if item.get("type") == "labels":
             value = need(item, "value", dict)
             span = Span(need(value, "start", int), need(value, "end", int))
             for label in strings(value, "labels") or ["Unlabelled"]:
-                marks.append(Mark(str(item.get("id", number)), label, span))
+                marks.append(LabelledSpan(str(item.get("id", number)), label, span))
                 said.append(value.get("text"))
         elif item.get("type") == "relation":
             source, target = str(item.get("from_id")), str(item.get("to_id"))
             if item.get("direction") == "left":
                 source, target = target, source
-            links += [Link(source, target, label) for label in strings(item, "labels") or [""]]
+            links += [Relation(source, target, label) for label in strings(item, "labels") or [""]]
         else:
             context.lose(f"result of the kind {str(item.get('type'))[:40]!r} left out")
     return events_from(text, _in_code_points(text, marks, said), links, context)
 
 
-def _in_code_points(text: str, marks: list[Mark], said: list[object]) -> list[Mark]:
-    def misses(option: list[Mark]) -> Iterator[str]:
+def _in_code_points(text: str, marks: list[LabelledSpan], said: list[object]) -> list[LabelledSpan]:
+    def misses(option: list[LabelledSpan]) -> Iterator[str]:
         for mark, words in zip(option, said, strict=True):
             cut = text[slice(*mark.span)]
             if isinstance(words, str) and _plain(words) != _plain(cut):

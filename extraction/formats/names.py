@@ -7,7 +7,7 @@ from collections.abc import Iterable
 _SEPARATORS = re.compile(r"[\s_-]+")
 
 
-class Names:
+class NameMatcher:
     def __init__(self, names: Iterable[str]) -> None:
         self.exact = set(names)
         uses = Counter(map(_folded, self.exact))

@@ -9,7 +9,7 @@ from extraction.formats import doccano, duee, label_studio, textee
 from extraction.formats.brat_reader import BratReader
 from extraction.formats.entries import Context, Entry
 from extraction.formats.losses import Size, count_lost
-from extraction.formats.names import Names
+from extraction.formats.names import NameMatcher
 from extraction.formats.native import parse_record
 from extraction.formats.records import read_records
 from extraction.formats.relations import UNUSED
@@ -35,6 +35,8 @@ _UNREADABLE = {
 
 @dataclass(frozen=True, slots=True)
 class Row:
+    """A checked sentence from a file of labels, with where it came from."""
+
     sentence: Sentence
     split: str | None  # None when the file does not say
     settled: bool  # false when the file holds no final answer for it
@@ -49,7 +51,7 @@ def read_rows(
     """Every good row. Each bad one is a problem in the report, so check that afterwards."""
     if format is not None and format not in READERS:
         raise InputError(f"Labels cannot be read from {format!r}. Use {', '.join(READERS)}.")
-    brat, checker, eventful = BratReader(schema, report), _Checker(schema, report), False
+    brat, checker, eventful = BratReader(schema, report), _RowChecker(schema, report), False
     for source in sources:
         with report.checking():
             kind = format or detect(source.path)
@@ -116,13 +118,13 @@ _LABEL_KEYS = {
 }
 
 
-class _Checker:
+class _RowChecker:
     """Turns a reader's entries into rows, with one set of checks for every format."""
 
     def __init__(self, schema: Schema | None, report: Report) -> None:
         self.schema, self.report = schema, report
-        self.types = Names(schema.event_types if schema else ())
-        self.roles = Names(schema.roles if schema else ())
+        self.types = NameMatcher(schema.event_types if schema else ())
+        self.roles = NameMatcher(schema.roles if schema else ())
         self.seen: dict[tuple[str | None, str, str], int] = {}
         self.last, self.count = ("", 0), 0
 
@@ -169,7 +171,7 @@ class _Checker:
         return sentence
 
     def _respelt(self, event: Event, lose: Lose) -> Event:
-        def spell(name: str, names: Names) -> str:
+        def spell(name: str, names: NameMatcher) -> str:
             if (known := names.find(name) or name) != name:
                 lose(f"{name!r} read as {known!r}")
             return known

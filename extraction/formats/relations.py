@@ -13,7 +13,7 @@ import regex
 from extraction.errors import InputError
 from extraction.events import Json, Span
 from extraction.formats.entries import Context
-from extraction.formats.names import Names
+from extraction.formats.names import NameMatcher
 from extraction.text import check_text
 
 UNUSED = "span left out, because it is in no event"
@@ -28,19 +28,21 @@ _UNITS: dict[str, Callable[[str], list[int]]] = {
 }
 
 
-class Mark(NamedTuple):
+class LabelledSpan(NamedTuple):
     key: str
     label: str
     span: Span
 
 
-class Link(NamedTuple):
+class Relation(NamedTuple):
     source: str
     target: str
     label: str  # may be empty
 
 
-def conversions(text: str, marks: Sequence[Mark]) -> Iterator[tuple[str, list[Mark]]]:
+def conversions(
+    text: str, marks: Sequence[LabelledSpan]
+) -> Iterator[tuple[str, list[LabelledSpan]]]:
     """The marks in code points under each way of counting that gives another result."""
     check_text(text)
     yield CODE_POINTS, list(marks)
@@ -57,11 +59,11 @@ def conversions(text: str, marks: Sequence[Mark]) -> Iterator[tuple[str, list[Ma
 
 
 def events_from(
-    text: str, marks: Sequence[Mark], links: Sequence[Link], context: Context
+    text: str, marks: Sequence[LabelledSpan], links: Sequence[Relation], context: Context
 ) -> list[Json]:
     if max(len(marks), len(links)) > MAX_MARKS:
         raise InputError(f"The row has more than the limit of {MAX_MARKS:,} spans or relations.")
-    by_key: dict[str, list[Mark]] = {}
+    by_key: dict[str, list[LabelledSpan]] = {}
     for mark in marks:
         by_key.setdefault(mark.key, []).append(mark)
     for link in links:
@@ -69,10 +71,10 @@ def events_from(
             raise InputError(f"A relation points to the unknown span {min(missing)!r}.")
     schema = context.schema
     types, roles = (
-        Names(schema.event_types if schema else ()),
-        Names(schema.roles if schema else ()),
+        NameMatcher(schema.event_types if schema else ()),
+        NameMatcher(schema.roles if schema else ()),
     )
-    events: dict[Mark, list[Json]] = {mark: [] for mark in marks if types.find(mark.label)}
+    events: dict[LabelledSpan, list[Json]] = {mark: [] for mark in marks if types.find(mark.label)}
     typed, used = set(events), set(events)
     for link in links:
         ends = by_key[link.source], by_key[link.target]

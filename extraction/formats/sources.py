@@ -24,6 +24,8 @@ _SPLIT_WORDS = {
 
 @dataclass(frozen=True)
 class Source:
+    """A file of labels to read."""
+
     path: Path
     name: str  # as problems name it
     split: str | None

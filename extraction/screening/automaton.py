@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from extraction.errors import InputError
 from extraction.events import Span
+from extraction.screening.cache import BoundedCache
 from extraction.screening.inflection import forms
-from extraction.screening.memo import Memo
 from extraction.screening.pattern import Choice, Phrase, Word, fold
 from extraction.words import word_spans
 
@@ -28,8 +28,8 @@ _NOT_NAMES = frozenset(
 _STOPS = frozenset(",;:.!?。—–") | {"..."}
 
 
-class Ends(NamedTuple):
-    """The tests that may pass a fragment's first and last word."""
+class Fragment(NamedTuple):
+    """Part of a pattern, as bit sets of the word tests that can start and end it."""
 
     first: int
     last: int
@@ -40,23 +40,23 @@ class Automaton:
     """Add every pattern before the first run."""
 
     def __init__(self) -> None:
-        self._chunks = Memo(self._read_chunk)
-        self._spans = Memo(word_spans)
-        self._words = Memo(self._passed)
-        self._next = Memo(self._successors)
+        self._chunks = BoundedCache(self._read_chunk)
+        self._spans = BoundedCache(word_spans)
+        self._words = BoundedCache(self._passed)
+        self._next = BoundedCache(self._successors)
         self._follow: list[int] = []
         self._spellings: dict[str, int] = defaultdict(int)
         self._prefixes: dict[str, int] = defaultdict(int)
         self._classes = {"any": 0, "someone": 0}
 
-    def add(self, node: Word | Choice) -> Ends:
+    def add(self, node: Word | Choice) -> Fragment:
         if isinstance(node, Word):
             bit = self._add_word(node)
-            return Ends(bit, bit, False)
+            return Fragment(bit, bit, False)
         first, last, optional = 0, 0, False
-        for ends in map(self._add_phrase, node.phrases):
-            first, last, optional = first | ends.first, last | ends.last, optional or ends.optional
-        return Ends(first, last, optional)
+        for part in map(self._add_phrase, node.phrases):
+            first, last, optional = first | part.first, last | part.last, optional or part.optional
+        return Fragment(first, last, optional)
 
     def read(self, text: str) -> list[int]:
         """The tests that each word passes. No word holds a space, so chunks can be cached."""
@@ -96,15 +96,15 @@ class Automaton:
                 state = successors[state] & passed[end] if end < count else 0
         return found
 
-    def _add_phrase(self, phrase: Phrase) -> Ends:
+    def _add_phrase(self, phrase: Phrase) -> Fragment:
         first, last, optional = 0, 0, True
-        for ends in map(self.add, phrase):
+        for part in map(self.add, phrase):
             for position in _positions(last):
-                self._follow[position] |= ends.first
-            first |= ends.first if optional else 0
-            last = ends.last | (last if ends.optional else 0)
-            optional = optional and ends.optional
-        return Ends(first, last, optional)
+                self._follow[position] |= part.first
+            first |= part.first if optional else 0
+            last = part.last | (last if part.optional else 0)
+            optional = optional and part.optional
+        return Fragment(first, last, optional)
 
     def _add_word(self, word: Word) -> int:
         if len(self._follow) >= MAX_WORDS:

@@ -11,7 +11,7 @@ _BUT_NOT = re.compile(r"\bbut\s+not\b", re.IGNORECASE)
 
 
 def parse_templates(source: str) -> list[Template]:
-    """An indented line continues the pattern above it."""
+    """Read a templates file. An indented line continues the pattern above it."""
     entries: list[tuple[int, Template]] = []
     event_type = ""
     for number, line in enumerate(source.splitlines(), 1):
@@ -45,7 +45,7 @@ def format_templates(templates: Iterable[Template]) -> str:
 
 
 def _one_line(pattern: str) -> str:
-    """A line break means the same as a comma, and a leading comma means nothing."""
+    """The same pattern on one line: a line break means a comma, and a leading comma nothing."""
     lines = (" ".join(line.split()) for line in _BUT_NOT.sub("but not", pattern).split("\n"))
     line = ", ".join(filter(None, lines))
     return f", {line}" if line.startswith("#") else line

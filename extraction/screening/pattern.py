@@ -65,7 +65,7 @@ def fold(text: str) -> str:
 
 
 def parse(source: str) -> Pattern:
-    """Raises `InputError`, with a message fit for the person who typed the pattern."""
+    """Parse a pattern, or raise `InputError` with a message for the person who typed it."""
     check_text(source, "The pattern", MAX_PATTERN_LENGTH)
     return _Parser(source).pattern()
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from extraction.events import Json
 from extraction.schema import MOVIE
 from extraction.screening.automaton import Automaton
+from extraction.screening.cache import BoundedCache
 from extraction.screening.files import parse_templates
-from extraction.screening.memo import Memo
 from extraction.screening.pattern import Template, parse
 
 __all__ = ["Match", "Screen", "Template", "movie_templates"]
@@ -33,12 +33,12 @@ class Screen:
         patterns = [parse(template.pattern) for template in self.templates]
         self._wanted = [self._automaton.add(pattern.wanted) for pattern in patterns]
         self._exceptions = [self._automaton.add(pattern.exceptions) for pattern in patterns]
-        self._first = sum(ends.first for ends in self._wanted)
-        self._last = sum(ends.last for ends in self._wanted)
-        self._owners = Memo(self._templates_ending)
+        self._first = sum(part.first for part in self._wanted)
+        self._last = sum(part.last for part in self._wanted)
+        self._owners = BoundedCache(self._templates_ending)
 
     def matches(self, text: str, *, exceptions: bool = True) -> list[Match]:
-        """In the order of the text. One template's matches are the longest, and do not overlap."""
+        """Each template's longest matches that do not overlap, in the order of the text."""
         passed = self._automaton.read(text)
         found = self._automaton.run(passed, self._first, self._last)
         if not found:
@@ -70,10 +70,10 @@ class Screen:
         return matches
 
     def _templates_ending(self, tests: int) -> list[int]:
-        return [index for index, ends in enumerate(self._wanted) if ends.last & tests]
+        return [index for index, part in enumerate(self._wanted) if part.last & tests]
 
 
 def movie_templates(language: str = "*") -> list[Template]:
-    """By default those of every language, since none can match text in another."""
+    """The shipped templates, by default of every language: none matches text in another."""
     paths = sorted(MOVIE.glob(f"templates.{language}.txt"))
     return [template for path in paths for template in parse_templates(path.read_text("utf-8"))]

@@ -18,7 +18,7 @@ _SPEECH_WIDTH = 45
 _INLINE = re.compile(r"([^:：。！？“\"]{1,50}?) ?(?::(?!\d) ?|：)(\S.*)")
 
 
-class Candidate(NamedTuple):
+class CueCandidate(NamedTuple):
     """A line that reads as a name, between its neighbours."""
 
     name: str
@@ -45,10 +45,10 @@ class Candidate(NamedTuple):
         return bool(begins) and not self.name.endswith(".") and not self.after.text[0].islower()
 
 
-class Habits:
-    """How this script sets its cues, and who speaks in it."""
+class CueStyle:
+    """How a script lays out its cues, and the names of its speakers."""
 
-    def __init__(self, candidates: list[Candidate]) -> None:
+    def __init__(self, candidates: list[CueCandidate]) -> None:
         capitals = [c for c in candidates if is_capitals(c.name)]
         repeats = Counter(c.name for c in capitals)
         set_in = [c for c in candidates if c.set_in]
@@ -59,7 +59,7 @@ class Habits:
         self.spaced = 2 * sum(bool(c.after.gap) for c in usual) > len(usual)
         self.cast = Counter(c.name.upper() for c in usual if self.spaced or not c.after.gap)
 
-    def is_cue(self, candidate: Candidate) -> bool:
+    def is_cue(self, candidate: CueCandidate) -> bool:
         name, _, line, after = candidate
         known = self.cast[name.upper()] > 1
         narrow = len(after.text) <= _SPEECH_WIDTH
@@ -90,20 +90,20 @@ class Habits:
 def mark_cues(story: list[Line]) -> None:
     """Mark the cues that stand on a line of their own."""
     candidates = [
-        Candidate(name, before, line, after)
+        CueCandidate(name, before, line, after)
         for before, line, after in zip([None, *story], story, story[1:], strict=False)
         if line.kind is None and after.kind is None and (name := _name(line.text))
     ]
-    habits = Habits(candidates)
-    is_script = _is_script(story, habits.cast) or not habits.flush
+    style = CueStyle(candidates)
+    is_script = _is_script(story, style.cast) or not style.flush
     for candidate in candidates:
         under_a_cue = candidate.before and candidate.before.kind is Kind.CUE
-        if (is_script or candidate.marked) and not under_a_cue and habits.is_cue(candidate):
+        if (is_script or candidate.marked) and not under_a_cue and style.is_cue(candidate):
             candidate.line.kind = Kind.CUE
 
 
 def _is_script(lines: list[Line], cast: Counter[str]) -> bool:
-    """Prose has lines that look like cues too, but no headings, and none of them comes back."""
+    """Whether this is a script and not prose, which has no headings or repeated speakers."""
     return max(cast.values(), default=0) > 1 or any(line.kind is Kind.HEADING for line in lines)
 
 

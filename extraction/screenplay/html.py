@@ -37,7 +37,7 @@ class _Page:
     def __init__(self) -> None:
         self.blocks: list[Block] = []
         self.preformatted: list[Block] = []
-        self._pieces: list[str] = []
+        self._texts: list[str] = []
         self._kinds: list[Kind | None] = [None]
         self._unseen: list[bool] = [False]
         self._pre = 0
@@ -47,7 +47,7 @@ class _Page:
         kind = Kind.HEADING if tag in _HEADINGS else None
         kind = next(filter(None, map(kind_of_style, classes)), kind)
         if tag == "br":
-            self._pieces.append("\n")
+            self._texts.append("\n")
         elif tag in _BLOCKS or tag in _HEADINGS:
             self._end_block()
         self._kinds.append(kind or self._kinds[-1])
@@ -64,13 +64,13 @@ class _Page:
 
     def data(self, text: str) -> None:
         if not self._unseen[-1]:
-            self._pieces.append(text if self._pre else _SPACES.sub(" ", text))
+            self._texts.append(text if self._pre else _SPACES.sub(" ", text))
 
     def close(self) -> None:
         self._end_block()
 
     def _end_block(self) -> None:
-        text, self._pieces = "".join(self._pieces), []
+        text, self._texts = "".join(self._texts), []
         if text.strip():
             # A block stands apart from the next, as if an empty line followed it.
             block = Block(text + "\n", None if self._pre else self._kinds[-1])

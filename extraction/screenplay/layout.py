@@ -10,9 +10,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from extraction.screenplay import conventions
+from extraction.screenplay.boilerplate import mark_boilerplate
 from extraction.screenplay.conventions import ends_sentence, is_capitals
 from extraction.screenplay.cues import mark_cues, split_inline_cues
-from extraction.screenplay.furniture import mark_furniture
 from extraction.screenplay.lines import Line
 from extraction.screenplay.paragraphs import Kind
 from extraction.screenplay.speeches import mark_speeches
@@ -28,7 +28,7 @@ def classify(lines: list[Line]) -> list[Line]:
     """Give every line a kind. A line that holds both a cue and its speech becomes two."""
     _undo_double_spacing(lines)
     lines = [part for line in lines for part in _split_transcript_heading(line)]
-    mark_furniture(lines)
+    mark_boilerplate(lines)
     for before, line in pairwise(lines):
         line.new_page = line.new_page or before.kind is Kind.OTHER
     story = [line for line in lines if line.kind is not Kind.OTHER]

@@ -1,4 +1,4 @@
-"""How much one file may hold. A long feature script is 0.4 MB of text, or 200 pages."""
+"""Limits on scripts and sheets. A long feature script is 0.4 MB of text, or 200 pages."""
 
 import zipfile
 import zlib

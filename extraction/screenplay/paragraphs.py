@@ -1,4 +1,4 @@
-"""What every reader gives: paragraphs, each of one kind."""
+"""Paragraphs and their kinds, which every script reader returns."""
 
 from dataclasses import dataclass
 from enum import StrEnum

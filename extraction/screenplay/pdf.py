@@ -24,7 +24,7 @@ _LINE = re.compile("[^\\s\ufffe][^\r\n\ufffe]*\ufffe?")  # PDFium ends a hyphena
 _FEW_CHARACTERS = 100
 
 
-class Placed(NamedTuple):
+class PdfLine(NamedTuple):
     text: str
     left: float
     down: float
@@ -44,7 +44,7 @@ def read_pdf(path: Path) -> list[Paragraph]:
     return read_lines(list(_lines(pages)))
 
 
-def _pages(document: pdfium.PdfDocument, name: str) -> list[list[Placed]]:
+def _pages(document: pdfium.PdfDocument, name: str) -> list[list[PdfLine]]:
     if len(document) > MAX_PAGES:
         raise InputError(f"{name} has {len(document):,} pages; the limit is {MAX_PAGES:,}.")
     pages, pictures, characters = [], 0, 0
@@ -52,7 +52,7 @@ def _pages(document: pdfium.PdfDocument, name: str) -> list[list[Placed]]:
         with closing(document[index]) as page, closing(page.get_textpage()) as text:
             characters += text.count_chars()
             check_length(characters, name)
-            pages.append(list(_placed(text)))
+            pages.append(list(_page_lines(text)))
             if text.count_chars() < _FEW_CHARACTERS:
                 pictures += any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
     if not characters or 2 * pictures > len(pages):
@@ -62,7 +62,7 @@ def _pages(document: pdfium.PdfDocument, name: str) -> list[list[Placed]]:
     return pages
 
 
-def _placed(page: pdfium.PdfTextPage) -> Iterator[Placed]:
+def _page_lines(page: pdfium.PdfTextPage) -> Iterator[PdfLine]:
     text = page.get_text_range(errors="replace")
     x, y = c_double(), c_double()
     done = units = 0
@@ -80,7 +80,7 @@ def _placed(page: pdfium.PdfTextPage) -> Iterator[Placed]:
         if raw.FPDFText_GetCharOrigin(page, index, x, y):
             # Pages may lie on their side.
             turn = round(raw.FPDFText_GetCharAngle(page, index) / (math.pi / 2)) * math.pi / 2
-            yield Placed(
+            yield PdfLine(
                 letters.replace("\ufffe", "-"),
                 x.value * math.cos(turn) - y.value * math.sin(turn),
                 -x.value * math.sin(turn) - y.value * math.cos(turn),
@@ -92,13 +92,13 @@ def _is_slanted(page: pdfium.PdfTextPage, index: int) -> bool:
     return abs(math.sin(2 * raw.FPDFText_GetCharAngle(page, index))) > 0.8
 
 
-def _mostly_unmapped(pages: list[list[Placed]]) -> bool:
+def _mostly_unmapped(pages: list[list[PdfLine]]) -> bool:
     """Unmapped codes are often plain ASCII all the same; where they are not, controls show it."""
     lines = [line for page in pages for line in page]
     return 4 * sum(not line.mapped and not line.text.isprintable() for line in lines) > len(lines)
 
 
-def _pages_by_font_tables(path: Path) -> list[list[Placed]]:
+def _pages_by_font_tables(path: Path) -> list[list[PdfLine]]:
     """Many Chinese and Japanese PDFs name their letters only inside the embedded font.
 
     pdfminer looks there and PDFium does not, but pdfminer is some twenty times slower.
@@ -110,7 +110,7 @@ def _pages_by_font_tables(path: Path) -> list[list[Placed]]:
         pages = [
             sorted(
                 (
-                    Placed(line.get_text(), line.x0, -line.y0)
+                    PdfLine(line.get_text(), line.x0, -line.y0)
                     for box in page
                     if isinstance(box, LTTextBox)
                     for line in box
@@ -127,7 +127,7 @@ def _pages_by_font_tables(path: Path) -> list[list[Placed]]:
     return pages
 
 
-def _lines(pages: list[list[Placed]]) -> Iterator[Line]:
+def _lines(pages: list[list[PdfLine]]) -> Iterator[Line]:
     steps = Counter(round(b.down - a.down) for page in pages for a, b in pairwise(page))
     usual = [step for step, count in steps.items() if step > 4 and count >= steps.total() / 12]
     leading = min(usual, default=12)

@@ -33,18 +33,18 @@ def read_lines(lines: list[Line]) -> list[Paragraph]:
 
 
 def _groups(lines: list[Line], width: float) -> Iterator[list[Line]]:
-    """Each paragraph's lines. Furniture that interrupts a paragraph comes after it."""
+    """Each paragraph's lines. Boilerplate that interrupts a paragraph comes after it."""
     group: list[Line] = []
-    furniture: list[list[Line]] = []
+    boilerplate: list[list[Line]] = []
     for line in lines:
         if line.kind is Kind.OTHER:
-            furniture.append([line])
+            boilerplate.append([line])
         elif group and _continues(group[-1], line, width):
             group.append(line)
         else:
-            yield from filter(None, [group, *furniture])
-            group, furniture = [line], []
-    yield from filter(None, [group, *furniture])
+            yield from filter(None, [group, *boilerplate])
+            group, boilerplate = [line], []
+    yield from filter(None, [group, *boilerplate])
 
 
 def _continues(before: Line, line: Line, width: float) -> bool:

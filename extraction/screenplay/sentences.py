@@ -1,4 +1,4 @@
-"""Cut a paragraph into sentences, by the habits of screenplays."""
+"""Cut a paragraph into sentences, by the conventions of screenplays."""
 
 import re
 import unicodedata

@@ -23,8 +23,8 @@ _TOLD = (
 )
 
 
-class Voices:
-    """How this script's speech and its action differ: in words, in width and in margin."""
+class SpeechClassifier:
+    """Tells a script's speech from its action, by their words, widths and margins."""
 
     def __init__(self, speeches: list[tuple[Line, list[Line]]], action: list[Line]) -> None:
         self._cast = {
@@ -90,7 +90,7 @@ def mark_speeches(story: list[Line]) -> None:
     speeches = list(_speeches(story))
     spoken = {id(line) for _, speech in speeches for line in speech}
     action = [line for line in story if line.kind is None and id(line) not in spoken]
-    voices = Voices(speeches, action)
+    classifier = SpeechClassifier(speeches, action)
     unwrapped = not is_wrapped(line.text for line in story)
     # Where a script leaves empty lines before its action, lines that run together belong together.
     follows = [b for a, b in pairwise(story) if id(a) in spoken]
@@ -100,12 +100,12 @@ def mark_speeches(story: list[Line]) -> None:
         end = len(speech)
         if speech and speech[0].inline:
             end = 1 if unwrapped or _is_whole(speech[0]) else end
-        elif speech and voices.is_plainly_action(cue, speech):
+        elif speech and classifier.is_plainly_action(cue, speech):
             cue.kind, end = None, 0
-        elif voices.same_margin or _shares_margin(speech, voices):
-            end = _end_of_speech(speech, voices, 1.0 if run_together else 6.0, unwrapped)
+        elif classifier.same_margin or _shares_margin(speech, classifier):
+            end = _end_of_speech(speech, classifier, 1.0 if run_together else 6.0, unwrapped)
         _mark(speech[:end])
-    _mark_further_paragraphs(story, voices)
+    _mark_further_paragraphs(story, classifier)
 
 
 def _is_whole(line: Line) -> bool:
@@ -165,24 +165,26 @@ def _depth(depth: int, line: Line) -> int:
     return max(depth + line.text.count("(") - line.text.count(")"), 0)
 
 
-def _shares_margin(speech: list[Line], voices: Voices) -> bool:
-    return any(len(line.text) > voices.width + 10 for line in speech[1:])
+def _shares_margin(speech: list[Line], classifier: SpeechClassifier) -> bool:
+    return any(len(line.text) > classifier.width + 10 for line in speech[1:])
 
 
-def _end_of_speech(speech: list[Line], voices: Voices, doubt: float, unwrapped: bool) -> int:
+def _end_of_speech(
+    speech: list[Line], classifier: SpeechClassifier, threshold: float, unwrapped: bool
+) -> int:
     """Where action runs on from a speech at the same margin, the likeliest place to part them."""
     first = next((i for i, line in enumerate(speech) if not line.text.startswith("(")), len(speech))
-    best, end, odds = doubt, len(speech), 0.0
+    best, end, odds = threshold, len(speech), 0.0
     for index in range(len(speech) - 1, first, -1):
         before, line = speech[index - 1], speech[index]
         if line.text.startswith("(") and (line.text.endswith(")") or ")" not in line.text):
             odds -= 6
             continue
-        odds += voices.action_odds(line)
+        odds += classifier.action_odds(line)
         score = odds - (0 if ends_sentence(before.text) else 7) - 7 * line.text[0].islower()
         score -= 8 * (_is_aside(before) or before.text.count("(") > before.text.count(")"))
         # A line that had room for the next word was ended on purpose.
-        room = voices.width - len(before.text) - len(line.text.partition(" ")[0])
+        room = classifier.width - len(before.text) - len(line.text.partition(" ")[0])
         score += 0 if unwrapped or room == math.inf else 3 if room > 3 else -1
         if score > best:
             best, end = score, index
@@ -199,7 +201,7 @@ def _mark(speech: list[Line]) -> None:
         line.kind = Kind.PARENTHETICAL if aside and whole else Kind.DIALOGUE
 
 
-def _mark_further_paragraphs(story: list[Line], voices: Voices) -> None:
+def _mark_further_paragraphs(story: list[Line], classifier: SpeechClassifier) -> None:
     """A speech may go on with no new cue: after an empty line, a page break or some action."""
     margin, interrupted = None, False
     for index, line in enumerate(story):
@@ -211,13 +213,15 @@ def _mark_further_paragraphs(story: list[Line], voices: Voices) -> None:
             margin = None
         elif line.kind is None and margin is not None:
             in_column = abs(line.indent - margin) < 2
-            set_in = not voices.same_margin and margin - voices.action_indent >= _MARGINS_DIFFER
+            set_in = (
+                not classifier.same_margin and margin - classifier.action_indent >= _MARGINS_DIFFER
+            )
             if line.apart and (in_column or line.new_page) and (set_in or not interrupted):
                 block = _block(story, index)
                 sure = set_in and in_column and not (interrupted or line.new_page)
                 needed = math.inf if sure else 0 if set_in and in_column else -3
-                fits = all(len(part.text) <= min(voices.width + 8, 200) for part in block)
-                if fits and sum(map(voices.action_odds, block)) < needed:
+                fits = all(len(part.text) <= min(classifier.width + 8, 200) for part in block)
+                if fits and sum(map(classifier.action_odds, block)) < needed:
                     _mark(block)
                     continue
             interrupted = True

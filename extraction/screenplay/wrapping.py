@@ -23,7 +23,7 @@ def _is_narrow(lines: list[str]) -> bool:
 
 
 class Joiner:
-    """Knows a script's words, to tell "arch-/er" from "dark-/haired" at the end of a line."""
+    """Joins lines, using a script's own words to tell "arch-/er" from "dark-/haired"."""
 
     def __init__(self, lines: Iterable[str]) -> None:
         self._text = "\n".join(lines)

@@ -10,10 +10,10 @@ from extraction.networks.windows import Window
 from extraction.prediction.calibration import Calibration
 from extraction.prediction.decoding import RULED_OUT, Decoder, chosen
 from extraction.prediction.spans import TextSpans, find
-from extraction.scoring import Scores, merit, score
+from extraction.scoring import Scores, combined_f1, score
 from extraction.validation import MAX_EVENTS
 
-POOLING_GAIN = 0.01  # in merit, that pooling must show on dev; less may be chance
+POOLING_GAIN = 0.01  # in combined_f1, that pooling must show on dev; less may be chance
 
 
 def evaluate(
@@ -34,7 +34,7 @@ def evaluate(
         _with_arguments(replace(triggers, pooled=pooled), found, sentences)
         for pooled in (False, True)
     )
-    return pooled if merit(pooled[1]) >= merit(plain[1]) + POOLING_GAIN else plain
+    return pooled if combined_f1(pooled[1]) >= combined_f1(plain[1]) + POOLING_GAIN else plain
 
 
 def _with_arguments(

@@ -9,7 +9,7 @@ import torch
 
 from extraction.networks.windows import Window
 from extraction.progress import Progress
-from extraction.scoring import Scores, merit
+from extraction.scoring import Scores, combined_f1
 from extraction.training.checkpoint import Checkpoint, TrainState, overwrite
 from extraction.training.steps import Trainer
 
@@ -42,8 +42,8 @@ def run_epochs(
             run.step += 1
         if (plan.epochs - epoch) % evaluate_every == 0:
             scores = evaluate(partial(progress, run.step / steps, f"Scoring {phrase}"))
-            if merit(scores) >= run.best_score:
-                run.best_epoch, run.best_score = epoch, merit(scores)
+            if combined_f1(scores) >= run.best_score:
+                run.best_epoch, run.best_score = epoch, combined_f1(scores)
                 run.best_weights = {
                     k: w.detach().to("cpu", copy=True) for k, w in run.weights.items()
                 }

@@ -5,7 +5,7 @@ from extraction.screenplay.reading import read_script
 
 @pytest.fixture
 def read(tmp_path):
-    """Save text or bytes under a name, and read it as (kind, text) pairs without furniture."""
+    """Save text or bytes under a name, and read it as (kind, text) pairs without boilerplate."""
 
     def read(content, name="script.txt"):
         path = tmp_path / name

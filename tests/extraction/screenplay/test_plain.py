@@ -48,8 +48,8 @@ def test_lines_count_from_one_at_each_line_feed(tmp_path, page):
 
 
 def test_a_page_break_inside_a_sentence_is_joined(read, page, scene):
-    furniture = "\n\n      (CONTINUED)\n\n   Blue Rev. 3/4/99     17.\n\n4  CONTINUED: (2)  4\n\n"
-    assert read(page.replace("grabs\n", "grabs" + furniture)) == scene
+    boilerplate = "\n\n      (CONTINUED)\n\n   Blue Rev. 3/4/99     17.\n\n4  CONTINUED: (2)  4\n\n"
+    assert read(page.replace("grabs\n", "grabs" + boilerplate)) == scene
 
 
 def test_running_heads_are_dropped(read, page, scene):

@@ -8,7 +8,7 @@ Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 
-class Memo(dict[Key, Value]):
+class BoundedCache(dict[Key, Value]):
     """A cache with a dictionary's speed and bounded memory. It starts afresh when full."""
 
     def __init__(self, compute: Callable[[Key], Value]) -> None:

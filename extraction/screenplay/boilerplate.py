@@ -1,4 +1,4 @@
-"""Find what belongs to the page and not to the story: numbers, running heads, the title page."""
+"""Find the lines that are not story: page numbers, running heads and the title page."""
 
 import re
 from collections import Counter, defaultdict
@@ -43,18 +43,18 @@ _FEWEST_PAGES = 3
 _SHORTEST_PAGE = 12  # lines
 
 
-def mark_furniture(lines: list[Line]) -> None:
+def mark_boilerplate(lines: list[Line]) -> None:
     # "R2" has the form of a scene's number, but comes back as no number does.
     repeats = Counter(line.text for line in lines if len(line.text) < 5 and line.text.isalnum())
     for before, line in zip([None, *lines], lines, strict=False):
         is_name = repeats[line.text] > 8 and not line.text.isdigit()
-        if not is_name and _is_furniture(line, before):
+        if not is_name and _is_boilerplate(line, before):
             line.kind = Kind.OTHER
     _mark_running_heads(lines)
     _mark_title_page(lines)
 
 
-def _is_furniture(line: Line, before: Line | None) -> bool:
+def _is_boilerplate(line: Line, before: Line | None) -> bool:
     text = line.text
     if len(text) > 90 or (len(text) > 24 and text.isascii() and not _DIGIT_OR_RULE.search(text)):
         return False
@@ -72,7 +72,7 @@ def _is_furniture(line: Line, before: Line | None) -> bool:
 
 
 def _mark_running_heads(lines: list[Line]) -> None:
-    """A running head comes back page after page, with the page's number in it or beside it."""
+    """Mark lines that repeat page after page, with the page's number in or beside them."""
     places = defaultdict(list)
     for index, line in enumerate(lines):
         if line.kind is None and len(line.text) < 100:
