@@ -34,6 +34,7 @@ from annotator.labelling import models as work
 from annotator.labelling import rounds
 from annotator.labelling.labels import store_labels
 from annotator.labelling.settling import _compare
+from annotator.labelling.sightings import record_sightings
 from annotator.learning import scores
 from annotator.learning.models import Learner, ModelVersion
 from annotator.projects.models import Project
@@ -164,10 +165,8 @@ class Builder:
         ids = [sentence.pk for sentence in sentences]
         work.Label.objects.filter(pk__in=ids).update(at=when)
         work.Pair.objects.filter(sentence__in=ids).update(day=when.date())
-        work.Bar.objects.bulk_create(
-            work.Bar(sentence=s, user=self.users["judge"], queue="annotate", saw_answers=True)
-            for s, _ in decided
-        )
+        judge = self.project.members.get(user=self.users["judge"])
+        record_sightings(judge, work.Seen.ANSWERS, (sentence.digest for sentence, _ in decided))
         work.Audit.objects.bulk_create(
             work.Audit(
                 project=self.project, sentence=s, random=True, changed=e != self.truth[s.text]
@@ -258,8 +257,8 @@ class Builder:
             work.Flag.objects.create(
                 project=project, sentence_id=pk, user=self.annotators[0], comment=comment
             )
-        work.Bar.objects.bulk_create(
-            work.Bar(sentence=sentence, user=user, queue="annotate", saw_answers=False)
+        work.Exclusion.objects.bulk_create(
+            work.Exclusion(sentence=sentence, user=user, queue="annotate")
             for sentence in untouched
             for user in self.users.values()
         )

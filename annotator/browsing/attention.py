@@ -11,9 +11,10 @@ from django.utils import timezone
 
 from annotator.accounts.models import User
 from annotator.browsing.search import PAGE
-from annotator.browsing.sentences import SentenceRowJson, reveal_unsealed, rows_json
+from annotator.browsing.sentences import SentenceRowJson, rows_json
 from annotator.corpus.models import has_live_sentence
-from annotator.labelling.models import Bar, Flag
+from annotator.labelling.blindness import open_up
+from annotator.labelling.models import Exclusion, Flag
 from annotator.labelling.stuck import stuck_sentences
 from annotator.projects.log import record
 from annotator.projects.models import Member, Project
@@ -51,7 +52,7 @@ def open_flags(project: Project) -> QuerySet[Flag]:
 def flags_json(member: Member, page: int) -> FlagsJson:
     waiting = open_flags(member.project)
     flags = list(waiting.select_related("user").order_by("pk")[(page - 1) * PAGE : page * PAGE])
-    opened = reveal_unsealed(member, {f.sentence_id for f in flags if f.user_id != member.user_id})
+    opened = open_up(member, {f.sentence_id for f in flags if f.user_id != member.user_id})
     rows, total = rows_json([flag.sentence_id for flag in flags]), waiting.count()
     return {
         "total": total,
@@ -94,7 +95,7 @@ def resolve_flag(project: Project, flag_id: int, *, by: User) -> None:
 
 @transaction.atomic
 def offer_again(project: Project, sentence_ids: Collection[int], *, by: User) -> int:
-    """Forget who skipped these. Whoever has seen their answers stays barred."""
+    """Forget who skipped these. Whoever has seen their answers is still not offered them."""
     skips = _skips(sentence_ids)
     if offered := len(set(skips.values_list("sentence", flat=True))):
         skips.delete()
@@ -102,5 +103,5 @@ def offer_again(project: Project, sentence_ids: Collection[int], *, by: User) ->
     return offered
 
 
-def _skips(sentence_ids: Collection[int]) -> QuerySet[Bar]:
-    return Bar.objects.filter(sentence__in=sentence_ids, saw_answers=False)
+def _skips(sentence_ids: Collection[int]) -> QuerySet[Exclusion]:
+    return Exclusion.objects.filter(sentence__in=sentence_ids)

@@ -6,12 +6,12 @@ from datetime import datetime
 from operator import itemgetter
 from typing import Any, Literal, NotRequired, TypedDict, cast
 
-from annotator.browsing.sentences import SentenceRowJson, reveal_unsealed, rows_json
+from annotator.browsing.sentences import SentenceRowJson, rows_json
 from annotator.corpus.models import Sentence, Stage, Visibility
+from annotator.labelling.blindness import has_seen_suggestions, open_up
 from annotator.labelling.context import context_of
 from annotator.labelling.models import (
     Annotation,
-    FilmView,
     Label,
     PastLabel,
     Queue,
@@ -61,12 +61,12 @@ def history(member: Member, sentence: Sentence) -> HistoryJson:
     own = [e for e in entries if e["person"] == member.user.username]
     verdicts = [e for e in entries if e["kind"] == "filter" and not e["note"]]
     others = any(entry not in own and entry not in verdicts for entry in entries)
-    sealed = others and not reveal_unsealed(member, [sentence.pk])
+    sealed = others and not open_up(member, [sentence.pk])
     if sealed:  # even an earlier answer of one's own would tell whether it was overruled
         entries = [e for e in entries if e in verdicts or (e in own and "events" not in e)]
     label = None if sealed else label
     suggestion = None
-    if FilmView.objects.filter(user=member.user_id, film=sentence.film_id).exists():
+    if has_seen_suggestions(member, sentence.film_id):
         suggestion = Suggestion.objects.filter(sentence=sentence).first()
     practice = PracticeSentence.objects.filter(sentence=sentence).first()
     skips = sentence.assignments.filter(state=State.SKIPPED, round=sentence.round)

@@ -7,10 +7,10 @@ from typing import TypedDict
 from rest_framework.exceptions import NotFound
 
 from annotator.browsing.film_events import FilmEvents, status_of
-from annotator.browsing.sentences import reveal_unsealed
 from annotator.corpus.film_text import Entry, Line
 from annotator.corpus.models import Film, Visibility
-from annotator.labelling.models import FilmView, Suggestion
+from annotator.labelling.blindness import has_seen_suggestions, open_up
+from annotator.labelling.models import Suggestion
 from annotator.projects.models import Member
 from annotator.projects.versions import Translator
 from extraction.events import EventJson, events_to_json
@@ -75,8 +75,8 @@ def read_film(member: Member, film: Film, options: ReaderOptions) -> ReaderJson:
     if not text.lines and film.sentences.filter(visibility=Visibility.ARCHIVED).exists():
         raise NotFound(f"{film.title} is archived. Restore its script on the Scripts page.")
     labels = text.labels()
-    opened = reveal_unsealed(member, labels)
-    chosen = FilmView.objects.filter(film=film, user=member.user_id).exists()
+    opened = open_up(member, labels)
+    chosen = has_seen_suggestions(member, film.pk)
     text.add_events({pk: labels[pk] for pk in opened}, suggestions=chosen)
     scenes = [
         SceneJson(number=number, heading=heading, accepted={}, repeated={}, suggested={})

@@ -9,13 +9,13 @@ from django.db.models import Q, QuerySet
 from annotator.browsing.sentences import (
     SentenceRowJson,
     is_sealed,
-    reveal_unsealed,
     rows_json,
     stored_labels,
 )
 from annotator.core.searching import containing
 from annotator.corpus.models import Sentence, Visibility
 from annotator.labelling.answers import answers_in
+from annotator.labelling.blindness import open_up
 from annotator.labelling.models import Label, LabelIndex
 from annotator.projects.models import Member
 from annotator.projects.versions import Translator
@@ -84,7 +84,7 @@ def results(member: Member, search: Search, page: int) -> ResultsJson:
     ids = list(found.order_by("pk").values_list("pk", flat=True)[start : start + PAGE])
     total = len(ids) if page == 1 and len(ids) < PAGE else found.count()
     labels = stored_labels(ids, Translator(member.project))
-    opened = reveal_unsealed(member, labels)
+    opened = open_up(member, labels)
     rows = rows_json(ids)
     return {
         "total": total,

@@ -7,8 +7,8 @@ from django.db.models import Exists, OuterRef
 
 from annotator.core.rows import among, chunks
 from annotator.corpus.models import Sentence
-from annotator.labelling.blindness import reveal, sealed
-from annotator.labelling.models import Bar, Label, Queue
+from annotator.labelling.blindness import sealed
+from annotator.labelling.models import Label
 from annotator.projects.models import Member
 from annotator.projects.versions import Translator
 from extraction.events import Event
@@ -26,20 +26,6 @@ class SentenceRowJson(TypedDict):
 def is_sealed(member: Member) -> Exists:
     """A condition on a query of sentences."""
     return Exists(sealed(member, Sentence.objects.filter(pk=OuterRef("pk"))))
-
-
-def reveal_unsealed(member: Member, sentence_ids: Collection[int]) -> set[int]:
-    """Those whose answers may be shown. The person will not get them blind in a later round."""
-    noted = Bar.objects.filter(
-        sentence=OuterRef("pk"), user=member.user_id, queue=Queue.ANNOTATE, saw_answers=True
-    )
-    opened: dict[int, bool] = {}
-    for chunk in chunks(sentence_ids):
-        unsealed = Sentence.objects.filter(~is_sealed(member), pk__in=chunk)
-        opened.update(unsealed.values_list("pk", Exists(noted)))
-    for chunk in chunks(pk for pk, known in opened.items() if not known):
-        reveal(member, chunk)
-    return set(opened)
 
 
 def stored_labels(

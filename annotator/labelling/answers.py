@@ -19,6 +19,7 @@ from annotator.labelling.revisions import (
     save_revision,
 )
 from annotator.labelling.settling import AFTER_VERDICT, settle
+from annotator.labelling.sightings import Knowledge
 from annotator.projects.models import Member, Project
 from annotator.projects.versions import Translator
 from extraction.errors import InputError
@@ -89,7 +90,7 @@ def _record(assignment: Assignment, answer: Answer, member: Member) -> Receipt:
 
     if assignment.answer is not None:
         if is_repeat(assignment.answer):
-            if assignment.draft and answer.revision is not None:  # the edit is given up
+            if answer.revision == assignment.revision:  # any unsaved edit is given up
                 assignment.draft = None
                 save_revision(assignment, answer, "draft")
             return Receipt(assignment.answer, assignment.revision)
@@ -127,6 +128,10 @@ def why_final(assignment: Assignment, member: Member) -> RefusalCode | None:
     """Why the person cannot correct their answer, or None if they can."""
     if not _is_open_to_correction(assignment):
         return RefusalCode.TOO_LATE
+    if assignment.queue == Queue.ANNOTATE:
+        knowledge = Knowledge.of(member)
+        if knowledge.is_informed(assignment.sentence_id, assisted=assignment.assisted):
+            return RefusalCode.NOT_BLIND
     return RefusalCode.MUST_PRACTISE if member.must_practise else None
 
 

@@ -1,17 +1,19 @@
-"""Whoever has seen a sentence's answers or its suggestion is not given it to label blind.
+"""Whoever has seen the answers or the suggestion for a text is not given it to label blind.
 
-Any page or download that shows answers, comments, labels or suggestions goes through here first.
+Any page or download that shows answers, comments, labels or suggestions calls this module first.
+It records the sighting, and takes back the leases that the person can no longer answer blind.
 """
 
 from collections.abc import Iterable
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.utils import timezone
+from django.db.models import Exists, OuterRef, QuerySet
 
+from annotator.core.rows import among, chunks
 from annotator.corpus.models import Sentence, Stage
-from annotator.labelling.leases import leases_of, take_back
-from annotator.labelling.models import Assignment, Bar, FilmView, Queue, State
+from annotator.labelling.leases import take_back_informed
+from annotator.labelling.models import Assignment, Queue, Seen, State
+from annotator.labelling.sightings import Knowledge, record_sightings
 from annotator.labelling.slots import lock_member
 from annotator.projects.models import Member
 
@@ -21,10 +23,15 @@ UNDECIDED = (Stage.UNMATCHED, Stage.FILTER, Stage.NO_EVENT, Stage.UNUSABLE, Stag
 
 def sealed(member: Member, sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
     """Those whose answers and comments this person must not be shown until they `reveal` them."""
-    mine = Q(sentence=OuterRef("pk"), user=member.user_id, queue=Queue.ANNOTATE)
-    answered = Assignment.objects.filter(mine, round=OuterRef("round"), state=State.SUBMITTED)
-    revealed = Bar.objects.filter(mine, saw_answers=True)
-    return sentences.filter(~Exists(answered), ~Exists(revealed), stage__in=UNDECIDED)
+    answered = Assignment.objects.filter(
+        sentence=OuterRef("pk"),
+        round=OuterRef("round"),
+        user=member.user_id,
+        queue=Queue.ANNOTATE,
+        state=State.SUBMITTED,
+    )
+    undecided = sentences.filter(stage__in=UNDECIDED)
+    return undecided.filter(~Exists(answered), ~Knowledge.of(member).saw_answers())
 
 
 def sealed_again(member: Member) -> QuerySet[Sentence]:
@@ -33,37 +40,43 @@ def sealed_again(member: Member) -> QuerySet[Sentence]:
     return sealed(member, Sentence.objects.filter(pk__in=reopened))
 
 
-@transaction.atomic
+def open_up(member: Member, sentence_ids: Iterable[int]) -> set[int]:
+    """Of these sentences, the ones whose answers may be shown. They are recorded as seen."""
+    opened: set[int] = set()
+    for chunk in chunks(sentence_ids):
+        hidden = sealed(member, Sentence.objects.filter(pk__in=among(chunk)))
+        opened |= set(chunk) - set(hidden.values_list("pk", flat=True))
+    reveal(member, opened)
+    return opened
+
+
 def reveal(member: Member, sentence_ids: Iterable[int]) -> None:
     """Call before showing these sentences' answers: the person gives up labelling them blind."""
-    lock_member(member)
-    ids = list(sentence_ids)
-    bars = [
-        Bar(sentence_id=pk, user_id=member.user_id, queue=Queue.ANNOTATE, saw_answers=True)
-        for pk in ids
-    ]
-    Bar.objects.bulk_create(bars, ignore_conflicts=True)
-    take_back(member.project, leases_of(member).filter(queue=Queue.ANNOTATE, sentence__in=ids))
+    unseen = Sentence.objects.exclude(Knowledge.of(member).saw_answers())
+    for chunk in chunks(sentence_ids):
+        if digests := list(unseen.filter(pk__in=among(chunk)).values_list("digest", flat=True)):
+            _note(member, Seen.ANSWERS, digests)
 
 
 @transaction.atomic
 def note_labels_seen(member: Member) -> None:
-    """Call before showing accepted labels in bulk. It costs only the sentences sent back."""
+    """Call before showing accepted labels in bulk. It writes one row, however many there are."""
     lock_member(member)
-    member.labels_seen_at = timezone.now()
-    member.save(update_fields=["labels_seen_at"])
-    reopened = member.project.reopenings.filter(sentence__stage=Stage.ANNOTATE)
-    if member.project.annotations_per_sentence > 1:
-        reveal(member, reopened.values_list("sentence", flat=True))
+    member.sightings.filter(seen=Seen.ALL_LABELS).delete()
+    _note(member, Seen.ALL_LABELS, [0])
+
+
+def note_suggestions_seen(member: Member, film_ids: Iterable[int]) -> None:
+    """Call before showing suggestions outside an assignment."""
+    _note(member, Seen.FILM_SUGGESTIONS, film_ids)
+
+
+def has_seen_suggestions(member: Member, film_id: int) -> bool:
+    return film_id in Knowledge.of(member).films
 
 
 @transaction.atomic
-def note_suggestions_seen(member: Member, film_ids: Iterable[int]) -> None:
-    """Call before showing suggestions outside an assignment."""
+def _note(member: Member, seen: Seen, subjects: Iterable[int]) -> None:
     lock_member(member)
-    ids = list(film_ids)
-    views = [FilmView(film_id=pk, user_id=member.user_id) for pk in ids]
-    FilmView.objects.bulk_create(views, ignore_conflicts=True)
-    blind = leases_of(member).filter(queue=Queue.ANNOTATE, assisted=False)
-    seen = FilmView.objects.filter(user=member.user_id).values("film")
-    take_back(member.project, blind.filter(sentence__film__in=seen))
+    record_sightings(member, seen, subjects)
+    take_back_informed(member)

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from annotator.labelling.answers import parse_marks, why_final, why_lost
 from annotator.labelling.leases import lease_end, reclaim
-from annotator.labelling.models import Assignment, Bar, State
+from annotator.labelling.models import Assignment, Exclusion, State
 from annotator.labelling.revisions import (
     RefusalCode,
     Write,
@@ -58,7 +58,7 @@ def skip(assignment: Assignment, draft: Draft, *, by: Member) -> Assignment:
         _put(assignment, draft)
     assignment.state = State.SKIPPED
     save_revision(assignment, draft, "draft", "state")
-    Bar.objects.bulk_create([Bar(**_skip_of(assignment))], ignore_conflicts=True)
+    Exclusion.objects.bulk_create([Exclusion(**_skip_of(assignment))], ignore_conflicts=True)
     if assignment.sentence.stage == assignment.queue:
         advance(by.project, assignment.sentence)
     return assignment
@@ -73,7 +73,7 @@ def resume(assignment: Assignment, write: Write, *, by: Member) -> Assignment:
     if assignment.state == State.SUBMITTED:
         raise refusal(RefusalCode.ANSWERED)
     if assignment.state == State.SKIPPED:
-        Bar.objects.filter(**_skip_of(assignment)).delete()
+        Exclusion.objects.filter(**_skip_of(assignment)).delete()
         save_revision(assignment, write)
     if assignment.state != State.LEASED and not reclaim(by, assignment):
         raise refusal(why_lost(by))
@@ -103,4 +103,4 @@ def _put(assignment: Assignment, draft: Draft) -> None:
 
 def _skip_of(assignment: Assignment) -> dict[str, object]:
     who = {"sentence_id": assignment.sentence_id, "user_id": assignment.user_id}
-    return {**who, "queue": assignment.queue, "saw_answers": False}
+    return {**who, "queue": assignment.queue}

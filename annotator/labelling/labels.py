@@ -7,8 +7,11 @@ from django.utils import timezone
 from annotator.core.rows import draft, insert
 from annotator.corpus.models import Sentence
 from annotator.labelling.models import Assignment, Label, LabelIndex, PastLabel, Source
+from annotator.labelling.sightings import latest_sighting_of_labels
 from annotator.projects.models import Project
 from extraction.events import Event, events_to_stored, without_confidence
+
+_HISTORY = ("sentence_id", "events", "schema_version", "source", "at")
 
 
 def store_labels(
@@ -23,11 +26,13 @@ def store_labels(
     """Accept events in today's names, in the caller's transaction. Old labels stay in history."""
     ids = [sentence.pk for sentence, _ in labels]
     replaced = Label.objects.filter(pk__in=ids)
-    past = replaced.values("sentence_id", "events", "schema_version", "source", "at")
+    past = list(replaced.values(*_HISTORY, "after_sighting"))
+    # Whoever saw the old label is not blind to the new one.
+    since = {row["sentence_id"]: row.pop("after_sighting") for row in past}
     if PastLabel.objects.bulk_create([PastLabel(**row) for row in past]):
         replaced.delete()
         LabelIndex.objects.filter(sentence__in=ids).delete()
-    now = timezone.now()
+    now, sighting = timezone.now(), latest_sighting_of_labels(project.pk)
     Label.objects.bulk_create(
         Label(
             sentence_id=sentence.pk,
@@ -39,6 +44,7 @@ def store_labels(
             note=note,
             decided_by=decided_by,
             at=now,
+            after_sighting=since.get(sentence.pk, sighting),
         )
         for sentence, events in labels
     )

@@ -1,16 +1,18 @@
 """Handing work out, and taking it back."""
 
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from annotator.core.prepared import Prepared
 from annotator.corpus.models import Lane, Origin, Sentence, Split, Visibility
-from annotator.labelling.models import Assignment, Bar, Queue, State, Suggestion
+from annotator.labelling.models import Assignment, Queue, Seen, State, Suggestion
 from annotator.labelling.offers import Eligibility, first_offer
 from annotator.labelling.settling import advance
+from annotator.labelling.sightings import Knowledge, record_sightings
 from annotator.labelling.slots import holders, lock_member, lock_sentence
 from annotator.labelling.stages import set_holders
 from annotator.projects.models import Member, Project
@@ -46,11 +48,11 @@ def hold(member: Member, queue: str, count: int = 1) -> list[Assignment]:
                 held.append(assignment)
         eligibility = Eligibility.of(member)
         while len(held) < count and (sentence := first_offer(eligibility, queue, lock=True)):
-            held.append(lease(member, sentence))
+            held.append(lease(member, sentence, eligibility.knowledge))
     return held
 
 
-def lease(member: Member, sentence: Sentence) -> Assignment:
+def lease(member: Member, sentence: Sentence, knowledge: Knowledge | None = None) -> Assignment:
     """Give the person a free slot of a locked sentence that the rules offer them."""
     project = member.project
     others = holders(sentence) if sentence.taken else []
@@ -63,12 +65,10 @@ def lease(member: Member, sentence: Sentence) -> Assignment:
     assignment.state, assignment.expires_at = State.LEASED, lease_end(project)
     assignment.slot = 1 - others[0].slot if others else 0
     if assignment.queue == Queue.ANNOTATE:
-        _suggest(assignment, others)
+        _suggest(member, assignment, others, knowledge or Knowledge.of(member))
     elif assignment.queue != Queue.FILTER:
-        seen = Bar(
-            sentence=sentence, user_id=member.user_id, queue=Queue.ANNOTATE, saw_answers=True
-        )
-        Bar.objects.bulk_create([seen], ignore_conflicts=True)
+        record_sightings(member, Seen.ANSWERS, [sentence.digest])
+        take_back_informed(member)
         waiting = sentence.audits.filter(changed=None).values_list("reason", flat=True)
         assignment.reason = waiting.first() or ""
     assignment.save()
@@ -81,16 +81,15 @@ def reclaim(member: Member, assignment: Assignment) -> bool:
     sentence = assignment.sentence
     if member.must_practise or sentence.taken > 1 or sentence.round != assignment.round:
         return False
-    if (
-        not Eligibility.of(member)
-        .may_take(assignment.queue, sentence.taken, [sentence.pk])
-        .exists()
-    ):
+    eligibility = Eligibility.of(member)
+    if not eligibility.may_take(assignment.queue, sentence.taken, [sentence.pk]).exists():
         return False
+    if assignment.queue == Queue.ANNOTATE:
+        assignment.assisted |= eligibility.knowledge.is_informed(sentence.pk, assisted=False)
     others = holders(sentence)
     assignment.state, assignment.expires_at = State.LEASED, lease_end(member.project)
     assignment.slot = 1 - others[0].slot if others else 0
-    assignment.save(update_fields=["state", "expires_at", "slot"])
+    assignment.save(update_fields=["state", "expires_at", "slot", "assisted"])
     set_holders(sentence, [member.user_id, *(other.user_id for other in others)])
     return True
 
@@ -127,6 +126,14 @@ def expire_leases(project: Project) -> None:
         take_back(project, _ended(project.pk, now))
 
 
+def take_back_informed(member: Member) -> None:
+    """After a sighting, take back the sentences that the person can no longer answer blind."""
+    if held := _open_slots(member.user_id, member.project_id):
+        knows = Knowledge.of(member).is_informed
+        ids = [pk for pk, sentence, assisted in held if knows(sentence, assisted=assisted)]
+        take_back(member.project, Assignment.objects.filter(pk__in=ids))
+
+
 def take_back(project: Project, leases: QuerySet[Assignment]) -> None:
     """Return leased slots to the queue."""
     for pk, sentence_id in sorted(leases.values_list("pk", "sentence"), key=lambda row: row[1]):
@@ -137,15 +144,22 @@ def take_back(project: Project, leases: QuerySet[Assignment]) -> None:
                 advance(project, sentence)
 
 
-def _suggest(assignment: Assignment, others: list[Assignment]) -> None:
+def _suggest(
+    member: Member, assignment: Assignment, others: list[Assignment], knowledge: Knowledge
+) -> None:
     """Show the suggestion to one of the two: both accepting the same mistake would hide it."""
     sentence = assignment.sentence
-    suggestion = _suggestion.first(sentence.pk)
+    [found] = _suggestion(sentence.pk, member.user_id, knowledge=knowledge)
+    suggestion: Suggestion | None = getattr(found, "suggestion", None)
     assignment.reason = _why(sentence, suggestion)
-    if suggestion is None or assignment.assisted or sentence.split != Split.TRAIN:
+    assignment.assisted |= found.seen  # the rules offer such a person only an assisted slot
+    if suggestion is None or assignment.suggestion is not None or sentence.split != Split.TRAIN:
         return
-    if not assignment.project.both_see_suggestions and any(other.assisted for other in others):
+    other_sees = any(other.assisted for other in others)
+    if found.held_unassisted or (other_sees and not member.project.both_see_suggestions):
         return
+    if not found.seen:
+        record_sightings(member, Seen.SUGGESTION, [sentence.digest])
     assignment.assisted = True
     assignment.suggestion, assignment.near_misses = suggestion.events, suggestion.near_misses
     assignment.schema_version = suggestion.schema_version
@@ -205,5 +219,17 @@ def _expired(sentence: int, round: int, queue: str, user: int) -> QuerySet[Assig
 
 
 @Prepared
-def _suggestion(sentence: int) -> QuerySet[Suggestion]:
-    return Suggestion.objects.filter(sentence=sentence)
+def _open_slots(user: int, project: int) -> QuerySet[Assignment, tuple[int, int, bool]]:
+    leases = Assignment.objects.filter(user=user, project=project, state=State.LEASED)
+    return leases.filter(queue=Queue.ANNOTATE).values_list("pk", "sentence", "assisted")
+
+
+@Prepared
+def _suggestion(sentence: int, user: int, *, knowledge: Knowledge) -> QuerySet[Any]:
+    """The sentence with its suggestion, and what the person has had to do with its text."""
+    leases = Assignment.objects.filter(user=user, project=knowledge.project, state=State.LEASED)
+    # Adding 0 keeps the database on the person's few leases, and off the text's many repeats.
+    repeats = leases.alias(digest=F("sentence__digest") + 0).filter(digest=OuterRef("digest"))
+    held_unassisted = Exists(repeats.filter(queue=Queue.ANNOTATE, assisted=False))
+    row = Sentence.objects.filter(pk=sentence).select_related("suggestion")
+    return row.annotate(seen=knowledge.saw_suggestion(), held_unassisted=held_unassisted)

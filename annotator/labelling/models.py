@@ -2,8 +2,8 @@ from django.db import models
 from django.db.models import Q
 
 from annotator.accounts.models import User
-from annotator.corpus.models import Film, Sentence, Visibility, has_live_sentence, loose_key
-from annotator.projects.models import Project
+from annotator.corpus.models import Sentence, Visibility, has_live_sentence, loose_key
+from annotator.projects.models import Member, Project
 
 
 class Queue(models.TextChoices):
@@ -43,6 +43,15 @@ class SuggestionSource(models.TextChoices):
     IMPORT = "import"
     PRECEDENT = "precedent"
     MODEL = "model"
+
+
+class Seen(models.TextChoices):
+    """What a sighting showed. Each comment says what its `subject` is."""
+
+    ANSWERS = "answers"  # the digest of a text
+    SUGGESTION = "suggestion"  # the digest of a text
+    FILM_SUGGESTIONS = "film"  # the id of a film
+    ALL_LABELS = "labels"  # always 0
 
 
 HOLDING = (State.LEASED, State.SUBMITTED)  # the states that fill a slot
@@ -191,6 +200,8 @@ class Label(StoredEvents):
     note = models.TextField(blank=True)  # the adjudicator's or auditor's
     decided_by = loose_key(Assignment)  # the adjudication or audit that had the last word on it
     at = models.DateTimeField()
+    # The id of the latest sighting of all labels when the sentence got its first label.
+    after_sighting = models.BigIntegerField(default=0)
 
     objects = LabelQuerySet.as_manager()
 
@@ -226,30 +237,32 @@ class Audit(models.Model):
     label = models.JSONField(null=True)  # as it was before, so that a correction can bring it back
 
 
-class Bar(models.Model):
-    """Keeps a sentence out of one of a person's queues: they skipped it, or saw its answers."""
+class Exclusion(models.Model):
+    """Keeps a sentence out of a person's queue: they skipped it, or their work was sent back."""
 
-    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="bars", db_index=False)
+    sentence = models.ForeignKey(
+        Sentence, models.CASCADE, related_name="exclusions", db_index=False
+    )
     user = models.ForeignKey(User, models.CASCADE, db_index=False)
     queue = models.CharField(max_length=10, choices=Queue)
-    saw_answers = models.BooleanField()
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(
-                fields=["sentence", "user", "queue", "saw_answers"], name="one_bar"
-            )
+            models.UniqueConstraint(fields=["sentence", "user", "queue"], name="one_exclusion")
         ]
 
 
-class FilmView(models.Model):
-    """The person has seen a film's suggestions, and takes none of its unassisted slots."""
+class Sighting(models.Model):
+    """A person has seen something that would inform a blind answer. Ids give the order."""
 
-    film = models.ForeignKey(Film, models.CASCADE, related_name="views")
-    user = models.ForeignKey(User, models.CASCADE, db_index=False)
+    member = models.ForeignKey(Member, models.CASCADE, related_name="sightings", db_index=False)
+    seen = models.CharField(max_length=10, choices=Seen)
+    subject = models.BigIntegerField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["user", "film"], name="one_film_view")]
+        constraints = [
+            models.UniqueConstraint(fields=["member", "seen", "subject"], name="one_sighting")
+        ]
 
 
 class Flag(models.Model):

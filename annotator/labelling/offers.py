@@ -7,7 +7,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.core.prepared import Prepared
 from annotator.corpus.models import Film, Lane, Sentence, Split, Visibility
-from annotator.labelling.models import HOLDING, Assignment, Bar, FilmView, Queue, State
+from annotator.labelling.models import HOLDING, Assignment, Exclusion, Queue, State
+from annotator.labelling.sightings import Knowledge
 from annotator.projects.access import active_members
 from annotator.projects.models import Member, Project, Role
 from extraction.selection.shares import CONTROL_SHARE, HELD_OUT_SHARE
@@ -21,26 +22,25 @@ class Eligibility:
 
     project: int
     user: int
-    alone: bool  # one annotation per sentence
+    knowledge: Knowledge
     may_adjudicate: bool
     both_see_suggestions: bool
     settlers: frozenset[int]
-    held_out_seen: tuple[int, ...]  # the dev and test films whose suggestions they have read
-    saw_all_held_out: bool
+    saw_all_held_out: bool  # has read the suggestions of every dev and test film
 
     @classmethod
     def of(cls, member: Member) -> "Eligibility":
         project = member.project
-        seen = tuple(_held_out_seen(member.user_id, project.pk))
+        knowledge = Knowledge.of(member)
+        held_out = set(_held_out(project.pk)) if knowledge.films else set()
         return cls(
             project.pk,
             member.user_id,
-            project.annotations_per_sentence == 1,
+            knowledge,
             not project.reserve_adjudication or member.has_role(Role.ADJUDICATOR),
             project.both_see_suggestions,
             _settlers(project),
-            seen,
-            bool(seen) and len(seen) == len(_held_out(project.pk)),
+            bool(held_out) and held_out <= set(knowledge.films),
         )
 
     def may_take(
@@ -52,16 +52,17 @@ class Eligibility:
         else:
             sentences = Sentence.objects.by_id(self.project).filter(pk__in=among)
         sentences = sentences.filter(
-            ~Exists(Bar.objects.filter(sentence=OuterRef("pk"), user=self.user, queue=queue)),
+            ~Exists(Exclusion.objects.filter(sentence=OuterRef("pk"), user=self.user, queue=queue)),
             visibility=Visibility.LIVE,
             stage=queue,
             taken=taken,
         )
         if queue == Queue.ANNOTATE:
-            return self._second_slots(sentences) if taken else self._first_slots(sentences)
+            slots = self._second_slots(sentences) if taken else self._first_slots(sentences)
+            return slots.exclude(self.knowledge.not_blind())
         if taken or (queue != Queue.FILTER and not self.may_adjudicate):
             return sentences.none()
-        if queue == Queue.FILTER or (queue == Queue.AUDIT and self.alone):
+        if queue == Queue.FILTER or (queue == Queue.AUDIT and self.knowledge.alone):
             return sentences
         judged = Q(queue__in=(Queue.ANNOTATE, Queue.ADJUDICATE), state=State.SUBMITTED)
         return sentences.filter(~Exists(_this_round().filter(judged, user=self.user)))
@@ -69,22 +70,19 @@ class Eligibility:
     def _first_slots(self, sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
         if self.settlers == {self.user}:
             return sentences.none()
-        return sentences.exclude(film__in=self.held_out_seen)
+        return sentences.exclude(~Q(split=Split.TRAIN) & self.knowledge.saw_suggestion())
 
     def _second_slots(self, sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
-        if self.alone or self.settlers == {self.user}:
+        if self.knowledge.alone or self.settlers == {self.user}:
             return sentences.none()
         # The last two who could settle a sentence must not both annotate it.
         last_two = self.settlers if self.user in self.settlers and len(self.settlers) == 2 else ()
         sentences = sentences.exclude(holder__in={self.user, *last_two})
         # Someone who has seen a suggestion may only sit where a suggestion may be shown.
-        saw = Exists(FilmView.objects.filter(film=OuterRef("film"), user=self.user)) | Exists(
-            Assignment.objects.filter(sentence=OuterRef("pk"), user=self.user, assisted=True)
-        )
         unassisted = ~Q(split=Split.TRAIN)
         if not self.both_see_suggestions:
             unassisted |= Q(Exists(_this_round().filter(state__in=HOLDING, assisted=True)))
-        return sentences.exclude(saw & unassisted)
+        return sentences.exclude(self.knowledge.saw_suggestion() & unassisted)
 
 
 def first_offer(eligibility: Eligibility, queue: str, *, lock: bool) -> Sentence | None:
@@ -107,7 +105,11 @@ def _head(
 
 
 def _lanes(eligibility: Eligibility, queue: str) -> Iterator[Lane | None]:
-    """Multiples of the golden ratio spread evenly, so each lane's share is steady, not lucky."""
+    """The lanes to try, in order. None stands for the sentences that have one slot taken.
+
+    The latest assignment's id picks the lane that is due. Multiples of the golden ratio spread
+    evenly, so each lane's share is steadier than a random draw would make it.
+    """
     yield None
     turn = 1 - (_latest_assignment.first() or 0) * _GOLDEN % 2**64 / 2**64
     due = Lane.CONTROL if turn < HELD_OUT_SHARE + CONTROL_SHARE else Lane.CHOSEN
@@ -126,12 +128,6 @@ def _latest_assignment() -> QuerySet[Assignment, int]:
 def _held_out(project: int) -> QuerySet[Film, int]:
     films = Film.objects.filter(project=project).exclude(split=Split.TRAIN)
     return films.values_list("pk", flat=True)
-
-
-@Prepared
-def _held_out_seen(user: int, project: int) -> QuerySet[FilmView, int]:
-    views = FilmView.objects.filter(user=user, film__project=project)
-    return views.exclude(film__split=Split.TRAIN).values_list("film", flat=True)
 
 
 def _this_round() -> QuerySet[Assignment]:

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from annotator.accounts.models import User
 from annotator.core.errors import ConflictError
 from annotator.corpus.models import Sentence, Stage, Visibility
-from annotator.labelling.models import Audit, Bar, Label, Queue, Reopening
+from annotator.labelling.models import Audit, Label, Queue
 from annotator.labelling.settling import advance
 from annotator.labelling.slots import lock_sentence
 from annotator.labelling.stages import follow_filter_setting, interrupt, move, open_round
@@ -35,29 +35,17 @@ def send_back(
             sentence = _live(project).filter(pk=pk).first()
             if sentence is None or sentence.stage == Stage.DUPLICATE:
                 continue
-            sentence.bars.filter(saw_answers=False).delete()
+            sentence.exclusions.all().delete()
             if keep_from:
-                sentence.bars.create(user=keep_from, queue=Queue.ANNOTATE, saw_answers=False)
+                sentence.exclusions.create(user=keep_from, queue=Queue.ANNOTATE)
             if sentence.stage != Stage.ANNOTATE or sentence.taken:
-                _reopen(project, sentence, by, reason)
+                open_round(sentence)
+                project.reopenings.create(
+                    sentence=sentence, round=sentence.round, user=by, reason=reason
+                )
                 sent += 1
     record(project, "sent sentences back", by=by, sentences=sent)
     return sent
-
-
-def _reopen(project: Project, sentence: Sentence, by: User | None, reason: str) -> None:
-    if project.annotations_per_sentence == 1:
-        sentence.bars.filter(saw_answers=True).delete()  # there is nobody to be blind to
-    elif label := Label.objects.filter(sentence=sentence).first():
-        saw = project.members.filter(labels_seen_at__gte=label.at).values_list("user", flat=True)
-        bars = [
-            Bar(sentence=sentence, user_id=u, queue=Queue.ANNOTATE, saw_answers=True) for u in saw
-        ]
-        Bar.objects.bulk_create(bars, ignore_conflicts=True)
-    open_round(sentence)
-    Reopening.objects.create(
-        project=project, sentence=sentence, round=sentence.round, user=by, reason=reason
-    )
 
 
 @transaction.atomic

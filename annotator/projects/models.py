@@ -73,7 +73,6 @@ class Member(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="members")
     user = models.ForeignKey(User, models.PROTECT, related_name="memberships")
     role = models.CharField(max_length=20, choices=Role)
-    labels_seen_at = models.DateTimeField(null=True)  # last look at accepted labels in bulk
     practised_at = models.DateTimeField(null=True)
     archived_at = models.DateTimeField(null=True)
 

@@ -1,6 +1,6 @@
 """States of a project that the dashboard, browsing and quality tests share."""
 
-from annotator.corpus.models import Film, Script, Visibility
+from annotator.corpus.models import Film, Script, Sentence, Visibility
 from annotator.importing.storing import cut_script, store_script
 from extraction.screenplay.paragraphs import Kind, Paragraph
 from tests.support import EXAMPLE, SHOOTS, accept, add_sentences, event, suggest
@@ -23,8 +23,12 @@ SCRIPT = [
 
 
 def both_answer(project, answers, text=EXAMPLE, **body):
-    """A new sentence, which each person in `answers` gives their events."""
-    [sentence] = add_sentences(project, text)
+    """A new sentence, which each person in `answers` gives their events.
+
+    A repeated text gets a longer ending, since whoever saw its answers would not be offered it.
+    """
+    repeats = Sentence.objects.filter(project=project, text__startswith=text).count()
+    [sentence] = add_sentences(project, text + "." * repeats)
     for person, events in answers.items():
         assert person.answer(*events, **body)["sentence"]["id"] == sentence.pk
     return sentence

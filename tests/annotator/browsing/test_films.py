@@ -7,7 +7,7 @@ from openpyxl import load_workbook
 from annotator.browsing.characters import Cast
 from annotator.corpus.models import Visibility
 from annotator.corpus.visibility import set_visibility
-from annotator.labelling.models import FilmView
+from annotator.labelling.blindness import has_seen_suggestions
 from tests.annotator.scenes import SCRIPT, add_film
 from tests.support import SHOOTS, accept, add_sentences, event
 
@@ -147,7 +147,7 @@ def test_a_file_of_sentences_is_read_in_stretches(project, admin):
 def test_the_sheet_has_a_row_for_each_event(admin, film, run_jobs):
     rows = csv_rows(sheet(admin, run_jobs, film=film.pk, format="csv"))
     assert [row["status"] for row in rows] == ["accepted"] * 3 + ["repeated"]
-    assert not FilmView.objects.exists()
+    assert not has_seen_suggestions(admin.member, film.pk)
     rows = csv_rows(sheet(admin, run_jobs, format="csv", suggestions=True))
     assert rows[-1] == {
         "film": "The Barn",
@@ -164,7 +164,7 @@ def test_the_sheet_has_a_row_for_each_event(admin, film, run_jobs):
         "confidence": "0.75",
         "status": "suggested",
     }
-    assert FilmView.objects.filter(user=admin.user, film=film).exists()
+    assert has_seen_suggestions(admin.member, film.pk)
 
 
 def test_text_stays_text_in_a_sheet(project, admin, run_jobs):

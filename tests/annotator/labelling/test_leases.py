@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
 import pytest
+from django.core.management.color import no_style
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -89,7 +90,15 @@ def test_started_sentences_are_finished_first(project, ann, bo):
     assert {bo.answer()["sentence"]["id"] for _ in range(5)} == started
 
 
-def test_held_out_films_get_a_steady_fifth(project, ann):
+@pytest.mark.parametrize("latest_id", [1, 2**45, 2**52])
+def test_held_out_films_get_a_steady_fifth(project, ann, latest_id):
+    add_sentences(project, "First.")
+    first = Assignment.objects.get(pk=ann.answer()["id"])
+    first.pk, first.state = first.pk + latest_id, "expired"
+    first.save()
+    with connection.cursor() as cursor:
+        for statement in connection.ops.sequence_reset_sql(no_style(), [Assignment]):
+            cursor.execute(statement)
     add_sentences(project, *(f"Train {n}." for n in range(60)))
     add_sentences(project, *(f"Dev {n}." for n in range(60)), film="other", split="dev")
     films = Counter(ann.answer()["sentence"]["film"] for _ in range(40))

@@ -1,0 +1,86 @@
+"""Each move checks its condition against what is stored, whatever its caller read earlier."""
+
+import pytest
+
+from annotator.administration.projects import change_settings
+from annotator.corpus.models import Lane, Origin, Sentence, Stage, Visibility
+from annotator.labelling import stages
+from annotator.labelling.models import Flag, Label
+from annotator.labelling.rounds import send_back
+from tests.support import EXAMPLE, SHOOTS, accept, add_sentences, with_words
+
+
+def stage_of(*sentences):
+    return [Sentence.objects.get(pk=sentence.pk).stage for sentence in sentences]
+
+
+def test_turning_the_filter_off_and_on_returns_the_untouched_hits(project, ann, bo):
+    add_sentences(project, *(f"Mia shoots Rex {n} times." for n in range(5)), screened=True)
+    [direct] = add_sentences(project, EXAMPLE)
+    Sentence.objects.filter(pk=direct.pk).update(visibility=Visibility.ARCHIVED)
+    kept = ann.answer(queue="filter", verdict="keep")["sentence"]["id"]
+    bo.answer()
+    only_shown = ann.next("filter")
+    change_settings(project, {"filter_hits": False}, by=None)
+    Sentence.objects.filter(pk=only_shown["sentence"]["id"]).update(rank=2, lane=Lane.CHOSEN)
+    Sentence.objects.update(lane=Lane.CHOSEN)
+    begun = bo.next()["sentence"]["id"]
+    change_settings(project, {"filter_hits": True}, by=None)
+    staying = Sentence.objects.exclude(stage="filter").values_list("pk", flat=True)
+    assert set(staying) == {kept, begun, direct.pk}
+    assert ann.submit(only_shown, verdict="no_event").status_code == 200
+
+
+def test_sending_back_passes_over_what_was_archived_meanwhile(project):
+    sentences = add_sentences(project, "One.", "Two.", "Three.")
+    for sentence in sentences:
+        accept(sentence)
+    Sentence.objects.filter(pk=sentences[1].pk).update(visibility=Visibility.ARCHIVED)
+    assert send_back(project, [sentence.pk for sentence in sentences], by=None) == 2
+    assert stage_of(*sentences) == ["annotate", "accepted", "annotate"]
+
+
+def test_an_import_leaves_what_people_have_labelled_or_hold(project, ann, bo):
+    [agreed] = add_sentences(project, EXAMPLE)
+    ann.answer(SHOOTS)
+    bo.answer(SHOOTS)
+    [held] = add_sentences(project, "Held.")
+    ann.next()
+    idle, imported = add_sentences(project, "Idle.", EXAMPLE)
+    accept(imported, SHOOTS)
+    labels = [(sentence, ()) for sentence in (agreed, held, idle, imported)]
+    assert stages.accept_imported(project, labels) == {idle.pk, imported.pk}
+    assert with_words(Label.objects.get(pk=agreed.pk).events) == [SHOOTS]
+    assert stage_of(held, idle) == ["annotate", "accepted"]
+
+
+@pytest.mark.parametrize("touch", ["lease", "ended lease", "flag", "label", "new round"])
+@pytest.mark.parametrize(
+    ("origin", "move"),
+    [
+        (
+            Origin.SAMPLE,
+            lambda ids: stages.rescreen(ids, Stage.UNMATCHED, Origin.NONE, Lane.CHOSEN),
+        ),
+        (Origin.MODEL, stages.withdraw),
+        (Origin.DIRECT, stages.mark_duplicates),
+        (Origin.TEMPLATE, stages.return_to_filter),
+    ],
+)
+def test_only_untouched_sentences_are_moved(project, ann, touch, origin, move):
+    [touched] = add_sentences(project, "Touched.")
+    if touch in ("lease", "ended lease"):
+        held = ann.next()
+        if touch == "ended lease":
+            ann.post(f"/api/assignments/{held['id']}/release")
+    elif touch == "flag":
+        Flag.objects.create(project=project, sentence=touched, user=ann.user, comment="Odd.")
+    elif touch == "label":
+        accept(touched)
+    else:
+        Sentence.objects.update(stage=Stage.UNUSABLE)
+        send_back(project, [touched.pk], by=None)
+    [untouched] = add_sentences(project, "Untouched.")
+    Sentence.objects.update(origin=origin, stage=Stage.ANNOTATE)
+    assert move([touched.pk, untouched.pk]) == 1
+    assert stage_of(touched) == ["annotate"] != stage_of(untouched)
