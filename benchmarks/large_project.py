@@ -95,7 +95,6 @@ class Builder:
             for n, r in numbered
         ]
         self.truth = {row.text: row.events for row in rows}
-        known: dict = {}
         for number, start in enumerate(range(0, count, FILM)):
             film = Film.objects.create(
                 project=self.project,
@@ -112,7 +111,7 @@ class Builder:
             )
             paragraphs = list(self._paragraphs(rows[start : start + FILM]))
             cuts = [(at, 0, p.text) for at, p in enumerate(paragraphs) if p.kind is Kind.ACTION]
-            store_script(script, film, paragraphs, cuts, known, screen)
+            store_script(script, film, paragraphs, cuts, screen)
         hits = list(self.live.filter(stage=Stage.FILTER).values_list("pk", flat=True))
         for chunk in chunks(self.rng.sample(hits, len(hits) * 2 // 3)):
             Sentence.objects.filter(pk__in=chunk).update(stage=Stage.ANNOTATE)

@@ -18,7 +18,7 @@ from annotator.labelling.labels import store_labels
 from annotator.labelling.leases import lease
 from annotator.labelling.models import Source
 from annotator.labelling.rounds import queue_audit
-from annotator.labelling.slots import move
+from annotator.labelling.stages import move
 from annotator.projects.models import Member, Project, Role
 from annotator.quality import practice
 from extraction.events import Event, events_to_json

@@ -110,7 +110,7 @@ class Assignment(models.Model):
         indexes = [
             models.Index(fields=["project", "state", "expires_at"], name="assignment_lease"),
             models.Index(
-                fields=["user", "project", "state", "submitted_at"], name="assignment_own"
+                fields=["user", "project", "state", "answer", "submitted_at"], name="assignment_own"
             ),
             models.Index(
                 fields=["user", "project", "state", "queue"],

@@ -6,7 +6,7 @@ Every writer locks the sentence's row first, and a person's membership before th
 from django.db.models import QuerySet
 
 from annotator.core.prepared import Prepared
-from annotator.corpus.models import Sentence, Stage
+from annotator.corpus.models import Sentence
 from annotator.labelling.models import HOLDING, Assignment, Queue, State
 from annotator.projects.models import Member
 
@@ -24,17 +24,6 @@ def lock_sentence(sentence_id: int) -> Sentence:
 def holders(sentence: Sentence) -> list[Assignment]:
     """The assignments that fill the slots of the sentence's present stage."""
     return _holders(sentence.pk, sentence.round, queue=sentence.stage)
-
-
-def move(sentence: Sentence, stage: Stage) -> None:
-    sentence.stage, sentence.taken, sentence.holder = stage, 0, 0
-    sentence.save(update_fields=["stage", "taken", "holder"])
-
-
-def end_leases(sentence: Sentence) -> None:
-    """Before a sentence is moved from under the people who hold it."""
-    if sentence.taken:
-        sentence.assignments.filter(state=State.LEASED).update(state=State.EXPIRED)
 
 
 @Prepared

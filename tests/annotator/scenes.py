@@ -43,7 +43,7 @@ def add_film(project, title="The Barn"):
         project=project, film=film, name="barn", visibility=Visibility.LIVE
     )
     paragraphs = [Paragraph(kind, text, scene=scene) for scene, kind, text in SCRIPT]
-    store_script(script, film, paragraphs, cut_script(project, paragraphs), {}, None)
+    store_script(script, film, paragraphs, cut_script(project, paragraphs), None)
     _, hits, pronouns, shoots, _, dies = film.sentences.order_by("pk")
     accept(hits, event(hits.text, "Fight", "hits", Attacker="Mia", Victim="Rex"))
     accept(pronouns, event(pronouns.text, "Fight", "hits", Attacker="She", Victim="him"))
