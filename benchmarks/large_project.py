@@ -36,7 +36,7 @@ from annotator.labelling.labels import store_labels
 from annotator.labelling.settling import _compare
 from annotator.labelling.sightings import record_sightings
 from annotator.learning import scores
-from annotator.learning.models import Learner, ModelVersion
+from annotator.learning.models import LearningState, ModelVersion
 from annotator.projects.models import Project
 from annotator.quality import practice
 from extraction.events import Event, events_to_json
@@ -240,7 +240,7 @@ class Builder:
                 report=report.to_json(),
                 breakdown=scores.breakdown(pairs, 1),
             )
-        Learner.objects.update_or_create({"live": model}, project=self.project)
+        LearningState.objects.update_or_create({"live": model}, project=self.project)
 
     def add_loose_ends(self) -> None:
         """Something for each of the admin's lists."""

@@ -31,12 +31,12 @@ def prepare(dataset: Path, sentences: int) -> dict[str, int]:
     """An id for each kind of thing that an address names."""
     open_database()
     from annotator.labelling.models import Label
-    from annotator.learning.models import Learner
+    from annotator.learning.models import LearningState
     from benchmarks.large_project import find_or_build
 
     project = find_or_build(dataset, sentences)
     # The made-up models have no weights to pre-annotate with.
-    Learner.objects.filter(project=project).update(live=None)
+    LearningState.objects.filter(project=project).update(live=None)
     film = project.films.earliest("pk")
     return {
         "films": film.pk,

@@ -1,29 +1,35 @@
 from datetime import datetime
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 
 from django.http import FileResponse
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotator.core import files
 from annotator.core.api import checked, documented
 from annotator.core.errors import ConflictError
+from annotator.corpus.models import Sentence, Split, Visibility
 from annotator.jobs.api import JobJson, job_json, jobs_json
 from annotator.jobs.models import UNFINISHED, JobState
 from annotator.labelling.blindness import note_labels_seen
 from annotator.labelling.models import Label
-from annotator.learning import figures, files, jobs, versions
-from annotator.learning.jobs import start_search
-from annotator.learning.learners import (
+from annotator.learning import figures, jobs, versions
+from annotator.learning.models import Chunk, LearningState, ModelVersion
+from annotator.learning.preannotation import preannotate, start_preannotation
+from annotator.learning.scores import Breakdown, Score, breakdown_today, scores_by_version
+from annotator.learning.state import (
     MODELS_ON_OFFER,
+    accepted_labels,
     change_choices,
     encoders_on_offer,
-    learner_of,
+    labels_until_update,
+    state_of,
 )
-from annotator.learning.models import Chunk, Learner, ModelVersion
-from annotator.learning.scores import Breakdown, Score, breakdown_today, scores_by_version
 from annotator.learning.suspects import MOST_QUEUED
 from annotator.projects.access import ProjectView
+from annotator.projects.models import Project
+from extraction.training.recipe import MODELS
 
 
 class Contest(TypedDict):
@@ -48,6 +54,7 @@ class ModelJson(TypedDict):
     scores: dict[str, Score]
     contest: Contest | None
     model: str
+    title: str
     encoder: str
     device: str
     seconds: float
@@ -67,13 +74,24 @@ class LearningSettingsJson(TypedDict):
     replace_imported: bool
 
 
+class ModelOnOffer(TypedDict):
+    name: str
+    title: str
+    own_encoder: str | None  # what it trains on the project's text, unless an encoder is chosen
+    about: str  # that encoder
+
+
 class Learning(TypedDict):
+    live: ModelJson | None
     latest: ModelJson | None
     live_version: int | None
     retrain: JobJson | None  # the latest
     preannotation: JobJson | None  # unless it is done
     cannot_retrain: str
-    new_labels: int  # since the last retrain began
+    new_labels: int  # accepted since the latest model took its training data
+    labels_until_update: int | None  # null: automatic retraining is off
+    test_set: Literal["none", "unlabelled", "labelled"]
+    models: list[ModelOnOffer]
     choices: LearningSettingsJson
     encoders: list[str]
 
@@ -84,11 +102,11 @@ class ModelsJson(TypedDict):
     suggestions: figures.SuggestionUse
 
 
-def model_json(model: ModelVersion, learner: Learner) -> ModelJson:
+def model_json(model: ModelVersion, state: LearningState) -> ModelJson:
     report = model.report
     return {
         "version": model.version,
-        "live": model.pk == learner.live_id,
+        "live": model.pk == state.live_id,
         "live_at": model.live_at,
         "created_at": model.created_at,
         "automatic": model.user_id is None,
@@ -101,6 +119,7 @@ def model_json(model: ModelVersion, learner: Learner) -> ModelJson:
         "scores": report["scores"],
         "contest": model.contest,
         "model": report["model"],
+        "title": MODELS[report["model"]].title,
         "encoder": report["encoder"],
         "device": report["device"],
         "seconds": report["seconds"],
@@ -123,8 +142,8 @@ class Retrain(ProjectView):
 class Preannotate(ProjectView):
     @documented({202: JobJson})
     def post(self, request: Request, slug: str) -> Response:
-        """Have the live model read what it has not yet, as after a cancel."""
-        if (job := jobs.start_preannotation(self.project, by=self.user)) is None:
+        """Resume pre-annotation, after a cancel or a failure."""
+        if (job := start_preannotation(self.project, by=self.user)) is None:
             raise ConflictError("This project has no model yet. Retrain first.")
         return Response(job_json(job), 202)
 
@@ -137,10 +156,11 @@ class ChoicesForm(serializers.Serializer[Any]):
     replace_imported = serializers.BooleanField(required=False)
 
 
-class LearningState(ProjectView):
+class LearningView(ProjectView):
     @documented({200: Learning})
     def get(self, request: Request, slug: str) -> Response:
-        """The latest model, the jobs under way, and the project's choices about learning."""
+        """The live and the latest model, the jobs under way, and the settings for learning."""
+        jobs.follow_corpus(self.project)  # so that `preannotation` is never null too early
         return Response(self.state())
 
     @documented({200: Learning}, body=ChoicesForm)
@@ -149,47 +169,69 @@ class LearningState(ProjectView):
         choices = checked(ChoicesForm, request)
         change_choices(self.project, by=self.user, **choices)
         if choices.get("replace_imported"):
-            jobs.start_preannotation(self.project, by=self.user)
-        jobs.retrain_if_due(self.project.pk)
+            start_preannotation(self.project, by=self.user)
+        jobs.retrain_if_due(self.project)
         return Response(self.state())
 
     def state(self) -> Learning:
-        project, learner = self.project, learner_of(self.project)
+        project, state = self.project, state_of(self.project)
         latest = project.models.defer("breakdown").order_by("-version").first()
         retrain = project.jobs.filter(kind=jobs.retrain.name).order_by("-pk").first()
-        team = project.jobs.filter(kind=jobs.preannotate.name)
-        reading = team.filter(state__in=UNFINISHED).order_by("pk").first()
-        left = learner.planned < learner.requested or Chunk.objects.filter(project=project).exists()
-        if left and not reading:
-            reading = team.exclude(state=JobState.DONE).order_by("-pk").first()
-        shown = {job["kind"]: job for job in jobs_json(filter(None, (retrain, reading)))}
-        labels = Label.objects.filter(project=project).count()
+        all_jobs = project.jobs.filter(kind=preannotate.name)
+        suggesting = all_jobs.filter(state__in=UNFINISHED).order_by("pk").first()
+        left = state.planned < state.requested or Chunk.objects.filter(project=project).exists()
+        if left and not suggesting:
+            suggesting = all_jobs.exclude(state=JobState.DONE).order_by("-pk").first()
+        shown = {job["kind"]: job for job in jobs_json(filter(None, (retrain, suggesting)))}
+        labels = accepted_labels(project)
         return {
-            "latest": model_json(latest, learner) if latest else None,
-            "live_version": learner.live.version if learner.live else None,
+            "live": model_json(state.live, state) if state.live else None,
+            "latest": model_json(latest, state) if latest else None,
+            "live_version": state.live.version if state.live else None,
             "retrain": shown.get(jobs.retrain.name),
-            "preannotation": shown.get(jobs.preannotate.name),
+            "preannotation": shown.get(preannotate.name),
             "cannot_retrain": jobs.why_not_retrain(project),
-            "new_labels": max(labels - learner.labels_at_retrain, 0),
+            "new_labels": max(labels - state.labels_at_retrain, 0),
+            "labels_until_update": labels_until_update(state, labels),
+            "test_set": _test_set(project),
+            "models": [_model_on_offer(name) for name in MODELS_ON_OFFER],
             "choices": {
-                "retrain_every": learner.retrain_every,
-                "model": learner.model,
-                "encoder": learner.encoder,
-                "bring_in": learner.bring_in,
-                "replace_imported": learner.replace_imported,
+                "retrain_every": state.retrain_every,
+                "model": state.model,
+                "encoder": state.encoder,
+                "bring_in": state.bring_in,
+                "replace_imported": state.replace_imported,
             },
             "encoders": encoders_on_offer(),
         }
+
+
+def _test_set(project: Project) -> Literal["none", "unlabelled", "labelled"]:
+    if Label.objects.live(project).filter(sentence__split=Split.TEST).exists():
+        return "labelled"
+    films = project.films.filter(split=Split.TEST)
+    waiting = Sentence.objects.filter(film__in=films, visibility=Visibility.LIVE)
+    return "unlabelled" if waiting.exists() else "none"
+
+
+def _model_on_offer(name: str) -> ModelOnOffer:
+    own = MODELS[name].own_encoder
+    return {
+        "name": name,
+        "title": MODELS[name].title,
+        "own_encoder": own.name if own else None,
+        "about": own.about if own else "",
+    }
 
 
 class Models(ProjectView):
     @documented({200: ModelsJson})
     def get(self, request: Request, slug: str) -> Response:
         """Every model, oldest first; whether labels still pay; and how suggestions fare."""
-        learner = learner_of(self.project)
+        state = state_of(self.project)
         models = self.project.models.defer("breakdown").order_by("version")
         history: ModelsJson = {
-            "models": [model_json(model, learner) for model in models],
+            "models": [model_json(model, state) for model in models],
             "payoff": figures.payoff(scores_by_version(self.project)),
             "suggestions": figures.suggestion_use(self.project),
         }
@@ -201,7 +243,7 @@ class OneModel(ProjectView):
     def get(self, request: Request, slug: str, number: int) -> Response:
         """A model's scores by type and role. Only the live one shows its test scores."""
         model = self.project.models.get(version=number)
-        shown = model_json(model, learner_of(self.project))
+        shown = model_json(model, state_of(self.project))
         test = model.test_scores if shown["live"] else None
         breakdown = breakdown_today(self.project, model)
         return Response({**shown, "test_scores": test, "breakdown": breakdown})
@@ -241,7 +283,9 @@ class Labels(ProjectView):
 
 
 def _download(folder: str, name: str) -> FileResponse:
-    return FileResponse(files.zipped(folder, name), as_attachment=True, filename=f"{name}.zip")
+    return FileResponse(
+        files.zip_stored_folder(folder, name), as_attachment=True, filename=f"{name}.zip"
+    )
 
 
 class SuspectCount(serializers.Serializer[Any]):
@@ -255,5 +299,5 @@ class Suspects(ProjectView):
 
         While a search is under way, asking again gives the same job.
         """
-        job = start_search(self.project, checked(SuspectCount, request)["count"], by=self.user)
+        job = jobs.start_search(self.project, checked(SuspectCount, request)["count"], by=self.user)
         return Response(job_json(job), 202)

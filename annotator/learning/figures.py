@@ -1,7 +1,7 @@
-"""What people's answers say about suggestions, and whether more labels still pay."""
+"""Figures for the Models page: how suggestions are used, and whether more labels still help."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import Any, TypedDict
 
 from django.db.models import Avg, Count, Exists, OuterRef, Q, QuerySet, Sum
 from django.db.models.functions import Least
@@ -9,11 +9,9 @@ from django.db.models.functions import Least
 from annotator.corpus.models import Lane, Sentence, Stage
 from annotator.labelling.answers import answers_in
 from annotator.labelling.models import Assignment, Queue
+from annotator.learning.scores import VersionScores
 from annotator.projects.models import Project
 from extraction.selection.curves import WORTHWHILE, gain_per_doubling
-
-if TYPE_CHECKING:
-    from annotator.learning.scores import VersionScores
 
 LONGEST_SECONDS = 300.0  # a longer answer was a break
 SECONDS = Least("answer__seconds", LONGEST_SECONDS)
@@ -25,7 +23,8 @@ class Pace(TypedDict):
 
 
 class Acceptance(TypedDict):
-    version: int | None  # null: imported suggestions
+    source: str
+    version: int | None  # of the model, if one made the suggestions
     shown: int
     unchanged: int
 
@@ -47,40 +46,49 @@ def hours_worked(project: Project) -> float:
 
 
 def suggestion_use(project: Project) -> SuggestionUse:
-    """Times are compared on the same sentences where two people label each, one of them unaided."""
+    """How often suggestions are accepted, and the time that an answer takes with and without.
+
+    Times are compared on the same sentences where two people label each, one of them unaided.
+    """
     answers = answers_in(project).filter(queue=Queue.ANNOTATE).exclude(lane=Lane.HELD_OUT)
     # "Accepted unchanged" would tell what a first answer is, while the second is still to come.
     half_done = Sentence.objects.live(project).filter(stage=Stage.ANNOTATE, taken__in=(1, 2))
     answers = answers.exclude(sentence__in=half_done)
     rows = (
         answers.filter(assisted=True)
-        .values_list("model_version")
+        .values_list("suggestion_source", "model_version")
         .annotate(
             shown=Count("*"),
             unchanged=Count("pk", filter=Q(answer__as_suggested=True)),
             seconds=Sum(SECONDS),
         )
     )
-    counts = sorted(rows, key=lambda row: row[0] or 0)
+    counts = sorted(rows, key=lambda row: (row[1] or 0, row[0]))
     partner = Assignment.objects.filter(
         sentence=OuterRef("sentence"), round=OuterRef("round"), assisted=True, answer__isnull=False
     )
     unassisted = answers.filter(assisted=False)
     paired = _pace(unassisted.filter(Exists(partner)))
-    shown = sum(row[1] for row in counts)
+    shown = sum(row[2] for row in counts)
     return {
-        "by_version": [{"version": v, "shown": n, "unchanged": same} for v, n, same, _ in counts],
+        "by_version": [
+            {"source": source, "version": version, "shown": n, "unchanged": same}
+            for source, version, n, same, _ in counts
+        ],
         "assisted": {
             "answers": shown,
-            "seconds": sum(row[3] for row in counts) / shown if shown else None,
+            "seconds": sum(row[4] for row in counts) / shown if shown else None,
         },
         "unassisted": paired if paired["answers"] else _pace(unassisted),
         "same_sentences": bool(paired["answers"]),
     }
 
 
-def payoff(versions: Sequence["VersionScores"]) -> Payoff:
-    """Held-out scenes are easier than dev films, so the two kinds of score are never mixed."""
+def payoff(versions: Sequence[VersionScores]) -> Payoff:
+    """What the last doubling of the labels added to the score.
+
+    Held-out scenes are easier than dev films, so the two kinds of score are never mixed.
+    """
     alike = [v for v in versions if v["held_out_scenes"] == versions[-1]["held_out_scenes"]]
     gain = gain_per_doubling([(v["labels"], v["scores"]["argument_cls"]["f1"]) for v in alike])
     # A few held-out scenes are too noisy a ground for telling anyone to stop.

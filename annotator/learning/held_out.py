@@ -1,13 +1,9 @@
-"""What must not be trained on: text from dev and test films, and scenes that stand in for dev."""
+"""Hold out some scenes of training films to score on, until dev has enough labels."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 
-from annotator.core.rows import chunks
-from annotator.corpus.models import Sentence as Row
-from annotator.corpus.models import Split
 from annotator.corpus.placing import text_digest
-from annotator.projects.models import Project
 from extraction.events import Sentence
 
 SHARE = 0.15
@@ -15,15 +11,8 @@ LARGEST_SHARE = 0.3
 MOST = 300
 
 
-def held_out_texts(project: Project, texts: Iterable[str]) -> set[str]:
-    """Those that occur in a dev or test film: labelled or not, as a duplicate, or archived."""
-    by_digest = {text_digest(text): text for text in texts}
-    rows = Row.objects.by_id(project.pk).exclude(split=Split.TRAIN).values_list("digest", flat=True)
-    return {by_digest[d] for chunk in chunks(by_digest) for d in rows.filter(digest__in=chunk)}
-
-
 def hold_out_scenes(sentences: Sequence[Sentence], seen: Collection[str]) -> list[Sentence]:
-    """Whole scenes, or single sentences where the scenes are too long or unknown.
+    """Choose whole scenes, or single sentences where the scenes are too long or unknown.
 
     Those whose texts the live model has not `seen` go first, so that it can be scored on them too.
     """

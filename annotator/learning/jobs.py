@@ -1,40 +1,74 @@
-"""Start retraining and pre-annotation. Their code loads only in the worker that runs them."""
+"""Start learning's jobs: when an admin asks, and when stored state says that one is due."""
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from annotator.accounts.models import User
-from annotator.corpus.models import Split
-from annotator.jobs.kinds import Run, job_kind
-from annotator.jobs.models import UNFINISHED, Job, JobQueue, JobState
+from annotator.corpus.models import CorpusRevision, Split
+from annotator.jobs.kinds import job_kind, starts_due_work
+from annotator.jobs.models import UNFINISHED, Job, JobQueue
 from annotator.labelling.models import Label
-from annotator.learning.learners import lock_learner
-from annotator.learning.models import Learner
+from annotator.learning import training
+from annotator.learning.models import LearningState
+from annotator.learning.preannotation import start_preannotation
+from annotator.learning.ranks import spread_queue
+from annotator.learning.state import accepted_labels, labels_until_update, lock_state, state_of
 from annotator.learning.suspects import check_enough, find_suspects
 from annotator.projects.log import record
 from annotator.projects.models import Project
 from extraction.errors import InputError
-from extraction.events import Json
 
 FEWEST_LABELS = 50
 FEWEST_TO_TRAIN_ON = 25
 
-
-@job_kind("retrain", JobQueue.MODEL)
-def retrain(run: Run) -> Json:
-    from annotator.learning import training
-
-    return training.retrain(run)
+retrain = job_kind("retrain", JobQueue.MODEL, tidy=training.tidy)(training.retrain)
+suspects_job = job_kind("find suspects", JobQueue.MODEL)(find_suspects)
 
 
-@job_kind("preannotate", JobQueue.MODEL)
-def preannotate(run: Run) -> Json:
-    from annotator.learning import preannotation
+@starts_due_work
+def follow_corpus_changes() -> None:
+    for revision in _unseen_revisions().select_related("project"):
+        follow_corpus(revision.project)
 
-    return preannotation.work(run)
+
+@starts_due_work
+def start_automatic_retrains() -> None:
+    for state in LearningState.objects.filter(retrain_every__gt=0).select_related("project"):
+        retrain_if_due(state.project)
+
+
+def follow_corpus(project: Project) -> None:
+    """Pre-annotate the sentences that have come or changed. Without a model, spread the queue."""
+    if not (revision := _unseen_revisions().filter(project=project).first()):
+        return
+    if state_of(project).live is None:
+        spread_queue(project)  # outside the transaction, which annotators would wait for
+    with transaction.atomic():
+        state = lock_state(project)
+        if state.corpus_revision < revision.number:
+            state.corpus_revision = revision.number
+            state.save(update_fields=["corpus_revision"])
+            start_preannotation(project, by=None)
+
+
+def _unseen_revisions() -> QuerySet[CorpusRevision]:
+    seen = LearningState.objects.filter(pk=OuterRef("pk"), corpus_revision__gte=OuterRef("number"))
+    return CorpusRevision.objects.filter(~Exists(seen))
+
+
+def retrain_if_due(project: Project) -> None:
+    if _is_due(state_of(project)) and not why_not_retrain(project):
+        with transaction.atomic():
+            if _is_due(lock_state(project)):  # another worker may have started it meanwhile
+                start_retrain(project, by=None, quick=True)
+
+
+def _is_due(state: LearningState) -> bool:
+    return labels_until_update(state, accepted_labels(state.project)) == 0
 
 
 def why_not_retrain(project: Project) -> str:
+    """The reason why the project cannot train a model yet, or an empty string."""
     labels = Label.objects.live(project)
     if (count := labels[:FEWEST_LABELS].count()) < FEWEST_LABELS:
         return f"Training needs {FEWEST_LABELS} accepted sentences, and this project has {count}."
@@ -49,54 +83,25 @@ def why_not_retrain(project: Project) -> str:
 
 @transaction.atomic
 def start_retrain(project: Project, *, by: User | None, quick: bool = False) -> Job:
-    """A retrain that has not finished yet answers for a second one."""
-    learner = lock_learner(project)
+    """Start a retrain, or return the one that is under way."""
+    state = lock_state(project)
     unfinished = project.jobs.filter(kind=retrain.name, state__in=UNFINISHED, cancel_asked=False)
     if job := unfinished.first():
         return job
     if problem := why_not_retrain(project):
         raise InputError(problem)
-    learner.labels_at_retrain = Label.objects.filter(project=project).count()
-    learner.save(update_fields=["labels_at_retrain"])
+    if _is_due(state):
+        state.labels_at_attempt = accepted_labels(project)
+        state.save(update_fields=["labels_at_attempt"])
     job = retrain.start(project, by=by, quick=quick)
     record(project, "started a retrain", by=by, job=job.pk, quick=quick)
     return job
 
 
-def retrain_if_due(project_id: int) -> None:
-    for learner in Learner.objects.filter(project=project_id, retrain_every__gt=0):
-        new = Label.objects.filter(project=project_id).count() - learner.labels_at_retrain
-        if new >= learner.retrain_every and not why_not_retrain(learner.project):
-            start_retrain(learner.project, by=None, quick=True)
-
-
-@transaction.atomic
-def start_preannotation(project: Project, *, by: User | None) -> Job | None:
-    """Have the live model, if there is one, read whatever it has not read yet."""
-    taught = Learner.objects.filter(project=project, live__isnull=False)
-    return queue_preannotation(project, by) if taught.update(requested=F("requested") + 1) else None
-
-
-def queue_preannotation(project: Project, by: User | None) -> Job:
-    waiting = project.jobs.filter(kind=preannotate.name, state=JobState.QUEUED).last()
-    if waiting and not ended_beside(waiting).filter(state=JobState.CANCELLED).exists():
-        return waiting
-    return preannotate.start(project, by=by)
-
-
-def ended_beside(job: Job) -> QuerySet[Job]:
-    """The project's jobs of the same kind that ended since this one was started."""
-    return Job.objects.filter(
-        project=job.project_id, kind=job.kind, finished_at__gte=job.created_at
-    )
-
-
-suspects_job = job_kind("find suspects", JobQueue.MODEL)(find_suspects)
-
-
 @transaction.atomic
 def start_search(project: Project, count: int, *, by: User) -> Job:
-    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+    """Start a search for likely wrong labels, or return the one that is under way."""
+    lock_state(project)
     check_enough(Label.objects.live(project).filter(sentence__split=Split.TRAIN).count())
     running = project.jobs.filter(kind=suspects_job.name, state__in=UNFINISHED).first()
     return running or suspects_job.start(project, by=by, count=count)

@@ -16,7 +16,7 @@ class ModelVersion(models.Model):
 
     folder = models.CharField(max_length=200)  # in storage; it holds `model` and `labels`
     has_weights = models.BooleanField(default=True)
-    schema_version = models.PositiveIntegerField()  # whose names it speaks
+    schema_version = models.PositiveIntegerField()  # whose type and role names it predicts
     started_from = models.PositiveIntegerField(null=True)  # the version before a quick retrain
 
     labels = models.PositiveIntegerField()  # accepted labels that it learnt from
@@ -33,10 +33,12 @@ class ModelVersion(models.Model):
         ]
 
 
-class Learner(models.Model):
+class LearningState(models.Model):
     """A project's live model, its admins' choices, and how far pre-annotation is planned."""
 
-    project = models.OneToOneField(Project, models.CASCADE, primary_key=True)
+    project = models.OneToOneField(
+        Project, models.CASCADE, primary_key=True, related_name="learning"
+    )
     live = models.ForeignKey(ModelVersion, models.SET_NULL, null=True, related_name="+")
 
     retrain_every = models.PositiveIntegerField(default=0)  # new accepted labels; 0: never
@@ -45,15 +47,20 @@ class Learner(models.Model):
     bring_in = models.BooleanField(default=True)  # sentences that the templates miss
     replace_imported = models.BooleanField(default=False)  # suggestions
 
+    # The project's count of accepted labels when the latest model took its training data, and
+    # when an automatic retrain was last tried.
     labels_at_retrain = models.PositiveIntegerField(default=0)
-    requested = models.PositiveIntegerField(default=0)  # counts the calls for pre-annotation
-    planned = models.PositiveIntegerField(default=0)  # the call that the chunks answer
+    labels_at_attempt = models.PositiveIntegerField(default=0)
+
+    corpus_revision = models.PositiveBigIntegerField(default=0)  # the latest that was acted on
+    requested = models.PositiveIntegerField(default=0)  # counts the requests for pre-annotation
+    planned = models.PositiveIntegerField(default=0)  # the request that the chunks were made for
     planned_version = models.PositiveIntegerField(null=True)
     planned_chunks = models.PositiveIntegerField(default=0)
 
 
 class Chunk(models.Model):
-    """Sentences that wait for the live model's suggestions. It is deleted once they have them."""
+    """Sentences that wait for the live model's suggestions. The row is deleted when it is done."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
     position = models.PositiveIntegerField()  # 0 is the head of the queue
@@ -61,15 +68,17 @@ class Chunk(models.Model):
     sentences = models.JSONField()
 
 
-class Contender(models.Model):
-    """A sentence on the shortlist for the head of the queue, with what it takes to weigh it."""
+class Candidate(models.Model):
+    """A sentence on the shortlist for the head of the queue, with the features to rank it by."""
 
     sentence = models.OneToOneField(Sentence, models.CASCADE, primary_key=True, related_name="+")
     project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
     model_version = models.PositiveIntegerField()
-    worth = models.FloatField()
-    facts = models.JSONField()
+    priority = models.FloatField()
+    features = models.JSONField()
     vector = models.BinaryField()
 
     class Meta:
-        indexes = [models.Index(fields=["project", "model_version", "worth"])]
+        indexes = [
+            models.Index(fields=["project", "model_version", "priority"], name="candidate_priority")
+        ]

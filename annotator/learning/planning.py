@@ -1,4 +1,4 @@
-"""Cut the sentences that the live model has yet to read into chunks, the queue's head first."""
+"""Split the sentences that need the live model into chunks, with the head of the queue first."""
 
 from array import array
 
@@ -7,10 +7,10 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.corpus.models import Lane, Sentence, Split, Stage
 from annotator.jobs.models import Job, JobState
-from annotator.labelling.models import Label, Suggestion
-from annotator.learning.learners import lock_learner
-from annotator.learning.models import Chunk, Learner
+from annotator.labelling.models import Label, Suggestion, SuggestionSource
+from annotator.learning.models import Chunk, LearningState
 from annotator.learning.ranks import RANKABLE, SPREAD, WAITING
+from annotator.learning.state import lock_state
 
 CHUNK = 500
 
@@ -23,24 +23,24 @@ HEADS = {
 }
 
 
-def plan(learner: Learner, version: int) -> None:
-    """Answer the call that `learner` saw, unless another worker has by now."""
-    ids = _in_order(_unread(learner, version))
+def plan(state: LearningState, version: int) -> None:
+    """Make the chunks for the request that `state` shows, unless another worker already has."""
+    ids = _in_order(_pending(state, version))
     chunks = [
-        Chunk(project_id=learner.pk, position=n, sentences=ids[start : start + CHUNK].tolist())
+        Chunk(project_id=state.pk, position=n, sentences=ids[start : start + CHUNK].tolist())
         for n, start in enumerate(range(0, len(ids), CHUNK))
     ]
     with transaction.atomic():
-        if lock_learner(learner.project).planned < learner.requested:
-            Chunk.objects.filter(project=learner.pk).delete()
+        if lock_state(state.project).planned < state.requested:
+            Chunk.objects.filter(project=state.pk).delete()
             Chunk.objects.bulk_create(chunks)
-            Learner.objects.filter(pk=learner.pk).update(
-                planned=learner.requested, planned_version=version, planned_chunks=len(chunks)
+            LearningState.objects.filter(pk=state.pk).update(
+                planned=state.requested, planned_version=version, planned_chunks=len(chunks)
             )
 
 
 def claim(job: Job) -> Chunk | None:
-    """The first chunk that no other running job holds."""
+    """Claim the first chunk that no other running job holds."""
     others = Job.objects.filter(state=JobState.RUNNING, queue=job.queue).exclude(pk=job.pk)
     free = Chunk.objects.filter(Q(job=None) | ~Q(job__in=others), project=job.project_id)
     while chunk := free.order_by("pk").first():
@@ -49,28 +49,31 @@ def claim(job: Job) -> Chunk | None:
     return None
 
 
-def _unread(learner: Learner, version: int) -> QuerySet[Sentence]:
-    """A labelled sentence gets nothing: sent back, it would be shown its own label as learnt."""
-    settled = Q(model_version=version)
-    if not learner.replace_imported:
-        settled |= Q(model_version=None)
-    unsuggested = ~Exists(Suggestion.objects.filter(settled, sentence=OuterRef("pk")))
-    unranked = RANKABLE & Q(rank__gte=SPREAD) if learner.planned_version == version else RANKABLE
+def _pending(state: LearningState, version: int) -> QuerySet[Sentence]:
+    """The unlabelled sentences that lack this model's suggestion, or a rank from it."""
+    current = Q(model_version=version)
+    if not state.replace_imported:
+        current |= Q(source=SuggestionSource.IMPORT)
+    unsuggested = ~Exists(Suggestion.objects.filter(current, sentence=OuterRef("pk")))
+    unranked = RANKABLE & Q(rank__gte=SPREAD) if state.planned_version == version else RANKABLE
     unlabelled = ~Exists(Label.objects.filter(sentence=OuterRef("pk")))
-    return Sentence.objects.live(learner.project).filter(unlabelled, unsuggested | unranked)
+    return Sentence.objects.live(state.project).filter(unlabelled, unsuggested | unranked)
 
 
-def _in_order(unread: QuerySet[Sentence]) -> "array[int]":
+def _in_order(pending: QuerySet[Sentence]) -> "array[int]":
     def ids(sentences: QuerySet[Sentence], *order: str) -> "array[int]":
         return array("q", sentences.order_by(*order).values_list("pk", flat=True).iterator())
 
     first, rest = array("q"), array("q")
     for (stage, lane), share in HEADS.items():
-        part = ids(unread.filter(stage=stage, lane=lane), "-taken", "rank")
+        part = ids(pending.filter(stage=stage, lane=lane), "-taken", "rank")
         first += part[: int(share * CHUNK)]
         rest += part[int(share * CHUNK) :]
     missed = Q(stage=Stage.UNMATCHED, split=Split.TRAIN)
     queued = Q(stage__in=WAITING, lane__in=(Lane.CHOSEN, Lane.CONTROL))
     return (
-        first + rest + ids(unread.filter(missed), "pk") + ids(unread.exclude(missed | queued), "pk")
+        first
+        + rest
+        + ids(pending.filter(missed), "pk")
+        + ids(pending.exclude(missed | queued), "pk")
     )

@@ -3,42 +3,71 @@
 import time
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Count, F, Q
 from django.utils import timezone
 
+from annotator.accounts.models import User
+from annotator.core import files
 from annotator.jobs.broker import send
-from annotator.jobs.kinds import Run
+from annotator.jobs.kinds import Run, job_kind
 from annotator.jobs.lifecycle import live_workers
 from annotator.jobs.models import UNFINISHED, Job, JobQueue, JobState
-from annotator.learning import files
-from annotator.learning.jobs import ended_beside, preannotate, queue_preannotation
-from annotator.learning.learners import learner_of, lock_learner
-from annotator.learning.models import Chunk, Learner
+from annotator.learning.models import Chunk, LearningState, ModelVersion
 from annotator.learning.planning import claim, plan
+from annotator.learning.predictors import load_predictor
 from annotator.learning.shortlist import order_head
+from annotator.learning.state import lock_state, state_of
+from annotator.learning.suggesting import Suggester
+from annotator.learning.training_data import learnt_from
+from annotator.projects.models import Project
 from extraction.events import Json
-
-if TYPE_CHECKING:
-    from annotator.learning.suggesting import Suggester
 
 REORDER_SECONDS = 60
 TURN_SECONDS = 120  # before another project's pre-annotation gets the worker
 PATIENCE = timedelta(seconds=2)  # in which an idle worker would have taken a job
 
 
-def work(run: Run) -> Json:
-    with files.scratch(run) as local:
-        return Shift(run, local).work()
+@job_kind("preannotate", JobQueue.MODEL)
+def preannotate(run: Run) -> Json:
+    with run.scratch() as local:
+        return Preannotation(run, local).work()
 
 
-class Shift:
+@transaction.atomic
+def start_preannotation(project: Project, *, by: User | None) -> Job | None:
+    """Have the live model, if there is one, suggest for the sentences that it has not seen."""
+    with_model = LearningState.objects.filter(project=project, live__isnull=False)
+    return _queue_job(project, by) if with_model.update(requested=F("requested") + 1) else None
+
+
+def _queue_job(project: Project, by: User | None) -> Job:
+    """Start a job, unless one is waiting already that no cancel will stop."""
+    waiting = project.jobs.filter(kind=preannotate.name, state=JobState.QUEUED).last()
+    ended = _ended(project)
+    if waiting and waiting.arguments.get("cancelled") == ended["cancelled"]:
+        return waiting
+    return preannotate.start(project, by=by, **ended)
+
+
+def _ended(project: Project) -> dict[str, int]:
+    """How many of the project's pre-annotation jobs were cancelled, and how many failed.
+
+    A job keeps these counts from its start, and so can tell without a clock what happened since.
+    """
+    return project.jobs.filter(kind=preannotate.name).aggregate(
+        cancelled=Count("pk", filter=Q(state=JobState.CANCELLED)),
+        failed=Count("pk", filter=Q(state=JobState.FAILED)),
+    )
+
+
+class Preannotation:
+    """One job's part of the work: it takes chunks until none is left."""
+
     def __init__(self, run: Run, local: Path) -> None:
         self.run, self.project, self.local = run, run.project, local
-        self.team = self.project.jobs.filter(kind=preannotate.name)
-        self.ended = ended_beside(run.job)
+        self.ended_before = {**_ended(self.project), **run.arguments}
         self.chunks = Chunk.objects.filter(project=self.project)
         self.suggester: Suggester | None = None
         self.started = self.ordered = time.monotonic()
@@ -46,46 +75,49 @@ class Shift:
 
     def work(self) -> Json:
         read = 0
-        # Cancelling one of the team's jobs stops them all.
-        while not self.ended.filter(state=JobState.CANCELLED).exists():
-            learner = learner_of(self.project)
-            if learner.live is None:
+        # Cancelling one of the project's pre-annotation jobs stops them all.
+        while _ended(self.project)["cancelled"] == self.ended_before["cancelled"]:
+            state = state_of(self.project)
+            if state.live is None:
                 break
-            if learner.planned < learner.requested:
-                plan(learner, learner.live.version)
+            if state.planned < state.requested:
+                plan(state, state.live.version)
                 continue
             if (chunk := claim(self.run.job)) is None or self._gives_way(chunk):
                 break
-            self._recruit()
-            self._report(learner)
-            if self.suggester is None or self.suggester.stored != learner.live:
-                from annotator.learning import suggesting
-
-                self.suggester = suggesting.Suggester(self.project, learner.live, self.local)
+            self._start_more_jobs()
+            self._report(state)
+            if self.suggester is None or self.suggester.model != state.live:
+                self.suggester = self._suggester(state.live)
             self.project.refresh_from_db()
-            read += self.suggester.suggest(chunk.sentences, learner)
+            read += self.suggester.suggest(chunk.sentences, state)
             self.unordered = True
             last = not self.chunks.exclude(pk=chunk.pk).exists()
             if chunk.position == 0 or last or time.monotonic() - self.ordered > REORDER_SECONDS:
                 self._order()
             # If another model went live meanwhile, the chunk may be one of its own.
-            self.chunks.filter(pk=chunk.pk, project__learner__live=learner.live).delete()
+            self.chunks.filter(pk=chunk.pk, project__learning__live=state.live).delete()
         self._order()
         return {"sentences": read}
 
+    def _suggester(self, model: ModelVersion) -> Suggester:
+        folder = files.fetch_folder(model.folder, self.local / str(model.version))
+        predictor = load_predictor(folder / "model")
+        return Suggester(self.project, model, predictor, learnt_from(folder / "labels"))
+
     def _order(self) -> None:
         own = self.suggester
-        if own and self.unordered and learner_of(self.project).live == own.stored:
-            order_head(self.project, own.stored.version, own.coverage)
+        if own and self.unordered and state_of(self.project).live == own.model:
+            order_head(self.project, own.model.version, own.coverage)
         self.unordered, self.ordered = False, time.monotonic()
 
-    def _report(self, learner: Learner) -> None:
-        total = max(learner.planned_chunks, 1)
+    def _report(self, state: LearningState) -> None:
+        total = max(state.planned_chunks, 1)
         done = max(total - self.chunks.count(), 0)
         self.run.progress(done / total, f"Suggesting events, part {done + 1:,} of {total:,}")
 
     def _gives_way(self, chunk: Chunk) -> bool:
-        """Once the head of the queue is served, step aside for a job that no worker is free for."""
+        """Once the head of the queue is done, stop for another job that no worker is free for."""
         waiting = Job.objects.filter(
             queue=JobQueue.MODEL, state=JobState.QUEUED, created_at__lt=timezone.now() - PATIENCE
         )
@@ -96,17 +128,16 @@ class Shift:
             return False
         send(other)  # in case its message was lost: this worker would never be idle to notice
         self.chunks.filter(pk=chunk.pk).update(job=None)
-        queue_preannotation(self.project, self.run.job.user)
+        _queue_job(self.project, self.run.job.user)
         return True
 
-    def _recruit(self) -> None:
+    def _start_more_jobs(self) -> None:
         """Start a job for each model worker that has none, unless one has just failed."""
         workers = live_workers().filter(queue=JobQueue.MODEL).count()
         wanted = min(workers, self.chunks.count())
-        unfinished = self.team.filter(state__in=UNFINISHED)
-        stopped = self.ended.exclude(state=JobState.DONE)
-        if wanted > unfinished.count() and not stopped.exists():
+        unfinished = self.project.jobs.filter(kind=preannotate.name, state__in=UNFINISHED)
+        if wanted > unfinished.count() and _ended(self.project) == self.ended_before:
             with transaction.atomic():
-                lock_learner(self.project)
+                lock_state(self.project)
                 for _ in range(wanted - unfinished.count()):
-                    preannotate.start(self.project, by=self.run.job.user)
+                    preannotate.start(self.project, by=self.run.job.user, **self.ended_before)

@@ -1,7 +1,7 @@
 """Write the order of the chosen lane. The other lanes stay in random order.
 
-Lowest goes first: sentences sent back, the model's shortlist, the rest that it has read, the
-spread from before there was a model, and last whatever nothing has ranked.
+The lowest rank goes first: sentences sent back, then the model's shortlist, the others that it has
+ranked, those spread before there was a model, and last those that nothing has ranked.
 """
 
 import random
@@ -16,19 +16,19 @@ from annotator.corpus.placing import project_screen
 from annotator.projects.models import Project
 from extraction.selection.spreading import spread
 
-SHORTLISTED, APPRAISED, SPREAD, UNRANKED = -3, -2, -1, 0
+SHORTLISTED, PRIORITISED, SPREAD, UNRANKED = -3, -2, -1, 0
 WAITING = (Stage.ANNOTATE, Stage.FILTER)
 RANKABLE = Q(stage__in=WAITING, lane=Lane.CHOSEN, round=1)
 
 SPREAD_HEAD = 500
 
 
-def rank_of(worth: float) -> float:
-    return APPRAISED + 1 / (1.001 + worth)
+def rank_of(priority: float) -> float:
+    return PRIORITISED + 1 / (1.001 + priority)
 
 
 def set_ranks(ranks: Iterable[tuple[int, float]]) -> None:
-    """A sentence that has left the chosen lane or been sent back meanwhile keeps its rank."""
+    """Write ranks, except on sentences that have left the chosen lane or been sent back."""
     set_each(Sentence, "rank", ranks, where=f'lane = {Lane.CHOSEN.value} AND "round" = 1')
 
 
@@ -42,7 +42,7 @@ def spread_queue(project: Project) -> None:
         random.shuffle(rows)
         unscreened = any(origin == Origin.DIRECT for *_, origin, _ in rows)
         screen = project_screen(project) if unscreened else None
-        facts = [
+        films_and_types = [
             (film, {m.type for m in screen.matches(text)})
             if screen and origin == Origin.DIRECT
             else (film, {match[0] for match in matches or ()})
@@ -50,6 +50,6 @@ def spread_queue(project: Project) -> None:
         ]
         # Each row drawn gets a new rank, or the next draw would find the same ones first.
         ranks = {pk: random.random() for pk, *_ in rows}
-        for place, position in enumerate(islice(spread(facts), SPREAD_HEAD)):
+        for place, position in enumerate(islice(spread(films_and_types), SPREAD_HEAD)):
             ranks[rows[position][0]] = SPREAD + place / SPREAD_HEAD
         set_ranks(ranks.items())

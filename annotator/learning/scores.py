@@ -1,4 +1,4 @@
-"""A model's scores: as they are stored, and as pages and other apps read them."""
+"""Store a model's scores, and read them back for the pages."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -53,7 +53,7 @@ def scores_by_version(project: Project) -> list[VersionScores]:
     """Each model's scores on dev, oldest first, in one query."""
     plain = ("version", "created_at", "labels", "hours", "held_out_scenes")
     rows = project.models.order_by("version").values_list(
-        "pk", "project__learner__live", "report__scores", *plain
+        "pk", "project__learning__live", "report__scores", *plain
     )
     return [
         {
@@ -91,7 +91,7 @@ def breakdown(pairs: Pairs, schema_version: int) -> Json:
 
 
 def breakdown_today(project: Project, model: ModelVersion) -> Json:
-    """In today's names: merged types and roles are added up, and retired ones are left out."""
+    """The breakdown in today's names: merged ones are added up, and retired ones left out."""
     stored = model.breakdown
     today = _renamer(project, stored["schema_version"])
     result: Json = {}

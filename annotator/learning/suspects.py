@@ -1,16 +1,13 @@
-"""Queue for audit the training labels that cross-validated models doubt most."""
+"""Queue for audit the training labels with which cross-validated models disagree most."""
 
 from textwrap import shorten
 
-from django.utils import timezone
-
-from annotator.corpus.models import Split
 from annotator.jobs.kinds import Run
 from annotator.labelling.accepted import Accepted
-from annotator.labelling.models import Audit, Label
+from annotator.labelling.models import Audit
 from annotator.labelling.rounds import queue_audit
-from annotator.learning.learners import learner_of, recipe_for
-from annotator.learning.material import trainable
+from annotator.learning.state import recipe_for, state_of
+from annotator.learning.training_data import trainable
 from annotator.projects.log import record
 from annotator.projects.models import Project
 from extraction.errors import InputError
@@ -31,23 +28,23 @@ def check_enough(labels: int) -> None:
 
 
 def find_suspects(run: Run) -> Json:
-    from extraction.quality.folds import unseen_readings
+    from extraction.quality.folds import cross_validated_events  # it loads torch
 
-    project, began = run.project, timezone.now()
+    project = run.project
     labels = trainable(Accepted(project))  # never dev or test, nor text that they share
     check_enough(len(labels))
     ids, sentences = list(labels), list(labels.values())
-    recipe = recipe_for(learner_of(project))
-    doubts = {
-        ids[index]: suspicion(sentences[index], readings)
-        for index, readings in unseen_readings(
-            project.schema, sentences, recipe, progress=run.progress
-        )
+    recipe = recipe_for(state_of(project))
+    found = cross_validated_events(project.schema, sentences, recipe, progress=run.progress)
+    scored = {ids[index]: suspicion(sentences[index], events) for index, events in found}
+    project.refresh_from_db()
+    unchanged = {pk for pk, now in trainable(Accepted(project)).items() if now == labels.get(pk)}
+    fresh = unchanged - set(
+        Audit.objects.filter(project=project).values_list("sentence", flat=True)
+    )
+    suspects = {
+        pk: each for pk, each in scored.items() if pk in fresh and each.score >= LEAST_SCORE
     }
-    audited = Audit.objects.filter(project=project).values_list("sentence", flat=True)
-    still = Label.objects.live(project).filter(at__lte=began, sentence__split=Split.TRAIN)
-    fresh = set(still.values_list("pk", flat=True)) - set(audited)
-    suspects = {pk: d for pk, d in doubts.items() if pk in fresh and d.score >= LEAST_SCORE}
     queued = _queue(project, suspects, run.arguments["count"])
     record(project, "queued likely wrong labels for audit", by=run.job.user, sentences=queued)
     return {"read": len(labels), "suspects": len(suspects), "queued": queued}

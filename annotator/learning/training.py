@@ -7,16 +7,21 @@ from uuid import uuid4
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.db import transaction
 from safetensors import SafetensorError
 
+from annotator.core import files
+from annotator.core.storage import listing
 from annotator.jobs.kinds import Run
+from annotator.jobs.models import Job
 from annotator.labelling.accepted import Accepted
-from annotator.learning import files, material, scores
-from annotator.learning.learners import learner_of, recipe_for
-from annotator.learning.material import About
+from annotator.learning import scores, training_data
+from annotator.learning.checkpoints import CheckpointMirror
 from annotator.learning.models import ModelVersion
-from annotator.learning.unlabelled import unlabelled_text
-from annotator.learning.versions import add_version, tidy_storage
+from annotator.learning.predictors import load_predictor
+from annotator.learning.state import accepted_labels, recipe_for, state_of
+from annotator.learning.training_data import DatasetInfo
+from annotator.learning.versions import add_version, delete_old_weights
 from annotator.projects.versions import Translator
 from extraction.errors import InputError
 from extraction.events import Json, Sentence
@@ -28,44 +33,64 @@ TRAINED = 0.94  # the share of the job that is done by then
 
 
 def retrain(run: Run) -> Json:
-    model = ModelVersion.objects.filter(job=run.job).first()  # if its worker died just after
-    with run.at_the_end(lambda: tidy_storage(run.project, ended=run.job)):
-        try:
-            with files.scratch(run) as local:
-                model = model or Retrain(run, local).make_model()
-        except (OSError, SafetensorError) as error:
-            cause = getattr(error, "strerror", None) or error
-            raise InputError(
-                f"The worker could not read or write its files: {cause}. "
-                "The live model is unchanged."
-            ) from error
-    report = model.report
-    live = learner_of(run.project).live == model
-    return {"version": model.version, "live": live, **{k: report[k] for k in ("scores", "notes")}}
+    try:
+        with run.scratch() as local:
+            model, info = Retrain(run, local).make_model()
+    except (OSError, SafetensorError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(
+            f"The worker could not read or write its files: {cause}. The live model is unchanged."
+        ) from error
+    with transaction.atomic():
+        add_version(run, model, info.accepted or accepted_labels(run.project))
+        live = state_of(run.project).live == model
+        report = {key: model.report[key] for key in ("scores", "notes")}
+        return run.finish({"version": model.version, "live": live, **report})
+
+
+def tidy(job: Job) -> None:
+    """Remove the files of models that this job stored but never recorded, and old weights."""
+    root = f"models/{job.project_id}"
+    recorded = set(job.project.models.values_list("folder", flat=True))
+    for name in listing(root)[0]:
+        if name.startswith(f"{job.pk}-") and f"{root}/{name}" not in recorded:
+            files.remove_folder(f"{root}/{name}")
+    files.remove_folder(_folder_in_first_version(job))
+    delete_old_weights(job.project)
+
+
+def _folder_in_first_version(job: Job) -> str:
+    """Where a job that version 0.1 began has its labels and its checkpoint."""
+    return f"{files.TEMPORARY}/training/{job.project_id}/{job.pk}"
 
 
 class Retrain:
     def __init__(self, run: Run, local: Path) -> None:
         self.run, self.project, self.local = run, run.project, local
-        self.shared = f"passing/training/{self.project.pk}/{run.job.pk}"  # outlives this attempt
-        self.learner = learner_of(self.project)
-        self.recipe = recipe_for(self.learner)
+        begun = _folder_in_first_version(run.job)
+        self.shared = begun if default_storage.exists(f"{begun}/frozen") else run.folder
+        self.state = state_of(self.project)
+        self.recipe = recipe_for(self.state)
         self.notes: list[str] = []
 
-    def make_model(self) -> ModelVersion:
+    def make_model(self) -> tuple[ModelVersion, DatasetInfo]:
+        """Train, score and store a model. Its row is not saved yet."""
         self.run.progress(0, "Gathering the labels")
         live, learnt = self._live_model()
         labels = self._labels(live, learnt)
-        about, data = About.load(labels), read_dataset(labels)
-        report = self._train(about, data)
+        info, data = DatasetInfo.load(labels), read_dataset(labels)
+        unlabelled = training_data.unlabelled_in(labels)
+        report = self._train(info, data, unlabelled)
 
         self.project.refresh_from_db()
-        predict = self._predictor(self.local / "new/model", about.schema_version)
+        predict = self._predictor(self.local / "new/model", info.schema_version)
         names = Translator(self.project)
-        gold = [names.translate(sentence.events, about.schema_version) for sentence in data.dev]
+        gold = [names.translate(sentence.events, info.schema_version) for sentence in data.dev]
         pairs = list(zip(gold, predict(data.dev, "Scoring on dev"), strict=True))
         test_scores = None
-        if about.started_from is None and (test := list(Accepted(self.project).sentences("test"))):
+        # A test film may have arrived, with some of the same text, since the labels were frozen.
+        seen = {*unlabelled, *(sentence.text for sentence in data.train)}
+        if info.started_from is None and (test := self._test_sentences(seen)):
             found = predict(test, "Scoring on test")
             test_scores = scores_to_json(score(zip((s.events for s in test), found, strict=True)))
         del predict
@@ -73,53 +98,56 @@ class Retrain:
 
         self.run.progress(0.99, "Storing the model")
         folder = f"models/{self.project.pk}/{self.run.job.pk}-{uuid4().hex[:12]}"
-        files.store(self.local / "new", folder)
-        notes = [*self.notes, *about.notes, *report.notes]
+        files.store_folder(self.local / "new", folder)
+        notes = [*self.notes, *info.notes, *report.notes]
         model = ModelVersion(
             folder=folder,
-            schema_version=about.schema_version,
-            started_from=about.started_from,
-            labels=about.labels,
-            hours=about.hours,
-            held_out_scenes=about.held_out_scenes,
-            report={**report.to_json(), "notes": notes, "films_read": about.films_read},
+            schema_version=info.schema_version,
+            started_from=info.started_from,
+            labels=info.labels,
+            hours=info.hours,
+            held_out_scenes=info.held_out_scenes,
+            report={**report.to_json(), "notes": notes},
             test_scores=test_scores,
             breakdown=scores.breakdown(pairs, self.project.schema_version),
             contest=contest,
         )
-        return add_version(self.run, model)
+        return model, info
 
     def _live_model(self) -> tuple[ModelVersion | None, list[Sentence]]:
-        """Lost files must not stop the retrain that would replace them."""
-        if live := self.learner.live:
+        """The live model and its labels. If its files are lost, the retrain goes on without it."""
+        if live := self.state.live:
             try:
-                return live, material.learnt_from(self._fetched(live, "labels"))
+                return live, training_data.learnt_from(self._fetched(live, "labels"))
             except InputError as error:
                 self.notes.append(f"Version {live.version} could not be used. {error}")
         return None, []
 
     def _labels(self, live: ModelVersion | None, learnt: list[Sentence]) -> Path:
-        """A resumed job keeps its first attempt's labels, which its checkpoint depends on."""
+        """Freeze the labels, or fetch those of an earlier attempt, whose checkpoint needs them."""
         folder, whole = self.local / "new/labels", f"{self.shared}/frozen"
         if default_storage.exists(whole):
-            return files.fetch(f"{self.shared}/labels", folder)
+            return files.fetch_folder(f"{self.shared}/labels", folder)
         start_from = live if self.run.arguments.get("quick") else None
-        material.freeze(self.project, folder, self.recipe, learnt, start_from=start_from)
-        files.remove(self.shared)
-        files.store(folder, f"{self.shared}/labels")
+        unlabelled = training_data.unlabelled_in(self._fetched(live, "labels")) if live else []
+        training_data.freeze(
+            self.project, folder, self.recipe, learnt, start_from=start_from, unlabelled=unlabelled
+        )
+        files.remove_folder(self.shared)
+        files.store_folder(folder, f"{self.shared}/labels")
         default_storage.save(whole, ContentFile(b""))
         return folder
 
-    def _train(self, about: About, data: Dataset) -> Report:
+    def _train(self, info: DatasetInfo, data: Dataset, unlabelled: list[str]) -> Report:
         self.run.progress(0.01, "Starting the trainer")
-        from extraction.training.train import train
+        from extraction.training.train import train  # it loads torch, which only workers may
 
         recipe, sentences = self.recipe, data.train
-        if about.replayed is not None:
-            earlier = self.project.models.get(version=about.started_from or 0)
+        if info.replayed is not None:
+            earlier = self.project.models.get(version=info.started_from or 0)
             recipe = replace(recipe, start_from=self._fetched(earlier, "model"))
-            sentences = [data.train[line] for line in about.replayed]
-        mirror = files.CheckpointMirror(self.local / "checkpoint", f"{self.shared}/checkpoints")
+            sentences = [data.train[line] for line in info.replayed]
+        mirror = CheckpointMirror(self.local / "checkpoint", f"{self.shared}/checkpoints")
 
         def progress(share: float, phrase: str) -> None:
             self.run.progress(0.01 + (TRAINED - 0.01) * share, phrase)
@@ -132,15 +160,18 @@ class Retrain:
             data.dev,
             out,
             recipe,
-            unlabelled=unlabelled_text(self.project, about.films_read, data.dev),
+            unlabelled=unlabelled,
             progress=progress,
             checkpoints=mirror.local,
         )
 
+    def _test_sentences(self, seen: set[str]) -> list[Sentence]:
+        return [s for s in Accepted(self.project).sentences("test") if s.text not in seen]
+
     def _contest(
         self, live: ModelVersion, seen: set[str], dev: list[Sentence], pairs: scores.Pairs
     ) -> Json | None:
-        """Both models on today's dev labels, but for any that the live one learnt from."""
+        """Score both models on today's dev labels, except any that the live one learnt from."""
         fair = [n for n, sentence in enumerate(dev) if sentence.text not in seen]
         try:
             predict = self._predictor(self._fetched(live, "model"), live.schema_version)
@@ -158,9 +189,7 @@ class Retrain:
     def _predictor(
         self, folder: Path, schema_version: int
     ) -> Callable[[Sequence[Sentence], str], list[Events]]:
-        from extraction.prediction.model import Model
-
-        model, names = Model.load(folder), Translator(self.project)
+        model, names = load_predictor(folder), Translator(self.project)
 
         def predict(sentences: Iterable[Sentence], phrase: str) -> list[Events]:
             found: list[Events] = []
@@ -173,4 +202,4 @@ class Retrain:
 
     def _fetched(self, model: ModelVersion, part: str) -> Path:
         folder = self.local / str(model.version) / part
-        return folder if folder.exists() else files.fetch(f"{model.folder}/{part}", folder)
+        return folder if folder.exists() else files.fetch_folder(f"{model.folder}/{part}", folder)

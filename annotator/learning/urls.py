@@ -5,7 +5,7 @@ from annotator.learning import api
 urlpatterns = [
     path("api/projects/<slug:slug>/retrain", api.Retrain.as_view()),
     path("api/projects/<slug:slug>/preannotate", api.Preannotate.as_view()),
-    path("api/projects/<slug:slug>/learning", api.LearningState.as_view()),
+    path("api/projects/<slug:slug>/learning", api.LearningView.as_view()),
     path("api/projects/<slug:slug>/models", api.Models.as_view()),
     path("api/projects/<slug:slug>/models/<int:number>", api.OneModel.as_view()),
     path("api/projects/<slug:slug>/models/<int:number>/live", api.MakeLive.as_view()),

@@ -10,7 +10,7 @@ from django.db.models import F
 
 from annotator.jobs.models import UNFINISHED, Job
 from annotator.learning.jobs import retrain, start_retrain
-from annotator.learning.learners import learner_of
+from annotator.learning.state import state_of
 from tests.annotator.learning.conftest import install, project, tiny_encoder, toy_model
 from tests.faults.site import Command
 from tests.services import until
@@ -21,7 +21,7 @@ OWN_MOUNTS = ["unshare", "--map-root-user", "--mount"]
 
 
 def live_files(project):
-    folder = settings.MEDIA_ROOT / learner_of(project).live.folder
+    folder = settings.MEDIA_ROOT / state_of(project).live.folder
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
@@ -37,7 +37,7 @@ def test_a_lost_message_and_a_worker_killed_in_training(shared_database, project
     with Command("worker", "--queue", "model") as worker:
         until(row.filter(progress__gt=0.1).exists, 600)
         worker.crash()
-        assert (row.get().state, learner_of(project).live) == ("running", first)
+        assert (row.get().state, state_of(project).live) == ("running", first)
         assert live_files(project) == before
 
         row.update(touched_at=F("touched_at") - timedelta(minutes=1))  # its silence is up
@@ -58,4 +58,4 @@ def test_a_worker_whose_disk_is_full(shared_database, project, install):
     with Command("worker", "--queue", "model", within=small_disk):
         job = ended(start_retrain(project, by=None))
     assert job.state == "failed" and "No space left" in job.error
-    assert learner_of(project).live == first and live_files(project) == before
+    assert state_of(project).live == first and live_files(project) == before

@@ -1,18 +1,19 @@
 import { useState } from "preact/hooks";
 import { api } from "../shared/api";
+import type { Learning, LearningSettingsJson } from "../shared/api-types";
 import { useAction } from "../shared/hooks";
 import { Notice } from "../shared/ui";
-import type { Choices, Learning } from "./types";
 
 const USUAL_INTERVAL = 200;
 
 export function ChoicesForm(props: { url: string; state: Learning; onSaved: () => unknown }) {
-  const { choices, encoders } = props.state;
-  const [changes, setChanges] = useState<Partial<Choices>>({});
+  const { choices, encoders, models } = props.state;
+  const [changes, setChanges] = useState<Partial<LearningSettingsJson>>({});
   const [saved, setSaved] = useState(false);
   const action = useAction();
   const now = { ...choices, ...changes };
-  const set = (change: Partial<Choices>) => {
+  const own = models.find((model) => model.name === now.model)?.own_encoder;
+  const set = (change: Partial<LearningSettingsJson>) => {
     setChanges({ ...changes, ...change });
     setSaved(false);
   };
@@ -20,7 +21,11 @@ export function ChoicesForm(props: { url: string; state: Learning; onSaved: () =
     event.preventDefault();
     action.run(() => api.patch(props.url, changes).then(props.onSaved)).then(setSaved);
   };
-  const tick = (label: string, checked: boolean, change: (on: boolean) => Partial<Choices>) => (
+  const tick = (
+    label: string,
+    checked: boolean,
+    change: (on: boolean) => Partial<LearningSettingsJson>,
+  ) => (
     <label>
       <input
         type="checkbox"
@@ -58,9 +63,7 @@ export function ChoicesForm(props: { url: string; state: Learning; onSaved: () =
         <label class="learn-field">
           Encoder
           <select value={now.encoder} onChange={(e) => set({ encoder: e.currentTarget.value })}>
-            <option value="">
-              {now.model === "maskdg" ? "None: word2vec" : "The installation's default"}
-            </option>
+            <option value="">{own ? `None: ${own}` : "The installation's default"}</option>
             {encoders.map((name) => (
               <option key={name}>{name}</option>
             ))}

@@ -1,13 +1,13 @@
 import type { ComponentChildren } from "preact";
+import type { ConfusionJson, ModelDetails, Score } from "../shared/api-types";
 import { count, number } from "../shared/format";
 import { useLoad } from "../shared/hooks";
 import { TypeBadge } from "../shared/Marked";
 import type { Project } from "../shared/types";
 import { Loaded } from "../shared/ui";
 import { FourScores } from "./FourScores";
-import { MODEL_NAMES, points } from "./measures";
+import { points } from "./measures";
 import { Notes } from "./RetrainCard";
-import type { Confusion, ModelDetails, Score } from "./types";
 
 /** One model's scores for each type and role, and its commonest mistakes. */
 export function Details(props: { project: Project; url: string; withNotes: boolean }) {
@@ -20,8 +20,7 @@ export function Details(props: { project: Project; url: string; withNotes: boole
           <p class="muted">
             Scored on {count(model.dev_sentences, "sentence")}. Trained in{" "}
             {count(Math.round(model.seconds), "second")} on a{" "}
-            {model.device === "cpu" ? "CPU" : "GPU"}, as {MODEL_NAMES[model.model]} with{" "}
-            {model.encoder}.
+            {model.device === "cpu" ? "CPU" : "GPU"}, as {model.title} with {model.encoder}.
           </p>
           {props.withNotes && <Notes model={model} />}
           <div class="grid learn-columns">
@@ -98,7 +97,7 @@ function Cell({ score, of = "f1" }: { score?: Score; of?: keyof Score }) {
   return <td class="num">{points(score?.gold ? score[of] : undefined)}</td>;
 }
 
-function describe({ part, wanted, found }: Confusion): string {
+function describe({ part, wanted, found }: ConfusionJson): string {
   const thing = part === "type" ? "trigger" : "argument";
   if (!found) return `${wanted} ${thing} missed`;
   if (!wanted) return `${found} ${thing} where there is none`;

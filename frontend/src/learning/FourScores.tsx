@@ -1,7 +1,7 @@
+import type { Score } from "../shared/api-types";
 import { MEASURES, points } from "./measures";
-import type { Scores } from "./types";
 
-export function FourScores({ scores }: { scores: Scores }) {
+export function FourScores({ scores }: { scores: Record<string, Score> }) {
   return (
     <div class="grid learn-scores">
       {MEASURES.map(([key, name]) => (

@@ -1,6 +1,7 @@
 import "./learning.css";
 import { useEffect, useState } from "preact/hooks";
 import { LineChart } from "../charts/LineChart";
+import type { ModelJson, ModelsJson } from "../shared/api-types";
 import { count, number, percent } from "../shared/format";
 import { type Load, useLoad } from "../shared/hooks";
 import { useStore } from "../shared/store";
@@ -8,16 +9,23 @@ import type { Project } from "../shared/types";
 import { Notice } from "../shared/ui";
 import { MEASURES, points } from "./measures";
 import { modelChanges } from "./RetrainCard";
-import type { History, Model } from "./types";
 
 const AXES = {
-  labels: { name: "Labels", label: "Accepted labels trained on", of: (m: Model) => m.labels },
-  hours: { name: "Hours", label: "Annotator hours", of: (m: Model) => m.hours },
-  version: { name: "Version", label: "Model version", of: (m: Model) => m.version },
+  labels: { name: "Labels", label: "Accepted labels trained on", of: (m: ModelJson) => m.labels },
+  hours: { name: "Hours", label: "Annotator hours", of: (m: ModelJson) => m.hours },
+  version: { name: "Version", label: "Model version", of: (m: ModelJson) => m.version },
 };
 
-export function useHistory(project: Project): Load<History> {
-  const load = useLoad<History>(`/api/projects/${project.slug}/models`);
+const SOURCES: Record<string, string> = {
+  template: "Templates",
+  starter: "The starter model",
+  llm: "An LLM",
+  import: "An import",
+  precedent: "Earlier labels",
+};
+
+export function useHistory(project: Project): Load<ModelsJson> {
+  const load = useLoad<ModelsJson>(`/api/projects/${project.slug}/models`);
   const changes = useStore(modelChanges);
   useEffect(() => void (load.loading || load.reload()), [changes]);
   return load;
@@ -29,7 +37,7 @@ export function LearningCharts({ project }: { project: Project }) {
   return data ? <Charts history={data} /> : null;
 }
 
-export function Charts({ history }: { history: History }) {
+export function Charts({ history }: { history: ModelsJson }) {
   const any = history.models.length > 0;
   return (
     <>
@@ -39,7 +47,7 @@ export function Charts({ history }: { history: History }) {
   );
 }
 
-function Curve({ history: { models, payoff } }: { history: History }) {
+function Curve({ history: { models, payoff } }: { history: ModelsJson }) {
   const [by, setBy] = useState<keyof typeof AXES>("labels");
   const axis = AXES[by];
   const sorted = models.toSorted((a, b) => axis.of(a) - axis.of(b));
@@ -93,7 +101,7 @@ function Curve({ history: { models, payoff } }: { history: History }) {
   );
 }
 
-function Use({ by_version, assisted, unassisted, same_sentences }: History["suggestions"]) {
+function Use({ by_version, assisted, unassisted, same_sentences }: ModelsJson["suggestions"]) {
   const unchanged = by_version.reduce((sum, row) => sum + row.unchanged, 0);
   const time = ({ seconds }: typeof assisted) =>
     seconds === null ? "–" : `${seconds.toFixed(1)} s`;
@@ -131,8 +139,12 @@ function Use({ by_version, assisted, unassisted, same_sentences }: History["sugg
                 .slice(-5)
                 .toReversed()
                 .map((row) => (
-                  <tr key={row.version}>
-                    <td>{row.version ? `Version ${row.version}` : "An import"}</td>
+                  <tr key={`${row.source} ${row.version}`}>
+                    <td>
+                      {row.version
+                        ? `Version ${row.version}`
+                        : (SOURCES[row.source] ?? "Not recorded")}
+                    </td>
                     <td class="num">{number(row.shown)}</td>
                     <td class="num">{percent(row.unchanged / row.shown)}</td>
                   </tr>

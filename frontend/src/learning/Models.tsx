@@ -40,7 +40,7 @@ export default function Models({ project }: PageProps) {
                   key={state?.live_version}
                   project={project}
                   url={`${base}/models/${shown}`}
-                  withNotes={shown !== state?.latest?.version}
+                  withNotes={shown !== state?.live_version}
                 />
               </>
             )}

@@ -1,18 +1,23 @@
 import "./learning.css";
 import { useEffect, useRef } from "preact/hooks";
 import { api } from "../shared/api";
-import { ago, count } from "../shared/format";
+import type { Learning, ModelJson } from "../shared/api-types";
+import { ago, count, number } from "../shared/format";
 import { type Load, useAction, useLoad } from "../shared/hooks";
 import { JobProgress } from "../shared/JobProgress";
 import { Store } from "../shared/store";
 import type { Job, Project } from "../shared/types";
 import { Loaded, Notice } from "../shared/ui";
 import { FourScores } from "./FourScores";
-import { MODEL_NAMES, points } from "./measures";
-import type { Learning, Model } from "./types";
+import { points } from "./measures";
 
 /** Counts the changes of model that a card has noticed, so that charts on its page follow. */
 export const modelChanges = new Store(0);
+
+const NO_TEST_SET = {
+  none: "This project has no test set, so no model gets a test score. Add a film and choose Test as its split.",
+  unlabelled: "The test films have no accepted labels yet, so no model gets a test score.",
+};
 
 const isUnderWay = (job: Job | null) => job?.state === "queued" || job?.state === "running";
 
@@ -27,7 +32,7 @@ export function useLearning(project: Project): Load<Learning> {
   return load;
 }
 
-/** The Retrain button, the jobs under way, and the latest model's scores. */
+/** The Retrain button, the jobs under way, and the live model's scores. */
 export function RetrainCard({ project }: { project: Project }) {
   return <Retraining project={project} load={useLearning(project)} linked />;
 }
@@ -42,6 +47,7 @@ export function Retraining(props: { project: Project; load: Load<Learning>; link
     action.run(() =>
       api.patch(`/api/projects/${project.slug}/learning`, { model }).then(load.reload),
     );
+  const chosen = state?.models.find((model) => model.name === state.choices.model);
   const idle = state && !action.busy && !state.cannot_retrain && !isUnderWay(state.retrain);
   return (
     <section class="card stack" aria-label="Model">
@@ -57,9 +63,9 @@ export function Retraining(props: { project: Project; load: Load<Learning>; link
             disabled={action.busy || isUnderWay(state.retrain)}
             onChange={(event) => choose(event.currentTarget.value)}
           >
-            {Object.entries(MODEL_NAMES).map(([model, name]) => (
-              <option key={model} value={model}>
-                {name}
+            {state.models.map(({ name, title }) => (
+              <option key={name} value={name}>
+                {title}
               </option>
             ))}
           </select>
@@ -80,7 +86,7 @@ export function Retraining(props: { project: Project; load: Load<Learning>; link
       </div>
       <Notice kind="error">{action.error}</Notice>
       <Loaded of={load}>
-        {({ retrain, preannotation, latest, ...rest }) => (
+        {({ retrain, preannotation, live, latest, ...rest }) => (
           <>
             {retrain && retrain.state !== "done" && (
               <JobProgress id={retrain.id} title="New model" onEnd={load.reload} />
@@ -96,13 +102,10 @@ export function Retraining(props: { project: Project; load: Load<Learning>; link
                 </button>
               </p>
             )}
-            {latest && <Latest model={latest} live={rest.live_version} />}
-            {rest.choices.model === "maskdg" && !rest.choices.encoder && (
-              <p class="muted">
-                MaskDGNets learns its words from this project's text. It downloads nothing and is
-                faster than SRC-GAT, but needs more labels for the same scores.
-              </p>
-            )}
+            {live && <Live model={live} />}
+            {live && latest && !latest.live && <NotLive model={latest} live={live.version} />}
+            {chosen?.about && !rest.choices.encoder && <p class="muted">{chosen.about}</p>}
+            {rest.test_set !== "labelled" && <p class="muted">{NO_TEST_SET[rest.test_set]}</p>}
             {!isUnderWay(retrain) && <p class="muted">{rest.cannot_retrain || advice(state)}</p>}
           </>
         )}
@@ -115,42 +118,44 @@ function advice(state: Learning | undefined): string {
   if (!state?.latest) {
     return "Train a first model. It will suggest events, and put the sentences that it can learn most from first.";
   }
-  const every = state.choices.retrain_every;
-  const automatic = every ? ` The model updates itself after ${count(every, "new label")}.` : "";
+  const left = state.labels_until_update;
+  const automatic = left ? ` The model updates itself after ${number(left)} more.` : "";
   return `${count(state.new_labels, "label")} accepted since the last retrain.${automatic}`;
 }
 
-function Latest({ model, live }: { model: Model; live: number | null }) {
-  const { contest } = model;
+function Live({ model }: { model: ModelJson }) {
   return (
     <>
       <p>
-        <strong>Version {model.version}</strong>{" "}
-        <span class={`badge ${model.live ? "ok" : "warn"}`}>
-          {model.live ? "Live" : "Not live"}
-        </span>{" "}
+        <strong>Version {model.version}</strong> <span class="badge ok">Live</span>{" "}
         <span class="muted">
-          {MODEL_NAMES[model.model]}, trained {ago(model.created_at)} on{" "}
-          {count(model.labels, "label")}, and scored on{" "}
+          {model.title}, trained {ago(model.created_at)} on {count(model.labels, "label")}, and
+          scored on{" "}
           {count(model.dev_sentences, model.held_out_scenes ? "held-out sentence" : "dev sentence")}
           .
         </span>
       </p>
       <FourScores scores={model.scores} />
-      {!model.live && (
-        <Notice kind="warn">
-          {contest &&
-            contest.own < contest.theirs &&
-            `It scored ${points(contest.own)} where version ${contest.version} scored ${points(contest.theirs)} on the same ${count(contest.sentences, "sentence")} (the mean of the two classification F1s). `}
-          Version {live} is live.
-        </Notice>
-      )}
       <Notes model={model} />
     </>
   );
 }
 
-export function Notes({ model }: { model: Model }) {
+/** A newer model that lost to the live one, or was rolled back. */
+function NotLive({ model, live }: { model: ModelJson; live: number }) {
+  const { contest } = model;
+  return (
+    <Notice kind="warn">
+      Version {model.version} is newer but is not live, so the scores above are those of version{" "}
+      {live}.
+      {contest &&
+        contest.own < contest.theirs &&
+        ` Version ${model.version} scored ${points(contest.own)} where version ${contest.version} scored ${points(contest.theirs)} on the same ${count(contest.sentences, "sentence")} (the mean of trigger and argument classification F1).`}
+    </Notice>
+  );
+}
+
+export function Notes({ model }: { model: ModelJson }) {
   return model.notes.length ? (
     <ul class="learn-notes muted small">
       {model.notes.map((note) => (

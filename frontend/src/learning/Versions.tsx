@@ -1,16 +1,16 @@
 import { useState } from "preact/hooks";
 import { api } from "../shared/api";
+import type { ModelJson } from "../shared/api-types";
 import { ago, number } from "../shared/format";
 import { useAction } from "../shared/hooks";
 import { Dialog, Notice, Pager } from "../shared/ui";
 import { points } from "./measures";
-import type { Model } from "./types";
 
 const PER_PAGE = 10;
 
 interface Props {
   base: string;
-  models: Model[];
+  models: ModelJson[];
   shown: number;
   onShow: (version: number) => void;
   onChange: () => Promise<unknown>;
@@ -19,12 +19,12 @@ interface Props {
 export function Versions({ base, models, shown, onShow, onChange }: Props) {
   const action = useAction();
   const [page, setPage] = useState(1);
-  const [doomed, setDoomed] = useState(0);
+  const [toDelete, setToDelete] = useState(0);
   const live = models.find((model) => model.live)?.version ?? 0;
   const change = (call: () => Promise<unknown>) => action.run(() => call().then(onChange));
   const remove = () => {
-    setDoomed(0);
-    change(() => api.delete(`${base}/${doomed}/weights`));
+    setToDelete(0);
+    change(() => api.delete(`${base}/${toDelete}/weights`));
   };
   return (
     <section class="stack" aria-label="Versions">
@@ -98,7 +98,7 @@ export function Versions({ base, models, shown, onShow, onChange }: Props) {
                         <button
                           type="button"
                           class="small quiet"
-                          onClick={() => setDoomed(version)}
+                          onClick={() => setToDelete(version)}
                         >
                           Delete
                         </button>
@@ -111,8 +111,8 @@ export function Versions({ base, models, shown, onShow, onChange }: Props) {
         </table>
       </div>
       <Pager page={page} pages={Math.ceil(models.length / PER_PAGE)} onPage={setPage} />
-      {doomed > 0 && (
-        <Dialog title={`Delete the weights of version ${doomed}?`} onClose={() => setDoomed(0)}>
+      {toDelete > 0 && (
+        <Dialog title={`Delete the weights of version ${toDelete}?`} onClose={() => setToDelete(0)}>
           <p>It can then never go live or be downloaded. Its scores and its labels stay.</p>
           <div class="row end">
             <button type="button" class="danger" onClick={remove}>

@@ -9,5 +9,3 @@ export const MEASURES: [key: string, name: string][] = [
 /** A score from 0 to 1 in points, as papers print it. */
 export const points = (share: number | undefined): string =>
   share === undefined ? "–" : (share * 100).toFixed(1);
-
-export const MODEL_NAMES: Record<string, string> = { "src-gat": "SRC-GAT", maskdg: "MaskDGNets" };

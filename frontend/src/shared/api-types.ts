@@ -444,6 +444,7 @@ export interface WorkScopeRequest {
 }
 export interface Acceptance {
   shown: number;
+  source: string;
   unchanged: number;
   version: number | null;
 }
@@ -857,11 +858,15 @@ export interface Learning {
   cannot_retrain: string;
   choices: LearningSettingsJson;
   encoders: string[];
+  labels_until_update: number | null;
   latest: ModelJson | null;
+  live: ModelJson | null;
   live_version: number | null;
+  models: ModelOnOffer[];
   new_labels: number;
   preannotation: JobJson | null;
   retrain: JobJson | null;
+  test_set: "labelled" | "none" | "unlabelled";
 }
 export interface LearningSettingsJson {
   bring_in: boolean;
@@ -890,7 +895,14 @@ export interface ModelJson {
   };
   seconds: number;
   started_from: number | null;
+  title: string;
   version: number;
+}
+export interface ModelOnOffer {
+  about: string;
+  name: string;
+  own_encoder: string | null;
+  title: string;
 }
 export interface LineJson {
   kind: string;
@@ -978,6 +990,7 @@ export interface ModelDetails {
   test_scores: {
     [k: string]: Score;
   } | null;
+  title: string;
   version: number;
 }
 export interface ModelsJson {

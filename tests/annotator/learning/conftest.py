@@ -15,12 +15,12 @@ def tiny_encoder(tmp_path_factory):
 @pytest.fixture
 def project(db, monkeypatch, tiny_encoder):
     from annotator.administration.projects import create_project
-    from annotator.learning import files
+    from annotator.core import files
 
     monkeypatch.setenv("SCENEMARK_ENCODER", str(tiny_encoder))
     yield create_project("toys", by=None, name="Toys", audit_share=0, schema=toy.SCHEMA)
-    for folder in ("models", "passing/training"):
-        files.remove(folder)
+    for folder in ("models", "passing/jobs"):
+        files.remove_folder(folder)
 
 
 @pytest.fixture(scope="session")
@@ -35,7 +35,8 @@ def toy_model(tmp_path_factory, tiny_encoder):
 @pytest.fixture
 def install(project, toy_model, tmp_path):
     """Call it to add a good model as the next version and make it live, with no training."""
-    from annotator.learning import files, material
+    from annotator.core import files
+    from annotator.learning import training_data
     from annotator.learning.models import ModelVersion
     from annotator.learning.scores import breakdown
     from annotator.learning.versions import make_live
@@ -44,7 +45,7 @@ def install(project, toy_model, tmp_path):
     label(project, toys(60, "d"), film="dev film", split="dev")
     folder, report = toy_model
     shutil.copytree(folder, tmp_path / "stored/model")
-    material.freeze(project, tmp_path / "stored/labels", Recipe(), [], start_from=None)
+    training_data.freeze(project, tmp_path / "stored/labels", Recipe(), [], start_from=None)
 
     def add():
         version = project.models.count() + 1
@@ -59,8 +60,17 @@ def install(project, toy_model, tmp_path):
             report=report.to_json(),
             breakdown=breakdown([], 1),
         )
-        files.store(tmp_path / "stored", model.folder)
+        files.store_folder(tmp_path / "stored", model.folder)
         make_live(project, version, by=None)
         return model
 
     return add
+
+
+@pytest.fixture
+def briefly(monkeypatch):
+    """One epoch from nothing makes a poor model, and quickly."""
+    from extraction.training import train
+
+    plan = train.make_plan
+    monkeypatch.setattr(train, "make_plan", lambda _, *a, **k: plan(Recipe(epochs=1), *a, **k))

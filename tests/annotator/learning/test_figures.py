@@ -23,7 +23,7 @@ def test_acceptance_and_time_with_and_without_suggestions(project, admin, ann, b
     bo.answer(seconds=1)
     ann.answer(seconds=1)
     assert get(admin, "models")["suggestions"] == {
-        "by_version": [{"version": 1, "shown": 2, "unchanged": 1}],
+        "by_version": [{"source": "model", "version": 1, "shown": 2, "unchanged": 1}],
         "assisted": {"answers": 2, "seconds": 4},
         "unassisted": {"answers": 2, "seconds": 155},  # the break counts as five minutes
         "same_sentences": True,
@@ -71,5 +71,5 @@ def test_the_pages_take_the_same_queries_however_many_models(
         install()
     with django_assert_max_num_queries(8):
         assert len(get(admin, "models")["models"]) == 3
-    with django_assert_max_num_queries(11):
+    with django_assert_max_num_queries(14):
         assert get(admin, "learning")["live_version"] == 3

@@ -10,20 +10,23 @@ from django.utils import timezone
 from annotator.administration.schema_changes import change_schema
 from annotator.administration.schema_edits import Edit
 from annotator.corpus.models import Lane, Origin, Sentence, Stage
-from annotator.corpus.visibility import sentences_arrived
+from annotator.corpus.visibility import note_corpus_change
 from annotator.jobs.execution import execute
 from annotator.jobs.kinds import Stopped
 from annotator.jobs.lifecycle import cancel, claim, requeue
 from annotator.jobs.models import Job, Worker
+from annotator.jobs.upkeep import start_due_work
 from annotator.labelling.models import Assignment, Suggestion
 from annotator.labelling.rounds import send_back
-from annotator.learning import planning
-from annotator.learning.jobs import preannotate
+from annotator.learning import planning, preannotation
 from annotator.learning.models import Chunk
+from annotator.learning.preannotation import preannotate
 from annotator.learning.suggesting import Suggester
 from extraction.events import events_from_json
+from extraction.prediction.predictor import Prediction
+from extraction.validation import parse_events
 from tests.annotator.learning.studio import get, toys, wait
-from tests.support import add_sentences, suggest
+from tests.support import add_sentences, event, suggest
 
 
 @pytest.fixture
@@ -116,9 +119,38 @@ def test_a_later_script_alone_is_read_when_it_arrives(project, install, run_jobs
     install()
     run_jobs()
     wait(project, toys(7, "x"), film="later")
-    sentences_arrived.send(None, project=project)
+    note_corpus_change(project.pk)
     assert [job.result for job in run_jobs()] == [{"sentences": 7}]
     assert Suggestion.objects.count() == 27
+
+
+def test_pre_annotation_is_not_shown_as_done_before_a_worker_notices_new_sentences(
+    project, admin, install, run_jobs
+):
+    install()
+    run_jobs()
+    wait(project, toys(7, "x"), film="later")
+    note_corpus_change(project.pk)
+    assert get(admin, "learning")["preannotation"]["state"] == "queued"
+    assert [job.result for job in run_jobs()] == [{"sentences": 7}]
+
+
+def test_any_predictor_can_suggest_and_rank(project, install, run_jobs, monkeypatch):
+    class Keyword:
+        schema = project.schema
+
+        def predict(self, texts, *, near_misses=False):
+            for text in texts:
+                found = [event(text, "Fight", "stabs")] if "stabs" in text else []
+                yield Prediction(parse_events(found, text))
+
+    monkeypatch.setattr(preannotation, "load_predictor", lambda folder: Keyword())
+    _, stabs = add_sentences(project, "Rex waits.", "Mia stabs Rex.")
+    Sentence.objects.update(lane=Lane.CHOSEN)
+    install()
+    assert [job.error for job in run_jobs()] == [""]
+    assert Sentence.objects.filter(stage=Stage.ANNOTATE).order_by("rank")[0] == stabs
+    assert Suggestion.objects.exclude(events=[]).get().pk == stabs.pk
 
 
 def test_the_model_brings_in_training_sentences_that_the_templates_miss(
@@ -155,7 +187,7 @@ def test_what_only_an_earlier_model_believed_goes_back_unless_begun(
 def test_imported_suggestions_stay_until_an_admin_says_otherwise(project, admin, install, run_jobs):
     [row] = add_sentences(project, "Mia stabs Rex . abc")
     suggest(row)
-    Suggestion.objects.update(model_version=None)
+    Suggestion.objects.update(model_version=None, source="import")
     install()
     run_jobs()
     assert Suggestion.objects.get().events == []
@@ -181,7 +213,7 @@ def test_the_model_still_suggests_a_renamed_type(project, install, run_jobs, ann
     run_jobs()
     change_schema(project, Edit("rename_type", "Fight", to="Brawl"), version=None, by=None)
     add_sentences(project, "Mia stabs Rex . abc")
-    sentences_arrived.send(None, project=project)
+    note_corpus_change(project.pk)
     run_jobs()
     assert [event["type"] for event in ann.next()["suggestion"]] == ["Brawl"]
 
@@ -252,7 +284,7 @@ def test_sentences_that_arrive_after_a_cancel_are_read(project, install, run_job
     install()
     cancel(preannotate.start(project, by=None), by=None)  # the other job of its team still waits
     wait(project, toys(5, "w"))
-    sentences_arrived.send(None, project=project)
+    note_corpus_change(project.pk)
     run_jobs()
     assert Suggestion.objects.count() == 5
 
@@ -270,7 +302,8 @@ def test_before_any_model_the_queue_is_spread_over_types_and_films(project):
     add_sentences(project, *(f"Rex walks to gate {n}." for n in range(10)), film="short")
     add_sentences(project, *(f"Zoe punches guard {n}." for n in range(10)), film="long")
     random_lanes = places(lane=Lane.CONTROL)
-    sentences_arrived.send(None, project=project)
+    note_corpus_change(project.pk)
+    start_due_work()
     head = Sentence.objects.filter(lane=Lane.CHOSEN).order_by("rank")[:8]
     assert Counter(row.text[:3] for row in head)["Zoe"] == 4
     assert Counter(row.text[:3] for row in head)["Rex"] >= 3

@@ -6,7 +6,7 @@ from annotator.administration.projects import create_project
 from annotator.corpus.models import Sentence
 from annotator.labelling.models import Audit
 from annotator.learning import suspects
-from annotator.learning.learners import recipe_for
+from annotator.learning.state import recipe_for
 from extraction.events import events_to_json
 from tests.extraction.toy import SCHEMA, save_tiny_encoder, toy_sentences
 from tests.support import accept, add_sentences

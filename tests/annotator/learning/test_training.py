@@ -9,28 +9,20 @@ from django.core.files.storage import FileSystemStorage
 
 from annotator.administration.schema_changes import change_schema
 from annotator.administration.schema_edits import Edit
+from annotator.core import files
 from annotator.core.storage import names_in
 from annotator.jobs.execution import execute
 from annotator.jobs.kinds import Run, Stopped
 from annotator.jobs.lifecycle import cancel, claim, requeue
 from annotator.jobs.models import Job
+from annotator.jobs.upkeep import tidy_ended
 from annotator.labelling.models import Suggestion
-from annotator.learning import files
 from annotator.learning.models import ModelVersion
 from annotator.learning.scores import scores_by_version
 from extraction.commands import main
-from extraction.events import events_to_json
 from extraction.formats.native import read_dataset
-from extraction.training import checkpoint, train
-from extraction.training.recipe import Recipe
+from extraction.training import checkpoint
 from tests.annotator.learning.studio import get, label, retrain, toys, wait
-
-
-@pytest.fixture
-def briefly(monkeypatch):
-    """One epoch from nothing makes a poor model, and quickly."""
-    plan = train.make_plan
-    monkeypatch.setattr(train, "make_plan", lambda _, *a, **k: plan(Recipe(epochs=1), *a, **k))
 
 
 def download(admin, path, folder):
@@ -70,7 +62,7 @@ def test_fifty_sentences_of_one_film_train_a_model_that_suggests(project, admin,
     assert get(admin, "learning")["latest"]["held_out_scenes"]
     assert Suggestion.objects.filter(model_version=1).count() == 20
     assert ann.next()["suggestion"] is not None
-    assert names_in("passing/training") == []
+    assert names_in("passing/jobs") == []
 
 
 def test_labels_of_dev_films_alone_do_not_train(project, admin):
@@ -154,8 +146,11 @@ def test_a_cancelled_run_leaves_nothing(project, admin, monkeypatch):
     interrupt_at(monkeypatch, "Training", lambda job: cancel(job, by=None))
     with pytest.raises(Stopped):
         execute(job)
+    requeue(Run(job).row(), lost=False)
+    assert names_in("passing/jobs") != []
+    tidy_ended()
     assert not ModelVersion.objects.exists()
-    assert names_in("passing/training") == []
+    assert names_in("passing/jobs") == []
     assert admin.post(f"{admin.base}/retrain").json()["id"] != job.pk
 
 
@@ -175,12 +170,41 @@ def test_a_stopped_run_goes_on_from_storage_with_the_same_labels(
     assert get(admin, "models/1")["labels"] < 50
 
 
-def test_a_job_that_is_repeated_adds_no_second_version(project, admin, run_jobs, briefly):
+def test_text_that_reaches_a_test_film_during_training_is_not_scored(
+    project, admin, run_jobs, monkeypatch, briefly
+):
+    learnt, unseen = toys(60), toys(10, "t")
+    label(project, learnt)
+    label(project, toys(60, "d"), film="dev film", split="dev")
+    arriving = [learnt + unseen]
+
+    def progress(run, fraction, message):
+        if message.startswith("Training") and arriving:
+            label(project, arriving.pop(), film="test film", split="test")
+
+    monkeypatch.setattr(Run, "progress", progress)
+    retrain(admin, run_jobs)
+    scored = get(admin, "models/1")["test_scores"]["trigger_cls"]["gold"]
+    assert scored == sum(len(sentence.events) for sentence in unseen)
+
+
+def test_a_cancel_at_the_last_moment_adds_no_version(
+    project, admin, run_jobs, monkeypatch, briefly
+):
     label(project, toys(50))
-    job = retrain(admin, run_jobs)
-    Job.objects.filter(pk=job.pk).update(state="queued")
-    assert run_jobs()[0].result == job.result
-    assert ModelVersion.objects.count() == 1
+    job = claim(admin.post(f"{admin.base}/retrain").json()["id"], "test")
+
+    def progress(run, fraction, message):
+        if message == "Storing the model":
+            cancel(job, by=None)
+
+    monkeypatch.setattr(Run, "progress", progress)
+    with pytest.raises(Stopped):
+        execute(job)
+    requeue(Run(job).row(), lost=False)
+    run_jobs()
+    assert not ModelVersion.objects.exists() and names_in("models") == []
+    assert get(admin, "learning")["new_labels"] == 50
 
 
 def test_a_full_disk_leaves_the_live_model_whole(
@@ -206,33 +230,9 @@ def test_a_full_disk_leaves_the_live_model_whole(
 def test_a_live_model_whose_files_are_lost_is_replaced(project, admin, run_jobs, install, briefly):
     model = install()
     run_jobs()
-    files.remove(model.folder)
+    files.remove_folder(model.folder)
     result = retrain(admin, run_jobs, quick=True).result
     assert result["live"] and "Version 1 could not be used" in result["notes"][0]
-
-
-def test_retraining_is_automatic_only_once_turned_on(
-    project, admin, ann, django_capture_on_commit_callbacks
-):
-    project.annotations_per_sentence = 1
-    project.save()
-    label(project, toys(50))
-    waiting = toys(4, "w")
-    wait(project, waiting)
-    answers = {each.text: events_to_json(each.events, each.text) for each in waiting}
-
-    def retrains_after_a_label():
-        assignment = ann.next()
-        with django_capture_on_commit_callbacks(execute=True):
-            ann.submit(assignment, *answers[assignment["sentence"]["text"]])
-        return list(Job.objects.filter(kind="retrain").values_list("arguments", "user"))
-
-    assert retrains_after_a_label() == []
-    admin.patch(f"{admin.base}/learning", {"retrain_every": 53})
-    assert retrains_after_a_label() == []
-    assert retrains_after_a_label() == [({"quick": True}, None)]
-    Job.objects.update(state="failed")
-    assert len(retrains_after_a_label()) == 1  # a failure is not retried at every label
 
 
 def test_an_admin_chooses_only_among_the_installations_encoders(

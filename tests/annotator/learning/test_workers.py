@@ -29,12 +29,19 @@ def test_the_models_page_with_a_worker_that_is_killed_in_training(
     expect(card).to_contain_text("Version 2", timeout=120_000)
     job.refresh_from_db()
     assert job.losses == 1 and names_in(first.folder) == stored
-    f1 = get(admin, "models/2")["scores"]["trigger_cls"]["f1"]
-    expect(card.locator("[data-measure=trigger_cls] strong")).to_have_text(f"{100 * f1:.1f}")
+    expect(card).to_contain_text("This project has no test set")
 
-    other = 3 - get(admin, "learning")["live_version"]
-    page.get_by_role("button", name="Roll back" if other == 1 else "Make live").click()
-    expect(page.get_by_role("heading", name=f"Version {other} in detail")).to_be_visible()
+    # The large scores are the live model's, so give the two models scores that differ.
+    for model in project.models.all():
+        model.report["scores"]["trigger_cls"]["f1"] = model.version / 10
+        model.save()
+    large = card.locator("[data-measure=trigger_cls] strong")
+    live = get(admin, "learning")["live_version"]
+    for version in (3 - live, live):
+        page.get_by_role("button", name="Roll back" if version == 1 else "Make live").click()
+        expect(page.get_by_role("heading", name=f"Version {version} in detail")).to_be_visible()
+        expect(large).to_have_text(f"{10 * version}.0")
+        expect(card.get_by_text("Version 2 is newer but is not live")).to_have_count(2 - version)
     page.get_by_label("Update the model automatically").check()
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_text("Saved.")).to_be_visible()

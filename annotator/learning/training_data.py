@@ -1,23 +1,27 @@
-"""Freeze the labels that a retrain learns from and is judged on, as a dataset folder."""
+"""Freeze the labels that a retrain learns from and is scored on, as a dataset folder."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 
 from annotator.corpus.models import Sentence as Row
 from annotator.corpus.models import Split, Stage
 from annotator.corpus.placing import text_digest
+from annotator.corpus.splits import crossing_labels, held_out_texts
 from annotator.labelling.accepted import Accepted, public_id
 from annotator.labelling.models import Label
 from annotator.learning.figures import hours_worked
-from annotator.learning.held_out import held_out_texts, hold_out_scenes
+from annotator.learning.held_out import hold_out_scenes
 from annotator.learning.models import ModelVersion
-from annotator.learning.unlabelled import films_to_read
+from annotator.learning.state import accepted_labels
+from annotator.learning.unlabelled import unlabelled_text
 from annotator.projects.models import Project
 from extraction.errors import InputError
 from extraction.events import Sentence
 from extraction.formats.native import read_sentences, write_sentences
 from extraction.selection.replay import label_key, replay
+from extraction.training.examples import encoder_texts
 from extraction.training.recipe import Recipe
 
 ENOUGH_DEV_SENTENCES = 50
@@ -25,24 +29,28 @@ ENOUGH_DEV_EVENTS = 25
 MOST_DEV = 2000  # more would slow every retrain, and sharpen no choice
 NEGATIVE_SHARE = 0.5  # of the accepted labels, at most
 
-ABOUT = "training.json"
+INFO = "training.json"
 EARLIER = "earlier.jsonl"  # what the models before learnt from, but has since changed or gone
+UNLABELLED = "unlabelled.json"  # the texts that a model's own encoder was trained on
 
 
 @dataclass
-class About:
+class DatasetInfo:
+    """How a frozen dataset was made. It is stored beside the labels."""
+
     schema_version: int
     hours: float
-    labels: int = 0
+    accepted: int | None = None  # `accepted_labels` at the time; version 0.1 did not record it
+    labels: int = 0  # that the model learns from
     held_out_scenes: bool = False
     started_from: int | None = None
     replayed: list[int] | None = None  # the lines of train.jsonl, from 0, in a quick retrain
-    films_read: list[int] = field(default_factory=list)  # whose unlabelled text word2vec saw
     notes: list[str] = field(default_factory=list)
 
     @classmethod
-    def load(cls, folder: Path) -> "About":
-        return cls(**json.loads((folder / ABOUT).read_bytes()))
+    def load(cls, folder: Path) -> "DatasetInfo":
+        stored = json.loads((folder / INFO).read_bytes())
+        return cls(**{f.name: stored[f.name] for f in fields(cls) if f.name in stored})
 
 
 def learnt_from(folder: Path) -> list[Sentence]:
@@ -51,11 +59,17 @@ def learnt_from(folder: Path) -> list[Sentence]:
     return [sentence for path in paths if path.exists() for sentence in read_sentences(path)]
 
 
+def unlabelled_in(folder: Path) -> list[str]:
+    """The texts that the model's own encoder was trained on. A pretrained one has none."""
+    path = folder / UNLABELLED
+    return list(json.loads(path.read_bytes())) if path.exists() else []
+
+
 def trainable(accepted: Accepted) -> dict[int, Sentence]:
     """The accepted labels that a model may learn from, by their sentence's row."""
     rows = {pk: each for chunk in accepted.chunks(Split.TRAIN) for pk, each in chunk.items()}
-    barred = held_out_texts(accepted.project, (sentence.text for sentence in rows.values()))
-    return {pk: sentence for pk, sentence in rows.items() if sentence.text not in barred}
+    held_out = held_out_texts(accepted.project, (sentence.text for sentence in rows.values()))
+    return {pk: sentence for pk, sentence in rows.items() if sentence.text not in held_out}
 
 
 def freeze(
@@ -65,46 +79,57 @@ def freeze(
     learnt: list[Sentence],
     *,
     start_from: ModelVersion | None,
+    unlabelled: Sequence[str] = (),
 ) -> None:
-    """`learnt` is what the live model learnt from, and `start_from` asks for a quick retrain."""
-    about = About(project.schema_version, hours_worked(project))
-    train, dev = _split(project, {sentence.text for sentence in learnt}, about)
-    about.labels = len(train)
-    train += _negatives(project, train, dev, about)
+    """Write the dataset into `folder`. `start_from` asks for a quick retrain from that model.
+
+    `learnt` and `unlabelled` are the labels and the other text that the live model was trained on.
+    """
+    info = DatasetInfo(project.schema_version, hours_worked(project), accepted_labels(project))
+    train, dev = _split(project, {sentence.text for sentence in learnt}, info)
+    info.labels = len(train)
+    train += _negatives(project, train, dev, info)
     folder.mkdir(parents=True)
-    if start_from and (problem := _why_afresh(project, start_from, learnt, dev, recipe)):
-        about.notes.append(f"{problem}, so training started afresh.")
+    seen = {*unlabelled, *(sentence.text for sentence in learnt)}
+    if start_from and (problem := _why_afresh(project, start_from, seen, dev, recipe)):
+        info.notes.append(f"{problem}, so training started afresh.")
     elif start_from:
-        about.started_from = start_from.version
-        about.films_read = start_from.report.get("films_read", [])
-        about.replayed = replay(train, learnt, seed=len(train))
+        info.started_from = start_from.version
+        info.replayed = replay(train, learnt, seed=len(train))
         today = set(map(label_key, train))
         write_sentences(folder / EARLIER, (s for s in learnt if label_key(s) not in today))
-    if recipe.own_encoder and about.started_from is None:
-        about.films_read = films_to_read(project)
+    if recipe.own_encoder:
+        if info.started_from is None:
+            unlabelled = encoder_texts(train, dev, unlabelled_text(project, dev))
+        (folder / UNLABELLED).write_text(json.dumps(list(unlabelled)) + "\n")
     write_sentences(folder / "train.jsonl", train)
     write_sentences(folder / "dev.jsonl", dev)
     project.schema.save(folder / "schema.json")
-    (folder / ABOUT).write_text(json.dumps(asdict(about)) + "\n")
+    (folder / INFO).write_text(json.dumps(asdict(info)) + "\n")
 
 
-def _split(project: Project, seen: set[str], about: About) -> tuple[list[Sentence], list[Sentence]]:
+def _split(
+    project: Project, seen: set[str], info: DatasetInfo
+) -> tuple[list[Sentence], list[Sentence]]:
     accepted = Accepted(project)
     train = list(trainable(accepted).values())
     if repeated := len(accepted.ids[Split.TRAIN]) - len(train):
-        about.notes.append(
+        info.notes.append(
             f"Labels left out because their text is also in a dev or test film: {repeated:,}."
         )
     if not any(sentence.events for sentence in train):
         raise InputError("None of the accepted sentences from training films has an event yet.")
-    dev = list(accepted.sentences(Split.DEV))
+    in_test = set(crossing_labels(Label.objects.live(project).exclude(sentence__split=Split.TRAIN)))
+    dev = [
+        s for chunk in accepted.chunks(Split.DEV) for pk, s in chunk.items() if pk not in in_test
+    ]
     events = sum(len(sentence.events) for sentence in dev)
     if len(dev) >= ENOUGH_DEV_SENTENCES and events >= ENOUGH_DEV_EVENTS:
         return train, sorted(dev, key=lambda sentence: text_digest(sentence.text))[:MOST_DEV]
     texts = {sentence.text for sentence in hold_out_scenes(train, seen)}
     held = [sentence for sentence in train if sentence.text in texts]
-    about.held_out_scenes = True
-    about.notes.append(
+    info.held_out_scenes = True
+    info.notes.append(
         f"Dev films have too few labels ({len(dev):,}, with {events:,} events; they need "
         f"{ENOUGH_DEV_SENTENCES}, with {ENOUGH_DEV_EVENTS}), so some scenes of training films were "
         f"held out to score on ({len(held):,} sentences). A new film will score lower."
@@ -113,7 +138,7 @@ def _split(project: Project, seen: set[str], about: About) -> tuple[list[Sentenc
 
 
 def _negatives(
-    project: Project, train: list[Sentence], dev: list[Sentence], about: About
+    project: Project, train: list[Sentence], dev: list[Sentence], info: DatasetInfo
 ) -> list[Sentence]:
     """Sentences that the filter found to have no event, from scenes that are not held out."""
     rows = Row.objects.live(project).filter(stage=Stage.NO_EVENT, split=Split.TRAIN)
@@ -130,25 +155,24 @@ def _negatives(
         if text not in texts and (document, scene) not in scenes
     ]
     if found:
-        about.notes.append(f"“No event” verdicts of the filter used as examples: {len(found):,}.")
+        info.notes.append(f"“No event” verdicts of the filter used as examples: {len(found):,}.")
     return found
 
 
 def _why_afresh(
     project: Project,
     model: ModelVersion,
-    learnt: list[Sentence],
+    seen: set[str],
     dev: list[Sentence],
     recipe: Recipe,
 ) -> str:
-    texts = {sentence.text for sentence in learnt}
+    """Why training cannot continue from `model`, which has `seen` these texts; or nothing."""
     if model.schema_version != project.schema_version:
         return f"The schema has changed since version {model.version}"
     if not recipe.continues(model.report["model"], model.report["encoder"]):
         return f"Version {model.version} is another model, or has another encoder"
-    moved = project.films.filter(pk__in=model.report.get("films_read", [])).exclude(
-        split=Split.TRAIN
-    )
-    if any(s.text in texts for s in dev) or held_out_texts(project, texts) or moved.exists():
+    if model.report.get("films_read"):  # version 0.1 recorded the films, but not their text
+        return f"Version {model.version} may have learnt from text that is now held out"
+    if any(sentence.text in seen for sentence in dev) or held_out_texts(project, seen):
         return f"Version {model.version} learnt from text that is now held out"
     return ""

@@ -5,9 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotator.corpus.models import Sentence, Stage, Visibility
+from annotator.labelling.models import Label
 from annotator.learning.held_out import hold_out_scenes
-from annotator.learning.material import About, freeze, learnt_from
 from annotator.learning.models import ModelVersion
+from annotator.learning.training_data import DatasetInfo, freeze, learnt_from
 from extraction.errors import InputError
 from extraction.formats.native import read_dataset
 from extraction.training.recipe import Recipe
@@ -24,7 +25,7 @@ def frozen(project, tmp_path):
         recipe = Recipe(encoder=encoder)
         freeze(project, folder, recipe, list(learnt), start_from=EARLIER if learnt else None)
         run.learnt = learnt_from(folder)
-        return read_dataset(folder), About.load(folder)
+        return read_dataset(folder), DatasetInfo.load(folder)
 
     return run
 
@@ -50,9 +51,18 @@ def test_text_that_is_also_in_a_dev_or_test_film_is_not_trained_on(project, froz
     move(wait(project, own[:2], film="dev film", split="dev"), stage=Stage.DUPLICATE)
     move(wait(project, own[2:3], film="test film", split="test"), stage=Stage.UNMATCHED)
     move(wait(project, own[3:4], film="old film", split="test"), visibility=Visibility.ARCHIVED)
-    data, about = frozen()
+    data, info = frozen()
     assert (texts(data.train), texts(data.dev), data.test) == (texts(own[4:]), texts(dev), [])
-    assert not about.held_out_scenes and about.notes[0].endswith("film: 4.")
+    assert not info.held_out_scenes and info.notes[0].endswith("film: 4.")
+
+
+def test_text_that_is_in_a_test_film_chooses_no_model(project, frozen):
+    dev = toys(60, "d")
+    label(project, toys(60))
+    label(project, dev, film="dev film", split="dev")
+    label(project, dev[:2], film="test film", split="test")
+    Label.objects.update(source="agreed")
+    assert texts(frozen()[0].dev) == texts(dev[2:])
 
 
 def test_no_event_verdicts_are_negatives_but_not_labels(project, frozen):
@@ -62,16 +72,16 @@ def test_no_event_verdicts_are_negatives_but_not_labels(project, frozen):
     move(wait(project, verdicts[:3]), stage=Stage.NO_EVENT)
     move(wait(project, verdicts[2:4], film="dev film", split="dev"), stage=Stage.NO_EVENT)
     move(wait(project, verdicts[4:]), stage=Stage.UNUSABLE)
-    data, about = frozen()
+    data, info = frozen()
     assert {(s.text, s.events) for s in data.train[60:]} == {(s.text, ()) for s in verdicts[:2]}
-    assert about.labels == 60
+    assert info.labels == 60
 
 
 def test_scenes_stand_in_until_dev_has_enough(project, frozen):
     label(project, toys(100))
     label(project, toys(10, "d"), film="dev film", split="dev")
-    data, about = frozen()
-    assert (len(data.train), len(data.dev), about.held_out_scenes) == (85, 25, True)
+    data, info = frozen()
+    assert (len(data.train), len(data.dev), info.held_out_scenes) == (85, 25, True)
     assert not texts(data.train) & texts(data.dev)
 
 
@@ -104,8 +114,8 @@ def test_a_quick_retrain_remembers_labels_that_have_since_changed(project, froze
     label(project, toys(60, "d"), film="dev film", split="dev")
     changed = next(n for n, each in enumerate(own) if each.events)
     accept(rows[changed])
-    data, about = frozen(learnt=own)
-    assert about.started_from == 1 and data.train[changed].events == ()
+    data, info = frozen(learnt=own)
+    assert info.started_from == 1 and data.train[changed].events == ()
     assert frozen.learnt[60:] == [own[changed]]
 
 
@@ -115,5 +125,5 @@ def test_a_model_that_learnt_what_is_now_held_out_is_not_built_on(project, froze
     label(project, toys(60, "d"), film="dev film", split="dev")
     assert "another encoder" in frozen(learnt=own, encoder="large")[1].notes[0]
     wait(project, own[:1], film="test film", split="test")
-    _, about = frozen(learnt=own)
-    assert about.started_from is None and "now held out" in about.notes[-1]
+    _, info = frozen(learnt=own)
+    assert info.started_from is None and "now held out" in info.notes[-1]
