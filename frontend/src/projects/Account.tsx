@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { api } from "../shared/api";
+import type { TokenJson } from "../shared/api-types";
 import { ago } from "../shared/format";
 import { useAction, useLoad } from "../shared/hooks";
 import type { HomeProps } from "../shared/types";
@@ -7,20 +8,14 @@ import { Loaded, Notice, PageHeader } from "../shared/ui";
 import "./projects.css";
 import { Secret } from "./Secret";
 
-interface Token {
-  id: number;
-  name: string;
-  created_at: string;
-}
-
 export default function Account({ me }: HomeProps) {
-  const tokens = useLoad<Token[]>("/api/tokens");
+  const tokens = useLoad<TokenJson[]>("/api/tokens");
   const action = useAction();
   const [name, setName] = useState("");
   const [secret, setSecret] = useState("");
 
   async function create() {
-    setSecret((await api.post<{ secret: string }>("/api/tokens", { name })).secret);
+    setSecret((await api.post<TokenJson>("/api/tokens", { name })).secret ?? "");
     setName("");
   }
   const change = (work: () => Promise<unknown>) => action.run(work).then(tokens.reload);

@@ -1,4 +1,8 @@
-const LANGUAGES = { en: "English", zh: "Chinese", und: "Another language" };
+export const LANGUAGES: Record<string, string> = {
+  en: "English",
+  zh: "Chinese",
+  und: "Another language",
+};
 
 /** With the value "", the server goes by the names in the schema. */
 export function LanguageField(props: {

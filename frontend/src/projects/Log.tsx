@@ -1,33 +1,19 @@
 import { useState } from "preact/hooks";
 import { queryString } from "../shared/api";
+import type { LogEntryJson } from "../shared/api-types";
 import { dateTime } from "../shared/format";
 import { useLoad } from "../shared/hooks";
 import type { PageProps } from "../shared/types";
 import { Loaded, PageHeader, Pager } from "../shared/ui";
-
-interface Entry {
-  id: number;
-  at: string;
-  person: string | null;
-  action: string;
-  details: Record<string, unknown>;
-}
+import "./projects.css";
 
 const PAGE = 100;
-
-const describe = (details: Entry["details"]) =>
-  Object.entries(details)
-    .map(([name, value]) => {
-      const text = typeof value === "string" ? value : JSON.stringify(value);
-      return `${name.replaceAll("_", " ")}: ${text}`;
-    })
-    .join(" · ");
 
 export default function Log({ project }: PageProps) {
   // The id that each page after the first starts below.
   const [starts, setStarts] = useState<(number | undefined)[]>([]);
   const query = queryString({ before: starts.at(-1) });
-  const log = useLoad<Entry[]>(`/api/projects/${project.slug}/log${query}`);
+  const log = useLoad<LogEntryJson[]>(`/api/projects/${project.slug}/log${query}`);
   return (
     <>
       <PageHeader
@@ -37,7 +23,7 @@ export default function Log({ project }: PageProps) {
       <Loaded of={log}>
         {(entries) => (
           <>
-            <div class="card flush">
+            <div class="card flush projects-log">
               <table>
                 <thead>
                   <tr>
@@ -51,9 +37,7 @@ export default function Log({ project }: PageProps) {
                     <tr key={entry.id}>
                       <td class="muted">{dateTime(entry.at)}</td>
                       <td dir="auto">{entry.person ?? <span class="muted">the server</span>}</td>
-                      <td>
-                        {entry.action} <span class="muted small">{describe(entry.details)}</span>
-                      </td>
+                      <td dir="auto">{entry.sentence}</td>
                     </tr>
                   ))}
                 </tbody>

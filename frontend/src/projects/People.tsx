@@ -1,15 +1,12 @@
 import { useState } from "preact/hooks";
 import { api } from "../shared/api";
+import type { InvitationJson, PasswordLinkJson, PeopleJson, PersonJson } from "../shared/api-types";
 import { dateTime } from "../shared/format";
 import { useAction, useLoad } from "../shared/hooks";
-import type { PageProps, ProjectRole } from "../shared/types";
+import type { PageProps } from "../shared/types";
 import { Loaded, Notice, PageHeader } from "../shared/ui";
+import "./projects.css";
 import { Secret } from "./Secret";
-
-interface Team {
-  people: { id: number; name: string; role: ProjectRole }[];
-  invitations: { id: number; role: ProjectRole; expires_at: string }[];
-}
 
 const roleOptions = ["annotator", "adjudicator", "admin"].map((role) => (
   <option key={role}>{role}</option>
@@ -17,15 +14,23 @@ const roleOptions = ["annotator", "adjudicator", "admin"].map((role) => (
 
 export default function People({ me, project, reloadMe, reloadProject }: PageProps) {
   const base = `/api/projects/${project.slug}`;
-  const team = useLoad<Team>(`${base}/people`);
+  const team = useLoad<PeopleJson>(`${base}/people`);
   const action = useAction();
   const [role, setRole] = useState("annotator");
-  const [link, setLink] = useState("");
+  const [shown, show] = useState<{ label: string; value: string } | null>(null);
 
   const change = (work: () => Promise<unknown>) =>
     action.run(work).then(() => Promise.all([team.reload(), reloadMe(), reloadProject()]));
-  const invite = async () =>
-    setLink((await api.post<{ link: string }>(`${base}/invitations`, { role })).link);
+  async function invite() {
+    const { link = "" } = await api.post<InvitationJson>(`${base}/invitations`, { role });
+    show({ label: "Send this link to one person. It works once, for a week.", value: link });
+  }
+  async function resetPassword({ id, name }: PersonJson) {
+    show(null);
+    const { link } = await api.post<PasswordLinkJson>(`${base}/people/${id}/password-link`);
+    const label = `Send this link to ${name}, who chooses a new password there. It works once, for three days.`;
+    show({ label, value: link });
+  }
 
   return (
     <>
@@ -44,13 +49,11 @@ export default function People({ me, project, reloadMe, reloadProject }: PagePro
           Make an invitation link
         </button>
       </PageHeader>
-      {link && (
-        <Secret label="Send this link to one person. It works once, for a week." value={link} />
-      )}
+      {shown && <Secret {...shown} />}
       <Notice kind="error">{action.error}</Notice>
       <Loaded of={team}>
         {({ people, invitations }) => (
-          <div class="card flush">
+          <div class="card flush projects-people">
             <table>
               <thead>
                 <tr>
@@ -72,13 +75,28 @@ export default function People({ me, project, reloadMe, reloadProject }: PagePro
                         aria-label={`Role of ${person.name}`}
                         value={person.role}
                         onChange={({ currentTarget: { value } }) =>
-                          change(() => api.patch(`${base}/people/${person.id}`, { role: value }))
+                          change(() =>
+                            api.patch(`${base}/people/${person.id}`, {
+                              role: value,
+                              revision: person.revision,
+                            }),
+                          )
                         }
                       >
                         {roleOptions}
                       </select>
                     </td>
                     <td class="num">
+                      {person.id !== me.id && (
+                        <button
+                          type="button"
+                          class="quiet small"
+                          aria-label={`Reset password: ${person.name}`}
+                          onClick={() => action.run(() => resetPassword(person))}
+                        >
+                          Reset password
+                        </button>
+                      )}
                       <button
                         type="button"
                         class="quiet small"
@@ -101,7 +119,7 @@ export default function People({ me, project, reloadMe, reloadProject }: PagePro
                         type="button"
                         class="quiet small"
                         onClick={() => {
-                          setLink("");
+                          show(null);
                           change(() => api.delete(`${base}/invitations/${invitation.id}`));
                         }}
                       >

@@ -20,7 +20,7 @@ export default function Projects({ me, reloadMe }: HomeProps) {
       </PageHeader>
       {making && <NewProject reloadMe={reloadMe} />}
       {!me.projects.length && !making && (
-        <Empty title="You are in no project yet">
+        <Empty title={`You are in no project${me.former_projects.length ? "" : " yet"}`}>
           <p>Ask a project's admin for an invitation link.</p>
         </Empty>
       )}
@@ -32,6 +32,11 @@ export default function Projects({ me, reloadMe }: HomeProps) {
           </a>
         ))}
       </div>
+      {me.former_projects.map((reason) => (
+        <p key={reason} class="muted" dir="auto">
+          {reason}
+        </p>
+      ))}
     </>
   );
 }
@@ -75,8 +80,9 @@ function NewProject({ reloadMe }: Pick<HomeProps, "reloadMe">) {
     >
       <h2>New project</h2>
       <p class="muted">
-        It starts with the 12 event types and 18 roles of movie scenes, with their guidelines and
-        templates. You can change all of them later.
+        {file
+          ? `It starts with the event types and roles in ${file.name}. You can change them, and write guidelines and templates, later.`
+          : "It starts with the 12 event types and 18 roles of movie scenes, with their guidelines and templates. You can change all of them later."}
       </p>
       <label>
         Name

@@ -4,13 +4,18 @@ import { useAction } from "../shared/hooks";
 import { navigate } from "../shared/router";
 import type { PageProps, Project } from "../shared/types";
 import { Notice, PageHeader } from "../shared/ui";
-import { LanguageField } from "./LanguageField";
+import { LANGUAGES, LanguageField } from "./LanguageField";
 import "./projects.css";
+import { isStale } from "./stale";
 
-export default function Settings({ project, reloadProject, reloadMe }: PageProps) {
+const scaled = (value: unknown, scale: number) => Number((Number(value) * scale).toFixed(4));
+
+export default function Settings({ me, project, reloadProject, reloadMe }: PageProps) {
   const url = `/api/projects/${project.slug}`;
   const [changes, setChanges] = useState<Partial<Project>>({});
   const [saved, setSaved] = useState(false);
+  // The settings as this page showed them, once a save has been refused as stale.
+  const [overtaken, setOvertaken] = useState<Project | null>(null);
   const action = useAction();
   const shown = { ...project, ...changes };
 
@@ -19,9 +24,16 @@ export default function Settings({ project, reloadProject, reloadMe }: PageProps
     setChanges({ ...changes, [name]: value });
   }
   async function save() {
-    await api.patch(url, changes);
+    try {
+      await api.patch(url, { ...changes, settings_revision: project.settings_revision });
+    } catch (error) {
+      if (!isStale(error)) throw error;
+      setOvertaken(project);
+      return reloadProject();
+    }
     await Promise.all([reloadProject(), reloadMe()]);
     setChanges({});
+    setOvertaken(null);
     setSaved(true);
   }
   async function archive() {
@@ -30,6 +42,12 @@ export default function Settings({ project, reloadProject, reloadMe }: PageProps
     await reloadMe();
   }
 
+  function theirs(name: keyof Project, inWords: (value: unknown) => string = String) {
+    if (!overtaken || overtaken[name] === project[name]) return null;
+    return (
+      <span class="projects-theirs small">Someone else set this to {inWords(project[name])}.</span>
+    );
+  }
   const tick = (
     name: keyof Project,
     title: string,
@@ -39,6 +57,7 @@ export default function Settings({ project, reloadProject, reloadMe }: PageProps
     <label class="projects-setting">
       {title}
       <span class="muted small">{about}</span>
+      {theirs(name, (value) => (value === values[1] ? "on" : "off"))}
       <input
         type="checkbox"
         checked={shown[name] === values[1]}
@@ -50,13 +69,15 @@ export default function Settings({ project, reloadProject, reloadMe }: PageProps
     <label class="projects-setting">
       {title}
       <span class="muted small">{about}</span>
+      {theirs(name, (value) => `${scaled(value, scale)}`)}
       <input
+        key={project[name]}
         type="number"
         required
         min={scale === 1 ? 1 : 0}
         max={scale === 1 ? 10080 : 100}
         step={scale === 1 ? 1 : "any"}
-        defaultValue={Number((Number(project[name]) * scale).toFixed(4))}
+        defaultValue={scaled(shown[name], scale)}
         onInput={(event) => set(name, event.currentTarget.valueAsNumber / scale)}
       />
     </label>
@@ -75,8 +96,10 @@ export default function Settings({ project, reloadProject, reloadMe }: PageProps
         <label>
           Name
           <input required value={shown.name} onInput={(e) => set("name", e.currentTarget.value)} />
+          {theirs("name")}
         </label>
         <LanguageField value={shown.language} onChange={(code) => set("language", code)} />
+        {theirs("language", (code) => LANGUAGES[code as string] ?? "")}
         {changes.language && changes.language !== project.language && (
           <p class="muted small">
             The built-in templates change to this language, and yours stay. The next retrain uses
@@ -128,13 +151,17 @@ export default function Settings({ project, reloadProject, reloadMe }: PageProps
           1,
         )}
         <Notice kind="error">{action.error}</Notice>
+        <Notice kind="warn">
+          {overtaken &&
+            "Someone changed the settings after you opened this page, so yours are not saved. Their changes are marked above. Check them, and save again."}
+        </Notice>
         <div class="row">
           <button
             type="submit"
             class="primary"
             disabled={action.busy || !Object.keys(changes).length}
           >
-            Save
+            {overtaken ? "Save again" : "Save"}
           </button>
           <span class="muted" role="status">
             {saved && "Saved."}
@@ -145,7 +172,10 @@ export default function Settings({ project, reloadProject, reloadMe }: PageProps
         <h2>Archive the project</h2>
         <p class="muted">
           It leaves everyone's list, and nothing is deleted. On the server,{" "}
-          <code>scenemark project restore {project.slug}</code> brings it back.
+          <code>
+            {me.command} project restore {project.slug}
+          </code>{" "}
+          brings it back.
         </p>
         <div class="row">
           <button

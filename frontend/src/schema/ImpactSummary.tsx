@@ -1,4 +1,4 @@
-import { count } from "../shared/format";
+import { count, number } from "../shared/format";
 import { Notice } from "../shared/ui";
 import type { Edit, Impact } from "./types";
 
@@ -13,7 +13,8 @@ export function ImpactSummary({ edit, impact }: { edit: Edit; impact: Impact }) 
   return (
     <div class="stack tight" role="status">
       <p>
-        This changes <strong>{count(impact.labels, "accepted label")}</strong>.
+        This changes <strong>{count(impact.labels, "accepted label")}</strong>
+        {impact.archived_labels > 0 && ` (${number(impact.archived_labels)} in archived scripts)`}.
         {impact.templates > 0 &&
           ` It ${retiring ? "deletes" : "moves"} ${count(impact.templates, "template")}.`}
       </p>

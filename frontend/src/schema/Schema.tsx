@@ -1,46 +1,33 @@
-import { useRef, useState } from "preact/hooks";
-import { typeKeys } from "../editor/hints";
+import { useState } from "preact/hooks";
 import { api } from "../shared/api";
-import { typeColour } from "../shared/colours";
+import type { SchemaState } from "../shared/api-types";
 import { count } from "../shared/format";
-import { useAction, useLoad } from "../shared/hooks";
+import { useLoad } from "../shared/hooks";
 import { JobProgress } from "../shared/JobProgress";
-import type { Job, KeyAndColour, PageProps, Project } from "../shared/types";
+import type { Job, KeyAndColour, PageProps } from "../shared/types";
 import { Notice, PageHeader } from "../shared/ui";
 import { EditDialog } from "./EditDialog";
 import { SecondLook } from "./SecondLook";
 import { RoleTable, TypeTable } from "./Tables";
 import type { Edit, Kind } from "./types";
+import { describe, useKeysAndColours } from "./useKeysAndColours";
 import "./schema.css";
 
 export default function Schema({ project, reloadProject }: PageProps) {
-  const url = `/api/projects/${project.slug}`;
-  const base = `${url}/schema`;
+  const base = `/api/projects/${project.slug}/schema`;
   const [edit, setEdit] = useState<Edit | null>(null);
   const [lookingFor, setLookingFor] = useState("");
   const [job, setJob] = useState<number | null>(null);
   const [sent, setSent] = useState<number | null>(null);
-  const saving = useAction();
-  const state = useLoad<{ added_types: string[] }>(`${base}/changes`);
+  const looks = useKeysAndColours(project, reloadProject);
+  const state = useLoad<SchemaState>(`${base}/changes`);
 
-  // A look is saved whole, so each save starts from the server's copy, after the save before it.
-  const lastSave = useRef<Promise<unknown>>(Promise.resolve());
-  function saveLooks(changed: (now: Project) => Partial<Project["looks"]>) {
-    const save = async () => api.patch(`${base}/looks`, changed(await api.get<Project>(url)));
-    lastSave.current = lastSave.current.then(save, save);
-    return lastSave.current;
-  }
-  function setLook(kind: Kind, name: string, change: KeyAndColour) {
-    const group = `${kind}s` as const;
-    const changed = ({ looks }: Project) => ({
-      [group]: { [name]: { ...looks[group]?.[name], ...change } },
-    });
-    return saving.run(() => saveLooks(changed).then(reloadProject));
-  }
+  const setKeyOrColour = (kind: Kind, name: string, change: KeyAndColour) =>
+    looks.save({ kind, name, change });
 
   async function apply(edit: Edit) {
     try {
-      if (edit.action.endsWith("_type")) await saveLooks((now) => ({ types: presentLooks(now) }));
+      if (edit.action.endsWith("_type")) await looks.pinDefaults();
       await api.post(`${base}/changes`, { ...edit, schema_version: project.schema_version });
     } finally {
       await Promise.all([reloadProject(), state.reload()]);
@@ -80,7 +67,23 @@ export default function Schema({ project, reloadProject }: PageProps) {
         </button>
       </PageHeader>
       <div class="schema-notice">
-        <Notice kind="error">{saving.error}</Notice>
+        <Notice kind="error">{looks.error}</Notice>
+        {looks.refused.length > 0 && (
+          <Notice kind="warn">
+            <div class="row">
+              <span class="grow">
+                Someone changed the keys and colours after you opened this page, and theirs are
+                shown. Not saved: {looks.refused.map(describe).join(", ")}.
+              </span>
+              <button type="button" onClick={() => looks.decide(true)}>
+                Save mine now
+              </button>
+              <button type="button" onClick={() => looks.decide(false)}>
+                Discard mine
+              </button>
+            </div>
+          </Notice>
+        )}
       </div>
       {job && sent === null && <JobProgress id={job} title="Sending back" onEnd={ended} />}
       <Notice kind="ok">{sent !== null && `Sent back ${count(sent, "sentence")}.`}</Notice>
@@ -88,10 +91,10 @@ export default function Schema({ project, reloadProject }: PageProps) {
         project={project}
         added={state.data?.added_types ?? []}
         onEdit={setEdit}
-        onLook={setLook}
+        onKeyOrColour={setKeyOrColour}
         onSecondLook={setLookingFor}
       />
-      <RoleTable project={project} onEdit={setEdit} onLook={setLook} />
+      <RoleTable project={project} onEdit={setEdit} onKeyOrColour={setKeyOrColour} />
       {edit && (
         <EditDialog project={project} start={edit} onApply={apply} onClose={() => setEdit(null)} />
       )}
@@ -104,16 +107,5 @@ export default function Schema({ project, reloadProject }: PageProps) {
         />
       )}
     </>
-  );
-}
-
-/** Usual keys and colours follow the list of types. Pinning them keeps people's habits good. */
-function presentLooks(project: Project): Record<string, KeyAndColour> {
-  const keys = typeKeys(project).map((key) => (/^[a-z1-9]$/.test(key) ? key : undefined));
-  return Object.fromEntries(
-    Object.keys(project.schema.event_types).map((type, index) => [
-      type,
-      { key: keys[index], colour: typeColour(project, type) },
-    ]),
   );
 }

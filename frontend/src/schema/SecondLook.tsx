@@ -4,7 +4,7 @@ import { useSearch } from "../screening/usePreview";
 import { api } from "../shared/api";
 import { count } from "../shared/format";
 import { useAction } from "../shared/hooks";
-import type { Project } from "../shared/types";
+import type { Job, Project } from "../shared/types";
 import { Dialog, Notice } from "../shared/ui";
 
 interface Props {
@@ -22,7 +22,7 @@ export function SecondLook({ project, type, onSent, onClose }: Props) {
 
   function submit(event: Event) {
     event.preventDefault();
-    action.run(async () => onSent((await api.post<{ id: number }>(url, { type, pattern })).id));
+    action.run(async () => onSent((await api.post<Job>(url, { type, pattern })).id));
   }
 
   return (

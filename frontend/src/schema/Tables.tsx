@@ -2,19 +2,19 @@ import { typeKeys } from "../editor/hints";
 import { typeColour } from "../shared/colours";
 import { TypeBadge } from "../shared/Marked";
 import type { KeyAndColour, Project } from "../shared/types";
-import { LookCells } from "./LookCells";
+import { KeyAndColourCells } from "./KeyAndColourCells";
 import type { Edit, Kind } from "./types";
 
 interface Props {
   project: Project;
   onEdit: (edit: Edit) => void;
-  onLook: (kind: Kind, name: string, change: KeyAndColour) => Promise<boolean>;
+  onKeyOrColour: (kind: Kind, name: string, change: KeyAndColour) => Promise<boolean>;
 }
 
 export function TypeTable(
   props: Props & { added: string[]; onSecondLook: (type: string) => void },
 ) {
-  const { project, onEdit, onLook } = props;
+  const { project, onEdit, onKeyOrColour } = props;
   const keys = typeKeys(project);
   return (
     <section class="card flush schema-table">
@@ -26,11 +26,11 @@ export function TypeTable(
               <th scope="row">
                 <TypeBadge project={project} type={name} />
               </th>
-              <LookCells
+              <KeyAndColourCells
                 name={`the type ${name}`}
                 look={project.looks.types?.[name] ?? {}}
                 usual={{ key: keys[index], colour: typeColour(project, name) }}
-                onChange={(change) => onLook("type", name, change)}
+                onChange={(change) => onKeyOrColour("type", name, change)}
               />
               <td class="muted">{roles.join(", ") || "None"}</td>
               <td class="num nowrap">
@@ -52,7 +52,7 @@ export function TypeTable(
   );
 }
 
-export function RoleTable({ project, onEdit, onLook }: Props) {
+export function RoleTable({ project, onEdit, onKeyOrColour }: Props) {
   const types = Object.entries(project.schema.event_types);
   const allowing = (role: string) => types.filter(([, own]) => own.includes(role)).map(([t]) => t);
   return (
@@ -63,11 +63,11 @@ export function RoleTable({ project, onEdit, onLook }: Props) {
           {Object.entries(project.schema.roles).map(([name, concept]) => (
             <tr key={name}>
               <th scope="row">{name}</th>
-              <LookCells
+              <KeyAndColourCells
                 name={`the role ${name}`}
                 look={project.looks.roles?.[name] ?? {}}
                 usual={{}}
-                onChange={(change) => onLook("role", name, change)}
+                onChange={(change) => onKeyOrColour("role", name, change)}
               />
               <td>{concept}</td>
               <td class="muted">{allowing(name).join(", ") || "No type"}</td>

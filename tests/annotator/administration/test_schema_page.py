@@ -43,7 +43,12 @@ def test_keys_and_colours_set_since_the_page_opened_are_kept(project, admin, ope
     admin.patch(f"{admin.base}/schema/looks", {"types": {"Fight": {"colour": "#123456"}}})
     key.fill("9")
     page.keyboard.press("Tab")
+    expect(page.get_by_text("Not saved: the key 9 for Fight.")).to_be_visible()
     expect(page.get_by_label("Colour of the type Fight")).to_have_value("#123456")
+    expect(key).to_have_value("")
+    page.errors.clear()  # the 409
+    page.get_by_role("button", name="Save mine now").click()
+    expect(key).to_have_value("9")
 
     admin.patch(f"{admin.base}/schema/looks", {"types": {"Chase": {"key": "8"}}})
     page.get_by_role("button", name="Rename: Fight").click()

@@ -9,7 +9,7 @@ interface Props {
 }
 
 /** Two table cells that save a key and a colour as they change. */
-export function LookCells({ name, look, usual, onChange }: Props) {
+export function KeyAndColourCells({ name, look, usual, onChange }: Props) {
   async function setKey(input: HTMLInputElement) {
     const key = input.value.trim().toLowerCase();
     if (!(await onChange({ key: key || undefined }))) input.value = look.key ?? "";
