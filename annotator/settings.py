@@ -131,9 +131,15 @@ accepted, and two that differ go to adjudication. `exports` and `releases` give 
 
 Send `Authorization: Token SECRET`. `scenemark user add NAME --project SLUG --token` prints one.
 A 202 answer is a job: ask `/api/jobs/{id}` until it is done, failed or cancelled.
-Offsets count Unicode code points, and `end` is exclusive. `"events": []` means "no event".""",
+Offsets count Unicode code points, and `end` is exclusive. `"events": []` means "no event".
+
+Calls whose `x-stability` is `stable` are a promise to scripts. Those marked `pages` serve
+Scenemark's own pages, and may change in any version.""",
     "OAS_VERSION": "3.1.0",
-    "POSTPROCESSING_HOOKS": ["annotator.core.openapi.add_components"],
+    "POSTPROCESSING_HOOKS": [
+        "annotator.core.openapi.add_components",
+        "annotator.core.openapi.mark_stability",
+    ],
     "COMPONENT_SPLIT_REQUEST": True,
 }
 

@@ -22,14 +22,14 @@ from annotator.administration.backup_tables import (
     tables_at,
 )
 from annotator.core.atomic_files import whole_file
+from annotator.core.files import TEMPORARY
 from annotator.core.storage import names_in
 from extraction.errors import InputError
 
 FORMAT = 1
 MANIFEST = "backup.json"
 # Sessions would let whoever reads a backup sign in. The others describe a running server.
-PASSING_TABLES = ("django_session", "accounts_attempt", "jobs_worker")
-PASSING_FOLDER = "passing/"
+SKIPPED_TABLES = ("django_session", "accounts_attempt", "jobs_worker")
 
 
 class TableFacts(TypedDict):
@@ -46,7 +46,7 @@ class Manifest(TypedDict):
 
 
 def back_up(path: Path) -> Manifest:
-    """It only reads, so people go on working, and a database is backed up before its upgrade."""
+    """Write a backup. It only reads, so it blocks nobody and works before an upgrade."""
     with (
         whole_file(path) as draft,
         ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive,
@@ -57,7 +57,7 @@ def back_up(path: Path) -> Manifest:
         if not migrations:
             raise InputError("There is no data here. Check SCENEMARK_HOME and DATABASE_URL.")
         refuse_newer(migrations, loader, "The database")
-        kept = (name for name in names_in("") if not name.startswith(PASSING_FOLDER))
+        kept = (name for name in names_in("") if not name.startswith(f"{TEMPORARY}/"))
         manifest: Manifest = {
             "format": FORMAT,
             "created_at": timezone.now().isoformat(),
@@ -67,7 +67,7 @@ def back_up(path: Path) -> Manifest:
             "tables": {
                 name: _add_table(archive, name, table)
                 for name, table in tables_at(migrations).items()
-                if name not in PASSING_TABLES
+                if name not in SKIPPED_TABLES
             },
         }
         archive.writestr(MANIFEST, json.dumps(manifest, indent=1))

@@ -10,7 +10,10 @@ from extraction.events import Json
 
 @job_kind("second-look", JobQueue.LIGHT)
 def second_look(run: Run) -> Json:
-    """Templates choose the sentences, never a model, so dev and test may be among them."""
+    """Send back finished sentences that match a new type's templates.
+
+    No model chooses them, so dev and test sentences may be among them.
+    """
     project, event_type = run.project, run.arguments["type"]
     sentences, screen = finished_without(project, event_type), screen_for(project, event_type)
     total = sentences.count()

@@ -44,10 +44,10 @@ def metrics(request: HttpRequest) -> HttpResponse:
         return HttpResponse(status=401, headers={"WWW-Authenticate": "Bearer"})
     from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-    return HttpResponse(generate_latest(Figures()), content_type=CONTENT_TYPE_LATEST)
+    return HttpResponse(generate_latest(Collector()), content_type=CONTENT_TYPE_LATEST)
 
 
-class Figures:
+class Collector:
     def collect(self) -> Iterator["Metric"]:
         from prometheus_client.core import GaugeMetricFamily as Gauge
         from prometheus_client.multiprocess import MultiProcessCollector

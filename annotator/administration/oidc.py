@@ -1,5 +1,6 @@
-"""A person is known only by the provider's subject, and a new account needs an invitation.
+"""Single sign-on through OpenID Connect.
 
+A person is known only by the provider's subject, and a new account needs an invitation.
 Names and email addresses can be chosen or reused, so they never lead to an existing account.
 """
 

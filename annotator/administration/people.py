@@ -44,7 +44,7 @@ def invite(project: Project | None, role: str, *, by: User | None) -> tuple[Invi
 
 @transaction.atomic
 def first_admin_link() -> str | None:
-    """A new link for as long as the installation has no owner. Earlier ones stop working."""
+    """Replace the link that creates the first admin. None once the installation has one."""
     Invitation.objects.filter(project=None).delete()
     if User.objects.filter(is_superuser=True, is_active=True).exists():
         return None

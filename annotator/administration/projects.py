@@ -49,7 +49,7 @@ def create_project(
     language: str | None = None,
     **settings: Any,
 ) -> Project:
-    """By default with the movie schema. It gets the movie templates of each type that it has.
+    """Create a project, by default with the movie schema. Movie types get their templates.
 
     Unless it is given, the language is that of the event types' names.
     """
@@ -114,7 +114,7 @@ def _add_templates(project: Project, language: str) -> None:
 
 
 def _swap_templates(project: Project, language: str) -> None:
-    """What an admin wrote or changed stays."""
+    """Replace the built-in templates with another language's, and keep the admins' own."""
     built_in = [template.pattern for template in movie_templates(project.language)]
     project.templates.filter(pattern__in=built_in).delete()
     _add_templates(project, language)

@@ -72,12 +72,12 @@ class KeysAndColoursForm(serializers.Serializer[Any]):
     looks_revision = revision_field()
 
 
-class SecondKeyAndColourForm(serializers.Serializer[Any]):
+class SecondLookForm(serializers.Serializer[Any]):
     type = _name()
     pattern = serializers.CharField(default="", allow_blank=True)
 
 
-class SecondLookPreviewForm(SecondKeyAndColourForm):
+class SecondLookPreviewForm(SecondLookForm):
     after = serializers.IntegerField(default=0, min_value=0, max_value=2**62)
 
 
@@ -131,13 +131,13 @@ class PreviewSecondLook(ProjectView):
 
 
 class SecondLook(ProjectView):
-    @documented({202: JobJson}, body=SecondKeyAndColourForm)
+    @documented({202: JobJson}, body=SecondLookForm)
     def post(self, request: Request, slug: str) -> Response:
         """Send back the finished sentences that a new type's templates match.
 
         A `pattern` is first added as one of those templates.
         """
-        form = checked(SecondKeyAndColourForm, request)
+        form = checked(SecondLookForm, request)
         event_type, pattern = form["type"], form["pattern"]
         finished_without(self.project, event_type)  # refuses a type that is not new
         if not screen_for(self.project, event_type, pattern).templates:

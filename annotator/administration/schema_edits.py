@@ -1,4 +1,4 @@
-"""What each kind of edit makes of a schema. Nothing here touches the database."""
+"""Compute the schema that results from an edit. Nothing here touches the database."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -43,7 +43,7 @@ def impact_of(project: Project, plan: Plan) -> Impact:
 def lost_index_rows(
     index_rows: QuerySet[LabelIndex], before: Schema, plan: Plan
 ) -> QuerySet[LabelIndex]:
-    """Those that the new schema has no place for."""
+    """The triggers and arguments that the new schema would drop."""
     lost = Q(role__in=[role for role, to in plan.roles.items() if to is None])
     for name, roles in before.event_types.items():
         if (to := plan.types.get(name, name)) is None:

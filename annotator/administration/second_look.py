@@ -1,4 +1,4 @@
-"""Sentences that were finished before a type existed, and so may lack its events."""
+"""Find sentences that were finished before an event type was added, and so may lack its events."""
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 

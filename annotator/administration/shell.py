@@ -1,4 +1,4 @@
-"""The one page that the browser app starts from."""
+"""The HTML page that loads the browser app."""
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -15,7 +15,7 @@ from annotator.projects.access import active_members
 @login_required
 @ensure_csrf_cookie
 def shell(request: HttpRequest) -> HttpResponse:
-    """It carries the answers to the app's first calls, which every page would wait for."""
+    """It embeds the answers to the app's first API calls, to save a round trip."""
     assert isinstance(request.user, User)
     answers: dict[str, object] = {"/api/me": me_json(request.user)}
     slug = request.path.removeprefix("/p/").partition("/")[0]

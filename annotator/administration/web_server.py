@@ -1,4 +1,4 @@
-"""A web process. Run as a module, it is one of several that share their parent's socket."""
+"""The web server. Run as a module, it is an extra process that shares its parent's socket."""
 
 import gc
 import resource
@@ -21,7 +21,7 @@ PROXY_HEADERS = "x-forwarded-for x-forwarded-proto"
 
 
 def prepare_server(listener: socket.socket) -> Callable[[], None]:
-    """Load everything. The call that comes back serves until a KeyboardInterrupt."""
+    """Load everything. The function returned serves until a KeyboardInterrupt."""
     from annotator.wsgi import application
 
     get_resolver().check()  # imports the views, which the first request would otherwise wait for

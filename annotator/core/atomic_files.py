@@ -7,7 +7,7 @@ from tempfile import mkstemp
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[Path]:
-    """Fill the draft that this gives. It takes its name only once whole, and is private."""
+    """Yield a temporary file that only its owner can read, and rename it to `path` on success."""
     handle, name = mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".part")
     try:
         yield Path(name)

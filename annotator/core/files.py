@@ -19,7 +19,6 @@ from annotator.core.errors import ConflictError
 from annotator.core.storage import listing, names_in
 from extraction.errors import InputError
 from extraction.formats.archives import files_in, pack
-from extraction.formats.brat_writer import INDEX
 
 TEMPORARY = "passing"  # backups leave it out
 UPLOADS = "uploads"
@@ -135,15 +134,3 @@ def _copy(source: "IO[bytes] | File[bytes]", local: Path) -> Path:
     with local.open("wb") as target:
         shutil.copyfileobj(source, target)
     return local
-
-
-def keep_uploads(uploads: Sequence["File[bytes]"]) -> dict[str, str]:
-    if len({upload.name for upload in uploads}) < len(uploads):
-        raise InputError("Two files have the same name. Upload their folder as a zip.")
-    return {str(upload.name): keep(upload) for upload in uploads}
-
-
-@contextmanager
-def fetched(files: dict[str, str]) -> Iterator[list[Path]]:
-    with fetched_upload(files) as paths:
-        yield [path for path in paths if path.name != INDEX]

@@ -1,4 +1,4 @@
-"""Named locks that span every process of an installation, and end with their holder."""
+"""Named locks shared by every process of an installation, and released if their holder dies."""
 
 import time
 import zlib

@@ -7,6 +7,13 @@ from django.core.exceptions import ImproperlyConfigured
 from drf_spectacular.openapi import AutoSchema
 from msgspec.json import schema_components
 
+from annotator.core.stable_calls import STABLE_CALLS
+
+STABILITY = {
+    "stable": "Stable: scripts can rely on this call.",
+    "pages": "For Scenemark's own pages: this call may change in any version.",
+}
+
 _components: dict[str, Any] = {}
 
 
@@ -17,6 +24,15 @@ def json_schema(hint: Any) -> dict[str, Any]:
         if _components.setdefault(name, component) != component:
             raise ImproperlyConfigured(f"Two different types of the API are named {name}.")
     return schema
+
+
+def mark_stability(result: dict[str, Any], **_: object) -> dict[str, Any]:
+    for path, calls in result["paths"].items():
+        for method, call in calls.items():
+            stability = "stable" if (method.upper(), path) in STABLE_CALLS else "pages"
+            call["x-stability"] = stability
+            call["description"] = f"{call.get('description', '')}\n\n{STABILITY[stability]}"
+    return result
 
 
 def add_components(result: dict[str, Any], **_: object) -> dict[str, Any]:

@@ -1,4 +1,7 @@
-"""Queries whose SQL is built once. Building it takes the ORM ten times as long as running it."""
+"""Queries whose SQL is built once. Building it takes the ORM ten times as long as running it.
+
+This relies on the inside of Django's query compiler, so pyproject.toml allows one series of Django.
+"""
 
 from collections.abc import Callable, Hashable
 from copy import copy
@@ -15,7 +18,7 @@ Row = TypeVar("Row")
 LARGEST_INTEGER = 2**63 - 1
 
 
-class Blank(Expression):
+class Placeholder(Expression):
     """Stands in the SQL's parameters for a value that is given later."""
 
     def __init__(self, index: int) -> None:
@@ -30,7 +33,7 @@ class Prepared(Generic[Row]):
     """Decorates a function that returns a queryset; calling it then gives the rows.
 
     Positional arguments are values (numbers, text or times, never None) that the function may only
-    pass to lookups. Keyword arguments may shape the query, and each set of them is built apart.
+    use in comparisons. Keyword arguments may shape the query, and each set of them is built apart.
     """
 
     def __init__(self, build: Callable[..., QuerySet[Any, Row]]) -> None:
@@ -39,12 +42,12 @@ class Prepared(Generic[Row]):
 
     def __call__(self, *values: object, **shape: Hashable) -> list[Row]:
         queryset, compiler, sql, parameters = self._compiled(len(values), **shape)
-        if not sql or any(isinstance(v, int) and v > LARGEST_INTEGER for v in values):
+        if not sql or any(isinstance(v, int) and abs(v) > LARGEST_INTEGER for v in values):
             return []
         connection = connections[DEFAULT_DB_ALIAS]
         adapt = connection.ops.adapt_datetimefield_value
         given = [adapt(value) if isinstance(value, datetime) else value for value in values]
-        filled = [given[p.index] if isinstance(p, Blank) else p for p in parameters]
+        filled = [given[p.index] if isinstance(p, Placeholder) else p for p in parameters]
         # Django still runs the query and makes the rows; only the compiling is skipped.
         compiler, queryset = copy(compiler), queryset.all()
         compiler.connection, compiler.as_sql = connection, lambda: (sql, filled)
@@ -55,7 +58,7 @@ class Prepared(Generic[Row]):
         return next(iter(self(*values, **shape)), None)
 
     def _compile(self, count: int, /, **shape: Hashable) -> tuple[Any, ...]:
-        queryset = self._build(*map(Blank, range(count)), **shape)
+        queryset = self._build(*map(Placeholder, range(count)), **shape)
         compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
         try:
             return queryset, compiler, *compiler.as_sql()

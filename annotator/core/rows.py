@@ -12,7 +12,7 @@ from django.db.models.base import ModelState
 from django.db.models.expressions import RawSQL
 
 CHUNK = 500
-ALONE, BESIDE_PEOPLE = 5000, 100
+IDLE_CHUNK, BUSY_CHUNK = 5000, 100  # rows in a transaction, without and with people writing
 
 T = TypeVar("T")
 M = TypeVar("M", bound=models.Model)
@@ -30,7 +30,7 @@ def paced(items: Iterable[T]) -> Iterator[list[T]]:
     Otherwise large, since each commit writes every index page that it touched once more.
     """
     remaining = iter(items)
-    while chunk := list(islice(remaining, BESIDE_PEOPLE if _people_are_waiting() else ALONE)):
+    while chunk := list(islice(remaining, BUSY_CHUNK if _people_are_waiting() else IDLE_CHUNK)):
         yield chunk
 
 
@@ -40,17 +40,17 @@ def _people_are_waiting() -> bool:
 
 
 def direct_connection() -> BaseDatabaseWrapper:
-    """For work on each value, where the `connection` proxy costs more than the work."""
+    """The connection itself, for loops in which the `connection` proxy would be the main cost."""
     return connections[DEFAULT_DB_ALIAS]
 
 
 def among(numbers: Iterable[int]) -> RawSQL:
-    """For `__in`. Django checks each value of a list in turn, which takes longer than the query."""
+    """Integers for an `__in` lookup, skipping Django's slow check of each value in a list."""
     return RawSQL(",".join(f"{number:d}" for number in numbers) or "NULL", ())
 
 
 def draft(model: type[M], **values: object) -> M:
-    """`model(**values)` by column names, at a tenth of the cost. Defaults must be constants."""
+    """An unsaved `model(**values)`, made ten times as fast. Defaults must be constants."""
     row = model.__new__(model)
     row.__dict__ = {**_defaults(model), **values, "_state": ModelState()}
     return row
@@ -71,8 +71,9 @@ def insert(objects: Sequence[models.Model]) -> None:
 def insert_values(
     model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]
 ) -> None:
-    """`bulk_create` builds its SQL value by value while it holds the write lock, and that takes
-    several times as long as the writing.
+    """Insert rows with one prepared statement.
+
+    `bulk_create` spends several times as long building SQL as writing, and holds the write lock.
     """
     by_name = {field.attname: field for field in model._meta.concrete_fields}
     fields, quote = [by_name[name] for name in names], connection.ops.quote_name

@@ -1,4 +1,4 @@
-"""Find what a person typed, however the stored text spells it."""
+"""Search text regardless of letter case, quote style, character width and Unicode form."""
 
 import unicodedata
 

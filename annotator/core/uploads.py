@@ -18,8 +18,8 @@ from extraction.errors import InputError
 MAX_NAME_BYTES = 255
 
 
-class _IntoOneZip(FileUploadHandler):
-    """Django's own handler holds every file open, and a few hundred would exhaust the process.
+class _ZipUploadHandler(FileUploadHandler):
+    """Writes all files into one zip. Django's handler keeps each open, and runs out of handles.
 
     Each uploaded file that this one gives has the whole zip as its `file`.
     """
@@ -62,7 +62,7 @@ class UploadParser(BaseParser):
         parser_context: Mapping[str, Any] | None = None,
     ) -> Any:
         meta = (parser_context or {})["request"].META
-        handler = _IntoOneZip()
+        handler = _ZipUploadHandler()
         try:
             return DataAndFiles(*multipartparser.MultiPartParser(meta, stream, [handler]).parse())
         except TooManyFilesSent:

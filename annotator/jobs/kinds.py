@@ -1,4 +1,4 @@
-"""Each app declares its kinds of job in its own `jobs.py`."""
+"""Declare a kind of job, as each app does in its `jobs.py`, and the `Run` that it is given."""
 
 import shutil
 import time
@@ -13,7 +13,6 @@ from django.db.models import QuerySet
 from django.utils.module_loading import autodiscover_modules
 
 from annotator.accounts.models import User
-from annotator.core.failures import is_outage
 from annotator.core.files import TEMPORARY
 from annotator.jobs.broker import send
 from annotator.jobs.lifecycle import finish
@@ -71,18 +70,6 @@ class Run:
             yield folder
         finally:
             shutil.rmtree(folder, ignore_errors=True)
-
-    @contextmanager
-    def at_the_end(self, tidy: Callable[[], object]) -> Iterator[None]:
-        """Call `tidy` after the block, unless the job will run again and need what it removes."""
-        try:
-            yield
-        except BaseException as error:
-            cancelled = Job.objects.filter(pk=self.job.pk, cancel_asked=True)
-            if not is_outage(error) and (not isinstance(error, Stopped) or cancelled.exists()):
-                tidy()
-            raise
-        tidy()
 
     def progress(self, fraction: float, message: str) -> None:
         """Cheap enough to call in a loop."""

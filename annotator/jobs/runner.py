@@ -51,8 +51,8 @@ class Runner:
         # Its warning about root is about pickles, and only JSON is accepted here.
         warnings.simplefilter("ignore", SecurityWarning)
         prepare_broker()
-        threading.Thread(target=self._beat, daemon=True).start()
-        threading.Thread(target=self._keep_up, daemon=True).start()
+        threading.Thread(target=self._heartbeat, daemon=True).start()
+        threading.Thread(target=self._upkeep, daemon=True).start()
         app.Worker(
             hostname=self.name,
             queues=[self.queue],
@@ -97,7 +97,7 @@ class Runner:
                 child.wait(POLL_SECONDS)
                 return
             except subprocess.TimeoutExpired:
-                if _is_called_off(run):
+                if _is_cancelled_or_lost(run):
                     return
 
     def _hand_back(self, run: Run, *, lost: bool) -> None:
@@ -110,13 +110,13 @@ class Runner:
                 if self.stopping.wait(1):
                     return None
 
-    def _beat(self) -> None:
+    def _heartbeat(self) -> None:
         device, due, failing = _device(self.queue), 0.0, False
         while not self.stopping.is_set():
             try:
                 close_old_connections()
                 if time.monotonic() >= due:
-                    self._show_life(device)
+                    self._report_in(device)
                     due = time.monotonic() + lifecycle.HEARTBEAT_SECONDS
                 lifecycle.sweep(self.queue, idle=self.current is None)
                 failing = False
@@ -126,8 +126,8 @@ class Runner:
                 failing, due = True, 0
             time.sleep(SWEEP_SECONDS)
 
-    def _keep_up(self) -> None:
-        """In a thread of its own, since slow storage must not delay a heartbeat."""
+    def _upkeep(self) -> None:
+        """Runs in its own thread, since slow storage must not delay a heartbeat."""
         while not self.stopping.is_set():
             self.job_ended.clear()
             with suppress(DatabaseError):  # the heartbeat reports it
@@ -136,7 +136,7 @@ class Runner:
                 upkeep.start_due_work()
             self.job_ended.wait(UPKEEP_SECONDS)
 
-    def _show_life(self, device: str) -> None:
+    def _report_in(self, device: str) -> None:
         with self.beating:
             if self.stopping.is_set():
                 return
@@ -145,7 +145,7 @@ class Runner:
             lifecycle.report_in(self.name, self.queue, device)
 
 
-def _is_called_off(run: Run) -> bool:
+def _is_cancelled_or_lost(run: Run) -> bool:
     try:
         close_old_connections()
         return not run.row().filter(cancel_asked=False).exists()

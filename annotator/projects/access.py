@@ -1,4 +1,4 @@
-"""Who may reach a project. Strangers are told that it does not exist."""
+"""Who may reach a project. Those who were never in it are told that it does not exist."""
 
 from typing import Any
 

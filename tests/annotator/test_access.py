@@ -23,6 +23,7 @@ from annotator.accounts.passwords import password_link
 from annotator.administration.password_resets import make_password_link
 from annotator.administration.people import find_or_add_user, invite, remove_member
 from annotator.administration.projects import create_project
+from annotator.core.stable_calls import STABLE_CALLS
 from annotator.corpus.models import Sentence
 from annotator.labelling.models import Annotation
 from annotator.learning.models import ModelVersion
@@ -280,4 +281,14 @@ def test_openapi_describes_every_call_without_a_warning(db):
         for method, call in calls.items()
     }
     assert set(described) == {(openapi_path(route), method) for route, method in routes() if method}
-    assert [key for key, call in described.items() if not call.get("description")] == []
+    assert [key for key, call in described.items() if not call["description"].split("\n")[0]] == []
+
+
+def test_openapi_marks_the_calls_that_are_a_promise_to_scripts(client):
+    paths = client.get("/api/openapi.json").json()["paths"]
+    marks = {
+        (m.upper(), path): paths[path][m]["x-stability"] for path in paths for m in paths[path]
+    }
+    assert {call for call, mark in marks.items() if mark == "stable"} == STABLE_CALLS
+    assert marks["POST", "/api/assignments/{id}/submit"] == "stable"
+    assert marks["GET", "/api/projects/{slug}/dashboard"] == "pages"

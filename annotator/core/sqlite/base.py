@@ -1,4 +1,4 @@
-"""Django's SQLite backend, with each write waiting for its turn."""
+"""Django's SQLite backend, with each write taking the fair `WriteLock` first."""
 
 import re
 from collections.abc import Callable

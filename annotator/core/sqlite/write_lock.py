@@ -1,6 +1,7 @@
-"""SQLite has one writer. Its own waiters sleep and try again, so the busiest writer wins.
+"""A fair lock for SQLite's single writer.
 
-Here they queue in the kernel instead, across threads and processes, and wake at once.
+SQLite's own waiters sleep and retry, so the busiest writer starves the rest. This lock queues them
+in the kernel, across threads and processes, and makes bulk work pause while people are writing.
 """
 
 import fcntl
@@ -14,15 +15,15 @@ MAX_REST_SECONDS = 1
 
 
 class WriteLock:
-    """One connection's place in the queue. The kernel frees a dead process's turn."""
+    """One connection's handle on the lock. The kernel releases it if the process dies."""
 
-    in_web_process = False  # true in web processes
+    in_web_process = False
 
     def __init__(self, database: str) -> None:
-        # Two locks: one who ends a turn must pass the gate, where the next in line is standing.
+        # The next writer holds the gate while it waits, so the last one cannot jump the queue.
         self._gate = Path(f"{database}-gate").open("ab", buffering=0)  # noqa: SIM115
         self._turn = Path(f"{database}-turn").open("ab", buffering=0)  # noqa: SIM115
-        self._people = Path(f"{database}-people")  # touched by each of their writes
+        self._people = Path(f"{database}-people")  # touched by each write of a web process
         self._since: float | None = None
         self._rest_until = 0.0
         self._touched_before = self._last_touch()
@@ -50,7 +51,7 @@ class WriteLock:
             self._rest_until = time.monotonic() + min(rest, MAX_REST_SECONDS)
 
     def people_are_writing(self) -> bool:
-        """The request that started this job wrote too, and is no sign of anyone labelling."""
+        """Whether a web process wrote lately, not counting the request that started this job."""
         return self._last_touch() > max(self._touched_before, time.time() - QUIET_SECONDS)
 
     def _last_touch(self) -> float:

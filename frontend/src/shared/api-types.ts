@@ -348,7 +348,7 @@ export interface RoleChoiceRequest {
    */
   role: "annotator" | "adjudicator" | "admin";
 }
-export interface SecondKeyAndColourFormRequest {
+export interface SecondLookFormRequest {
   type: string;
   pattern?: string;
 }

@@ -11,19 +11,25 @@ from tests.annotator.administration.oidc_provider import issuer  # noqa: F401
 def elsewhere(tmp_path, pytestconfig):
     """Run `scenemark` on an installation of its own in `tmp_path / "home"`, by default SQLite."""
 
-    def run(*arguments, code=0, later=False, **more):
-        given = {
+    def command(*arguments):
+        return [sys.executable, "-m", "annotator.commands", *map(str, arguments)]
+
+    def environment(later=False, **more):
+        return os.environ | {
             "DJANGO_SETTINGS_MODULE": "tests.probes.settings" if later else "annotator.settings",
             "PYTHONPATH": str(pytestconfig.rootpath),
             "SCENEMARK_HOME": str(tmp_path / "home"),
             "DATABASE_URL": "",
             **more,
         }
-        command = [sys.executable, "-m", "annotator.commands", *map(str, arguments)]
-        done = subprocess.run(command, env=os.environ | given, capture_output=True, text=True)
+
+    def run(*arguments, code=0, **given):
+        env = environment(**given)
+        done = subprocess.run(command(*arguments), env=env, capture_output=True, text=True)
         assert done.returncode == code and "Traceback" not in done.stderr, done.stderr
         return done.stdout + done.stderr
 
+    run.command, run.environment = command, environment
     return run
 
 

@@ -1,16 +1,20 @@
 """What earlier versions wrote must open in this one, and in one with later tables."""
 
 import gzip
+import hashlib
 import json
 import sqlite3
-from contextlib import closing
+import subprocess
+from contextlib import closing, contextmanager
+from subprocess import PIPE
 from zipfile import ZipFile
 
 import pytest
+import requests
 
 from tests import services
 from tests.annotator.administration.make_samples import CHINESE, SAMPLES
-from tests.support import EXAMPLE, SHOOTS
+from tests.support import EXAMPLE, SHOOTS, event
 
 every_sample = pytest.mark.parametrize("name", sorted(p.stem for p in SAMPLES.glob("*.zip")))
 
@@ -20,26 +24,95 @@ def ask(database, query):
         return connection.execute(query).fetchall()
 
 
-def check_labels(elsewhere, tmp_path):
+@contextmanager
+def served(elsewhere):
+    """`call(name, path, body)` asks today's API, as one of the sample's people or a new admin."""
+    roles = {"ann": "annotator", "bo": "annotator", "cy": "annotator", "root": "admin"}
+    add = ("user", "add", "--project", "movies", "--token", "--role")
+    tokens = {n: elsewhere(*add, role, n, later=True).split()[0] for n, role in roles.items()}
+    port = services.free_port()
+    serve = elsewhere.command("serve", "--no-workers", "--port", port)
+
+    def call(name, path, body=None):
+        url = f"http://127.0.0.1:{port}{path}".replace("~", "/api/projects/movies")
+        headers = {"Authorization": f"Token {tokens[name]}"}
+        method = "GET" if body is None else "POST"
+        response = requests.request(method, url, headers=headers, json=body, timeout=60)
+        assert response.ok, response.text
+        return response
+
+    with subprocess.Popen(serve, env=elsewhere.environment(later=True), stdout=PIPE) as server:
+        try:
+            assert b"Scenemark is at" in server.stdout.readline()
+            yield call
+        finally:
+            server.terminate()
+
+
+def check_contents(elsewhere, tmp_path):
+    """Everything that `make_samples.fill` did is there, and its half-done work can be finished."""
     printed = elsewhere("export", "movies", "--format", "jsonl", "--out", tmp_path / "out", later=1)
     rows = map(json.loads, (tmp_path / "out/train.jsonl").read_text().splitlines())
-    labels = {row["text"]: row["events"] for row in rows}
-    assert set(labels) == {EXAMPLE, CHINESE}
-    assert labels[EXAMPLE][0]["trigger"] == SHOOTS["trigger"]
-    assert labels[CHINESE][0]["arguments"][0]["text"] == "李雷😀"
+    fires = event(CHINESE, "Exchange of Fire", "shoots", Attacker="李雷😀")
+    assert {row["text"]: same(row["events"]) for row in rows} == {
+        EXAMPLE: same([SHOOTS]),
+        CHINESE: same([fires]),
+    }
     database = tmp_path / "home/scenemark.sqlite3"
     assert ask(database, "SELECT later FROM projects_project") == [("MOVIES",)]
-    assert ask(database, "SELECT count(*) FROM labelling_annotation") == [(6,)]
+
+    with served(elsewhere) as call:
+
+        def answers(sentence):
+            entries = call("root", f"~/sentences/{sentence}").json()["entries"]
+            given = (entry for entry in entries if entry["kind"] != "label")
+            return sorted((e["person"], e["kind"], same(e["events"])) for e in given)
+
+        project = call("root", "~").json()
+        assert [len(project["schema"][key]) for key in ("event_types", "roles")] == [12, 18]
+        assert project["guidelines"].startswith("# Movie scene events")
+        assert (project["audit_share"], project["lease_minutes"]) == (0, 30)
+        assert len(call("root", "~/templates").json()["templates"]) == 65
+        assert "Froze the release first." in [e["sentence"] for e in call("root", "~/log").json()]
+
+        assert answers(1) == [
+            ("ann", "annotate", same([SHOOTS])),
+            ("bo", "annotate", same([])),
+            ("cy", "adjudicate", same([SHOOTS])),
+        ]
+        assert answers(2) == [(name, "annotate", same([fires])) for name in ("ann", "bo")]
+        assert same(call("ann", "/api/assignments/1").json()["suggestion"]) == same([SHOOTS])
+        assert call("bo", "/api/assignments/2").json()["suggestion"] is None
+        found = call("root", "~/sentences?role=Victim").text
+        assert EXAMPLE in found and "shoots." not in found
+
+        assert call("ann", "~/queues/annotate/next", {}).status_code == 204
+        assert call("bo", "/api/assignments/7").json()["draft"] == []
+        call("bo", "/api/assignments/7/submit", {"events": []})
+        rains = call("root", "~/sentences/3").json()
+        assert (rains["text"], rains["stage"], rains["label"]) == ("It rains.", "accepted", [])
+
+        [(digest,)] = ask(database, "SELECT sha256 FROM releases_release")
+        assert (
+            hashlib.sha256(call("root", "~/releases/first/download").content).hexdigest() == digest
+        )
+        assert "first" in call("root", "~/releases/first/card").text
     return printed
+
+
+def same(events):
+    """Events in a form that ignores their order and that of their arguments."""
+    return sorted(
+        (e["type"], sorted(e["trigger"].items()), sorted(sorted(a.items()) for a in e["arguments"]))
+        for e in events
+    )
 
 
 @every_sample
 def test_an_older_backup_restores_into_newer_tables(elsewhere, tmp_path, name):
     elsewhere("user", "reset", "nobody", later=True, code=1)  # makes the newer tables, empty
     elsewhere("restore", SAMPLES / f"{name}.zip", later=True)
-    check_labels(elsewhere, tmp_path)
-    [release] = (tmp_path / "home/files/releases").rglob("*.zip")
-    assert ZipFile(release).testzip() is None
+    check_contents(elsewhere, tmp_path)
 
 
 @every_sample
@@ -47,9 +120,11 @@ def test_an_older_database_is_copied_and_then_upgraded(elsewhere, tmp_path, name
     database = tmp_path / "home/scenemark.sqlite3"
     database.parent.mkdir()
     database.write_bytes(gzip.decompress((SAMPLES / f"{name}.sqlite3.gz").read_bytes()))
+    with ZipFile(SAMPLES / f"{name}.zip") as backup:  # the same installation's stored files
+        backup.extractall(database.parent, [n for n in backup.namelist() if n.startswith("files/")])
     before = ask(database, "SELECT * FROM projects_project")
 
-    printed = check_labels(elsewhere, tmp_path)
+    printed = check_contents(elsewhere, tmp_path)
     [copy] = (tmp_path / "home/backups").glob("*.sqlite3")
     assert str(copy) in printed and ask(copy, "SELECT * FROM projects_project") == before
     assert "newer Scenemark" in elsewhere("user", "reset", "ann", code=1)

@@ -75,7 +75,7 @@ def test_a_killed_writer_leaves_no_lock(tmp_path):
 
 
 @on_sqlite
-def test_every_way_to_end_a_write_gives_the_turn_back(transactional_db):
+def test_every_way_to_end_a_write_releases_the_lock(transactional_db):
     lock = f"{connection.settings_dict['NAME']}-turn"
     with transaction.atomic():
         User.objects.create_user("ann")
@@ -105,13 +105,13 @@ def test_bulk_writes_shrink_as_soon_as_someone_answers(transactional_db, monkeyp
         web.in_web_process, bulk.in_web_process = True, False
         with monkeypatch.context() as patch:
             patch.setattr(connections["default"], "write_lock", bulk)
-            items = range(rows.ALONE + rows.BESIDE_PEOPLE + 1)
+            items = range(rows.IDLE_CHUNK + rows.BUSY_CHUNK + 1)
             chunks = rows.paced(items)
             first = next(chunks)
             web.acquire()
             web.release()
             written = [first, *chunks]
-    assert list(map(len, written)) == [rows.ALONE, rows.BESIDE_PEOPLE, 1]
+    assert list(map(len, written)) == [rows.IDLE_CHUNK, rows.BUSY_CHUNK, 1]
     assert [item for chunk in written for item in chunk] == list(items)
 
 

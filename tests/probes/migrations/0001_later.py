@@ -1,10 +1,14 @@
 """Stands for a later version: it adds a column, and fills it from the rows that are there."""
 
+from pathlib import Path
+
 from django.db import migrations
+
+from annotator.projects import migrations as earlier
 
 
 class Migration(migrations.Migration):
-    dependencies = [("projects", "0001_initial")]
+    dependencies = [("projects", max(Path(earlier.__file__).parent.glob("0*.py")).stem)]
     operations = [
         migrations.RunSQL(
             [
