@@ -44,9 +44,10 @@ def funnel(project: Project, stages: Counter[str], accepted: int) -> list[StepJs
     unlabelled = stages - again  # a sentence that was sent back keeps its label meanwhile
     answered = accepted + unlabelled[Stage.ADJUDICATE]
     kept = answered + unlabelled[Stage.ANNOTATE]
+    distinct = stages.total() - stages[Stage.DUPLICATE]
     steps = {
-        "Sentences": stages.total(),
-        "Matched or sampled": stages.total() - stages[Stage.UNMATCHED] - stages[Stage.DUPLICATE],
+        "Distinct sentences": distinct,
+        "Matched or sampled": distinct - stages[Stage.UNMATCHED],
         "Past the filter": kept,
         "Annotated": answered,
         "Accepted": accepted,

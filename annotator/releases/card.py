@@ -30,7 +30,7 @@ CHOSEN: dict[str, str] = {
     Origin.SAMPLE: "Drawn at random from the sentences that no template matched",
     Origin.MODEL: "A suggestion found an event in it",
     Origin.DIRECT: "Sent to annotation by an admin, without screening",
-    Origin.NONE: "Not recorded",
+    Origin.NONE: "Not screened: the project had no templates",
     IMPORTED: "Imported with its label",
 }
 SOURCES: dict[str, str] = {
@@ -126,14 +126,16 @@ def _suggestions(made: Provenance) -> Section:
     if not (annotated := made.assisted.total()):
         return Section("Suggestions", "Not known: the labels were made elsewhere.")
     assisted = sum(count for (_, (saw, _)), count in made.assisted.items() if saw)
+    if not assisted:
+        return Section("Suggestions", "No annotator of these sentences saw a suggestion.")
+    sources = made.suggestion_sources.most_common()
+    listed = ", ".join(f"{SUGGESTED_BY[source]} ({count:,})" for source, count in sources)
     prose = (
         f"An annotator saw a suggestion for {assisted:,} of the "
-        f"{counted(annotated, 'sentence')} annotated in this project."
+        f"{counted(annotated, 'sentence')} annotated in this project. "
+        f"The suggestions came from {listed}."
     )
-    if sources := made.suggestion_sources.most_common():
-        listed = ", ".join(f"{SUGGESTED_BY[source]} ({count:,})" for source, count in sources)
-        prose += f" The suggestions came from {listed}."
-    table = _by_split("Who saw a suggestion", ASSISTED, made.assisted) if assisted else []
+    table = _by_split("Who saw a suggestion", ASSISTED, made.assisted)
     return Section("Suggestions", prose, table)
 
 

@@ -54,6 +54,9 @@ export function Compare({ base, project, releases }: Props) {
   );
 }
 
+const changedFirst = (rows: ComparisonJson["events"]) =>
+  rows.toSorted((a, b) => Math.abs(b.after - b.before) - Math.abs(a.after - a.before));
+
 function Changes({ project, url }: { project: Project; url: string }) {
   return (
     <Loaded of={useLoad<ComparisonJson>(url)}>
@@ -77,7 +80,7 @@ function Changes({ project, url }: { project: Project; url: string }) {
               </tr>
             </thead>
             <tbody>
-              {events.map(({ type, before, after }) => (
+              {changedFirst(events).map(({ type, before, after }) => (
                 <tr key={type}>
                   <td>{type}</td>
                   <td class="num">{number(before)}</td>

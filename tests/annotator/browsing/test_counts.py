@@ -65,6 +65,16 @@ def test_labels_that_arrive_apart_count_once_in_their_scenes(
     assert timeline(admin, project) == IN_THEIR_SCENES
     assert assert_counts_agree(project) == (2, {"Fight": 1, "Death": 1})
     assert admin.get(f"{admin.base}/films").json()["films"][0]["sentences"] == 5
+    assert admin.get(f"{admin.base}/dashboard").json()["funnel"][0]["sentences"] == 5
+
+
+def test_a_row_for_a_sentence_that_people_labelled_counts_once(project, admin, upload, tmp_path):
+    upload("barn.fountain", SCRIPT)
+    accept(Sentence.objects.get(text="Mia hits Rex."), HITS)
+    project.label_set.update(source="agreed")
+    import_labels(project, [save(tmp_path / "rows.jsonl", *LABELS)], accept=True)
+    assert timeline(admin, project) == IN_THEIR_SCENES
+    assert assert_counts_agree(project) == (2, {"Fight": 1, "Death": 1})
 
 
 def test_a_script_in_two_formats_is_read_once(project, admin, upload):

@@ -120,3 +120,12 @@ def test_the_answers_of_a_label_do_not_rest_on_the_clock(project, ann, bo):
     assert people() == first_round
     set_aside(project, sentence.pk, by=None)
     assert people() == first_round
+
+
+def test_a_project_without_templates_is_not_said_to_have_screened(project, ann, bo):
+    project.templates.all().delete()
+    add_sentences(project, EXAMPLE, screened=True)
+    ann.answer(), bo.answer()
+    card = frozen(project)
+    assert section(card, "Selection")[1] == {"Not screened: the project had no templates": 1}
+    assert "Template recall" not in card
