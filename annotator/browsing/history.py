@@ -7,7 +7,9 @@ from operator import itemgetter
 from typing import Any, Literal, NotRequired, TypedDict, cast
 
 from annotator.browsing.sentences import SentenceRowJson, rows_json
+from annotator.core.revisions import revision_of
 from annotator.corpus.models import Sentence, Stage, Visibility
+from annotator.labelling.accepted import DECIDED_BY
 from annotator.labelling.blindness import has_seen_suggestions, open_up
 from annotator.labelling.context import context_of
 from annotator.labelling.models import (
@@ -22,7 +24,7 @@ from annotator.labelling.models import (
 from annotator.projects.models import Member
 from annotator.projects.versions import Translator
 from annotator.quality.models import PracticeSentence
-from extraction.events import EventJson, events_to_json
+from extraction.events import EventJson, events_from_json, events_to_json, same_events
 
 
 class HistoryEntryJson(TypedDict):
@@ -50,6 +52,7 @@ class HistoryJson(SentenceRowJson):
     suggestion: list[EventJson] | None
     audit_reason: str
     practice_note: str | None  # null: it is no practice sentence
+    practice_revision: str
     skipped_by: list[str]
     entries: list[HistoryEntryJson]
 
@@ -69,6 +72,7 @@ def history(member: Member, sentence: Sentence) -> HistoryJson:
     if has_seen_suggestions(member, sentence.film_id):
         suggestion = Suggestion.objects.filter(sentence=sentence).first()
     practice = PracticeSentence.objects.filter(sentence=sentence).first()
+    note = practice.note if practice and not sealed else None
     skips = sentence.assignments.filter(state=State.SKIPPED, round=sentence.round)
     context = context_of(sentence)
     return {
@@ -87,7 +91,8 @@ def history(member: Member, sentence: Sentence) -> HistoryJson:
         "audit_reason": "".join(
             sentence.audits.filter(changed=None).values_list("reason", flat=True)
         ),
-        "practice_note": practice.note if practice and not sealed else None,
+        "practice_note": note,
+        "practice_revision": revision_of({"note": note}),
         "skipped_by": sorted(set(skips.values_list("user__username", flat=True))),
         "entries": entries,
     }
@@ -110,7 +115,7 @@ class _Entries:
         return events_to_json(self.translator.events(stored, version), self.sentence.text)
 
     def entries(self, label: Label | None) -> list[HistoryEntryJson]:
-        """Oldest first. Each list keeps its stored order, and times only interleave the lists."""
+        """In the order in which they were stored. Only flags are placed by their times."""
         sentence, unnamed = self.sentence, []
         steps = [
             ((r.round, 0), self._reopening(r)) for r in sentence.reopenings.select_related("user")
@@ -125,7 +130,12 @@ class _Entries:
                 # The reader may be the third person, who must not know whose answer is whose.
                 unnamed.append(_entry("annotate", None, None, events=entry["events"]))
         rounds = [entry for _, entry in sorted(steps, key=itemgetter(0))]
-        dated = heapq.merge(rounds, self._labels(label), self._flags(), key=itemgetter("at"))
+        place = 0
+        for source, entry in self._labels(label):
+            place = _after_its_answers(rounds, place, source, entry)
+            rounds.insert(place, entry)
+            place += 1
+        dated = heapq.merge(rounds, self._flags(), key=itemgetter("at"))
         return [*dated, *sorted(unnamed, key=str)]
 
     def _answer(self, annotation: Annotation) -> HistoryEntryJson:
@@ -147,12 +157,12 @@ class _Entries:
             entry["suggestion"] = self.events(assignment.suggestion, assignment.schema_version)
         return entry
 
-    def _labels(self, label: Label | None) -> Iterator[HistoryEntryJson]:
+    def _labels(self, label: Label | None) -> Iterator[tuple[str, HistoryEntryJson]]:
         past: list[Label | PastLabel] = list(self.sentence.past_labels.order_by("pk"))
         for each in [*past, label] if label else past:
             tags = [each.source, *([] if each is label else ["replaced since"])]
             events = self.events(each.events, each.schema_version)
-            yield _entry("label", each.at, None, tags=tags, events=events)
+            yield each.source, _entry("label", each.at, None, tags=tags, events=events)
 
     def _flags(self) -> Iterator[HistoryEntryJson]:
         for flag in self.sentence.flags.select_related("user").order_by("pk"):
@@ -163,6 +173,24 @@ class _Entries:
         name = reopening.user.username if reopening.user else None
         tags = [f"round {reopening.round}"]
         return _entry("reopening", reopening.at, name, reopening.reason, tags=tags)
+
+
+def _after_its_answers(
+    entries: list[HistoryEntryJson], start: int, source: str, label: HistoryEntryJson
+) -> int:
+    """The place, from `start` on, that follows the answers which gave this label."""
+    if source not in DECIDED_BY:
+        return start
+    (queue, needed), people = DECIDED_BY[source], set[str | None]()
+    events = events_from_json(label["events"])
+    for place, entry in enumerate(entries[start:], start + 1):
+        if entry["kind"] == "reopening":
+            people.clear()
+        elif entry["kind"] == queue and same_events(events_from_json(entry["events"]), events):
+            people.add(entry["person"])
+            if len(people) == needed:
+                return place
+    return len(entries)
 
 
 def _entry(

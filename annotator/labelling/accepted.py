@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 
 from django.db.models import QuerySet
 
-from annotator.labelling.models import Label
+from annotator.labelling.models import Label, Queue, Source
 from annotator.projects.models import Project
 from annotator.projects.versions import Translator
 from extraction.errors import InputError
@@ -15,6 +15,14 @@ from extraction.progress import Progress, silently
 
 CHUNK = 900
 LONGEST_STEM = 230  # with a row's number after it, an id stays within 255 characters
+
+# For each source of a label: the queue in which it was given, and by how many people.
+DECIDED_BY: dict[str, tuple[Queue, int]] = {
+    Source.SINGLE: (Queue.ANNOTATE, 1),
+    Source.AGREED: (Queue.ANNOTATE, 2),
+    Source.ADJUDICATED: (Queue.ADJUDICATE, 1),
+    Source.AUDITED: (Queue.AUDIT, 1),
+}
 
 
 def public_id(key: str, document: str, pk: int) -> str:

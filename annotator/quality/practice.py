@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from annotator.accounts.models import User
 from annotator.core.errors import ConflictError
+from annotator.core.revisions import check_revision
 from annotator.corpus.lookup import live_sentences
 from annotator.corpus.models import Sentence, Stage, Visibility
 from annotator.labelling.answers import answers_in
@@ -42,13 +43,23 @@ def usable(project: Project) -> QuerySet[PracticeSentence]:
 
 
 @transaction.atomic
-def mark(project: Project, sentence_ids: Sequence[int], note: str | None, *, by: User) -> None:
+def mark(
+    project: Project,
+    sentence_ids: Sequence[int],
+    note: str | None,
+    *,
+    by: User,
+    revision: str | None = None,
+) -> None:
     """With no `note`, a sentence that is marked already keeps its own."""
     for sentence in live_sentences(project, sentence_ids):
         if sentence.stage != Stage.ACCEPTED:
             raise ConflictError(
                 f"Sentence {sentence.pk} is not accepted, so it has no right answer."
             )
+        Sentence.objects.select_for_update(no_key=True).get(pk=sentence.pk)
+        current = project.practice_sentences.filter(pk=sentence.pk).values("note").first()
+        check_revision(revision, current or {"note": None}, {"note": note}, "the practice note")
         changes = {} if note is None else {"note": note}
         PracticeSentence.objects.update_or_create(changes, sentence=sentence, project=project)
     if project.practice_sentences.count() > MOST_SENTENCES:

@@ -6,6 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.core.api import checked, documented
+from annotator.core.revisions import revision_field
 from annotator.labelling.api import EventsField
 from annotator.labelling.context import context_of
 from annotator.projects.access import ProjectView, active_members
@@ -80,6 +81,7 @@ class PracticeMarks(serializers.Serializer[Any]):
         max_length=practice.MOST_SENTENCES,
     )
     note = serializers.CharField(required=False, allow_blank=True, max_length=2000)
+    revision = revision_field()
 
 
 class Passed(serializers.Serializer[Any]):
@@ -159,7 +161,13 @@ class Marks(ProjectView):
     def post(self, request: Request, slug: str) -> Response:
         """Make accepted sentences practice sentences. `note` is shown with the right answer."""
         given = checked(PracticeMarks, request)
-        practice.mark(self.project, given["sentences"], given.get("note"), by=self.user)
+        practice.mark(
+            self.project,
+            given["sentences"],
+            given.get("note"),
+            by=self.user,
+            revision=given.get("revision"),
+        )
         return Response(status=204)
 
 

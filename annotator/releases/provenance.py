@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from annotator.core.rows import among, chunks
 from annotator.corpus.models import Origin, Stage
-from annotator.labelling.accepted import Accepted
+from annotator.labelling.accepted import DECIDED_BY, Accepted
 from annotator.labelling.models import (
     Annotation,
     Assignment,
@@ -19,13 +19,6 @@ from annotator.labelling.models import (
 )
 from extraction.events import Event, Json, Sentence, same_events
 
-# For each source of a label: the queue in which it was given, and by how many people.
-_DECIDED_BY: dict[str, tuple[Queue, int]] = {
-    Source.SINGLE: (Queue.ANNOTATE, 1),
-    Source.AGREED: (Queue.ANNOTATE, 2),
-    Source.ADJUDICATED: (Queue.ADJUDICATE, 1),
-    Source.AUDITED: (Queue.AUDIT, 1),
-}
 FILTERED, IMPORTED = "filtered", "imported"  # ways to be chosen, beside a sentence's `Origin`
 
 
@@ -63,7 +56,7 @@ class Provenance:
         ):
             # A round that is still open gave no label, and stays blind.
             still_open = round if stage in (Stage.ANNOTATE, Stage.ADJUDICATE) else None
-            answers = [a for a in given[pk] if a.round != still_open and source in _DECIDED_BY]
+            answers = [a for a in given[pk] if a.round != still_open and source in DECIDED_BY]
             behind[pk] = self._deciding_round(answers, source, sentences[pk])
             annotators = [a for a in behind[pk] if a.queue == Queue.ANNOTATE]
             self.sources[split, source] += 1
@@ -112,7 +105,7 @@ class Provenance:
         rounds = sorted({answer.round for answer in answers})
         if len(rounds) < 2:
             return answers
-        (queue, needed), events = _DECIDED_BY[source], self._events(answers)
+        (queue, needed), events = DECIDED_BY[source], self._events(answers)
         equal = Counter(
             answer.round
             for answer in answers

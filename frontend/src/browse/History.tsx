@@ -98,14 +98,24 @@ export default function History({ project, id }: PageProps) {
             confirm="Save"
             act={({ note }) =>
               api
-                .post(`${base}/practice/sentences`, { sentences: [sentence.id], note })
+                .post(`${base}/practice/sentences`, {
+                  sentences: [sentence.id],
+                  note,
+                  revision: sentence.practice_revision,
+                })
                 .then(() => onDone("This is a practice sentence."))
+                .finally(load.reload)
             }
           >
             <label>
               Why this is the right answer (shown after each try)
               <textarea name="note" maxLength={2000} defaultValue={sentence.practice_note ?? ""} />
             </label>
+            {sentence.practice_note && (
+              <p class="muted small" dir="auto">
+                Saved note: {sentence.practice_note}
+              </p>
+            )}
           </Ask>
         )}
         {["filter", "annotate", "adjudicate", "audit"].includes(stage) && <SetAside {...target} />}

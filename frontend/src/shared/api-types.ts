@@ -326,6 +326,10 @@ export interface PracticeMarksRequest {
    */
   sentences: [number, ...number[]];
   note?: string;
+  /**
+   * The revision that you read. If it is stale, the answer is 409.
+   */
+  revision?: string;
 }
 export interface PracticeSubmitRequest {
   sentence: number;
@@ -807,6 +811,7 @@ export interface HistoryJson {
   label: EventJson[] | null;
   original: number | null;
   practice_note: string | null;
+  practice_revision: string;
   round: number;
   scene: number | null;
   sealed: boolean;

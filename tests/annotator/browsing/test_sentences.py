@@ -1,8 +1,12 @@
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from annotator.administration.projects import create_project
 from annotator.corpus.models import Sentence, Visibility
 from annotator.corpus.visibility import set_visibility
+from annotator.labelling.models import Annotation
 from tests.annotator.scenes import HALF, add_film, both_answer
 from tests.support import EXAMPLE, SHOOTS, accept, add_sentences
 
@@ -133,3 +137,13 @@ def test_a_resolved_flag_leaves_the_list_but_not_the_history(project, admin, ann
     assert admin.get(f"{admin.base}/flags").json()["total"] == 0
     entries = admin.get(f"{admin.base}/sentences/{sentence.pk}").json()["entries"]
     assert [entry["tags"] for entry in entries if entry["note"] == "Odd."] == [["resolved"]]
+
+
+def test_a_history_keeps_its_order_when_the_clock_goes_back(project, admin, ann, bo, cy):
+    sentence = both_answer(project, {ann: [SHOOTS], bo: []})
+    decided = cy.answer(SHOOTS, queue="adjudicate")
+    earlier = timezone.now() - timedelta(hours=2)
+    Annotation.objects.filter(assignment=decided["id"]).update(at=earlier)
+    project.label_set.update(at=earlier)
+    entries = admin.get(f"{admin.base}/sentences/{sentence.pk}").json()["entries"]
+    assert [entry["kind"] for entry in entries] == ["annotate", "annotate", "adjudicate", "label"]

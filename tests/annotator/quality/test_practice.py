@@ -97,3 +97,19 @@ def test_practice_and_blind_rounds_keep_apart(project, marked, ann, bo):
     assert bo.get(f"{bo.base}/practice").json()["sentence"] is None
     held = ann.post(f"{ann.base}/queues/annotate/hold", {"count": 9}).json()
     assert [assignment["sentence"]["text"] for assignment in held] == ["Real work."]
+
+
+def test_a_note_does_not_replace_one_that_its_author_has_not_seen(project, admin):
+    [sentence] = add_sentences(project, EXAMPLE)
+    accept(sentence, SHOOTS)
+    history = f"{admin.base}/sentences/{sentence.pk}"
+    start = {"sentences": [sentence.pk], "revision": admin.get(history).json()["practice_revision"]}
+    first, second = (
+        admin.post(f"{admin.base}/practice/sentences", {**start, "note": note}) for note in "AB"
+    )
+    assert (first.status_code, second.status_code) == (204, 409)
+    assert (
+        second.json()["current"]
+        == {"note": admin.get(history).json()["practice_note"]}
+        == {"note": "A"}
+    )
