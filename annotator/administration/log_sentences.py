@@ -37,6 +37,8 @@ SENTENCES = {
     "marked practice sentences": "Chose {sentences:sentence} for practice",
     "removed a practice sentence": "Removed sentence {sentence} from the practice",
     "set the practice pass mark": "Set the practice pass mark to {mark:%}",
+    "let someone in without practice": "Let {person} start without practice",
+    "asked for practice again": "Asked {person} to practise again",
     "started a retrain": "Started a retrain",
     "trained a model": "Trained version {version} of the model",
     "made a model live": "Made version {version} of the model live",
