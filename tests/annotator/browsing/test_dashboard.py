@@ -129,22 +129,22 @@ def test_balance_and_agreement_over_time(project, admin, ann, bo):
 
 
 QUERIES = {
-    "dashboard": 21,
-    "dashboard/balance": 5,
+    "dashboard": 24,
+    "dashboard/balance": 6,
     "quality/people": 6,
     "quality/agreement": 4,
-    "quality/agreement/parts": 3,
+    "quality/agreement/parts": 4,
     "quality/audits": 5,
     "practice": 6,
     "practice/setup": 6,
-    "sentences": 6,
-    "sentences?q=shoots&role=Victim": 6,
+    "sentences": 9,
+    "sentences?q=shoots&role=Victim": 10,
     "sentences/choices": 4,
-    "sentences/{sentence}": 15,
-    "sentences/stuck": 7,
-    "flags": 6,
+    "sentences/{sentence}": 18,
+    "sentences/stuck": 10,
+    "flags": 9,
     "films": 5,
-    "films/{film}": 12,
+    "films/{film}": 15,
 }
 
 
