@@ -1,14 +1,10 @@
 """A script's rows are written out of sight, then shown, so a failed import leaves nothing."""
 
-import django.dispatch
 from django.db import transaction
 from django.db.models import F
 
 from annotator.core.rows import among, paced
 from annotator.corpus.models import CorpusRevision, Script, Sentence, Visibility
-
-# Sent with `project` once an import's scripts are live, for the apps that come after this one.
-sentences_arrived = django.dispatch.Signal()
 
 
 def set_visibility(script: Script, visibility: Visibility) -> None:

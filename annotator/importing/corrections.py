@@ -2,9 +2,9 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, pairwise
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
@@ -12,9 +12,10 @@ from django.db.models import F, Q, QuerySet
 from annotator.accounts.models import User
 from annotator.core import rows
 from annotator.core.errors import ConflictError
+from annotator.core.revisions import check_revision
 from annotator.corpus.models import Origin, Paragraph, Script, Sentence, Stage, Visibility
 from annotator.corpus.placing import project_screen
-from annotator.corpus.visibility import note_corpus_change, sentences_arrived
+from annotator.corpus.visibility import note_corpus_change
 from annotator.importing.duplicates import place_new, resolve_duplicates
 from annotator.importing.lock import import_lock
 from annotator.importing.storing import labelled_kinds, new_scene, new_sentence
@@ -33,63 +34,95 @@ from extraction.screenplay.wrapping import Joiner
 Cuts = list[tuple[Paragraph, int, str]]  # each sentence's paragraph, start and text
 
 
-def change_kind(paragraph: Paragraph, kind: Kind, *, by: User | None) -> None:
-    with _correcting(paragraph, f"made a paragraph {kind}", by) as screen:
-        if kind == paragraph.kind:
-            return
-        was_heading, paragraph.kind = paragraph.kind == Kind.HEADING, kind
-        paragraph.save(update_fields=["kind"])
-        if kind == Kind.HEADING:
-            _open_scene(paragraph)
-        elif was_heading:
-            _close_scene(paragraph)
-        _replace(paragraph.script, _sentences(paragraph), _cuts(paragraph), screen)
+def paragraph_content(kind: str, text: str, starts: Iterable[int]) -> dict[str, object]:
+    return {"kind": kind, "text": text, "starts": sorted(starts)}
 
 
-def recut(paragraph: Paragraph, starts: Sequence[int], *, by: User | None) -> None:
+def correct_paragraph(
+    paragraph: Paragraph, change: Mapping[str, Any], *, revision: str | None, by: User | None
+) -> None:
+    """`change` has one key: `kind`, `starts`, `split_at` or `join`."""
+    project = paragraph.script.project
+    screen = project_screen(project)
+    with import_lock(project, wait=False), transaction.atomic():
+        paragraph.refresh_from_db()
+        if paragraph.script.visibility != Visibility.LIVE:
+            raise ConflictError("This script is archived. Restore it first.")
+        starts = _sentences(paragraph).values_list("start", flat=True)
+        current = paragraph_content(paragraph.kind, paragraph.text, starts)
+        check_revision(revision, current, current | dict(change), "the paragraph")
+        match list(change.items()):
+            case [("kind", kind)]:
+                action = f"made a paragraph {kind}"
+                _change_kind(paragraph, Kind(kind), screen)
+            case [("starts", offsets)]:
+                action = "cut a paragraph again"
+                _recut(paragraph, offsets, screen)
+            case [("split_at", offset)]:
+                action = "split a paragraph"
+                _split_paragraph(paragraph, offset, screen)
+            case [("join", _)]:
+                action = "joined two paragraphs"
+                _join_paragraph(paragraph, screen)
+            case _:
+                raise InputError("Send one of kind, starts, split_at and join.")
+        record(project, action, by=by, script=paragraph.script_id, paragraph=paragraph.pk)
+        note_corpus_change(project.pk)
+
+
+def _change_kind(paragraph: Paragraph, kind: Kind, screen: Screen) -> None:
+    if kind == paragraph.kind:
+        return
+    was_heading, paragraph.kind = paragraph.kind == Kind.HEADING, kind
+    paragraph.save(update_fields=["kind"])
+    if kind == Kind.HEADING:
+        _open_scene(paragraph)
+    elif was_heading:
+        _close_scene(paragraph)
+    _replace(paragraph.script, _sentences(paragraph), _cuts(paragraph), screen)
+
+
+def _recut(paragraph: Paragraph, starts: Sequence[int], screen: Screen) -> None:
     """`starts` holds the offset at which each sentence begins."""
-    with _correcting(paragraph, "cut a paragraph again", by) as screen:
-        if paragraph.kind not in labelled_kinds(paragraph.script.project):
-            raise InputError(f"This project does not label {paragraph.kind}, so it has no cuts.")
-        _replace(paragraph.script, _sentences(paragraph), _cuts_at(paragraph, starts), screen)
+    if paragraph.kind not in labelled_kinds(paragraph.script.project):
+        raise InputError(f"This project does not label {paragraph.kind}, so it has no cuts.")
+    _replace(paragraph.script, _sentences(paragraph), _cuts_at(paragraph, starts), screen)
 
 
-def split_paragraph(paragraph: Paragraph, at: int, *, by: User | None) -> None:
-    with _correcting(paragraph, "split a paragraph", by) as screen:
-        _check_offset(paragraph.text, at)
-        script, text, old = paragraph.script, paragraph.text, _sentences(paragraph)
-        if paragraph.kind == Kind.HEADING or not (text[:at].strip() and text[at:].strip()):
-            raise InputError("A heading cannot be split, and both parts need some text.")
-        at = len(text) - len(text[at:].lstrip())
-        starts = list(old.values_list("start", flat=True))
-        _after(paragraph).update(position=F("position") + 1)
-        paragraph.text = text[:at].rstrip()
-        paragraph.save(update_fields=["text"])
-        second = script.paragraphs.create(
-            scene=paragraph.scene,
-            position=paragraph.position + 1,
-            kind=paragraph.kind,
-            text=text[at:],
-        )
-        if starts:
-            first_cuts = _cuts_at(paragraph, [s for s in starts if s < len(paragraph.text)])
-            second_cuts = _cuts_at(second, [s - at for s in starts if s >= at])
-            _replace(script, old, first_cuts + second_cuts, screen)
+def _split_paragraph(paragraph: Paragraph, at: int, screen: Screen) -> None:
+    _check_offset(paragraph.text, at)
+    script, text, old = paragraph.script, paragraph.text, _sentences(paragraph)
+    if paragraph.kind == Kind.HEADING or not (text[:at].strip() and text[at:].strip()):
+        raise InputError("A heading cannot be split, and both parts need some text.")
+    at = len(text) - len(text[at:].lstrip())
+    starts = list(old.values_list("start", flat=True))
+    _after(paragraph).update(position=F("position") + 1)
+    paragraph.text = text[:at].rstrip()
+    paragraph.save(update_fields=["text"])
+    second = script.paragraphs.create(
+        scene=paragraph.scene,
+        position=paragraph.position + 1,
+        kind=paragraph.kind,
+        text=text[at:],
+    )
+    if starts:
+        first_cuts = _cuts_at(paragraph, [s for s in starts if s < len(paragraph.text)])
+        second_cuts = _cuts_at(second, [s - at for s in starts if s >= at])
+        _replace(script, old, first_cuts + second_cuts, screen)
 
 
-def join_paragraph(paragraph: Paragraph, *, by: User | None) -> None:
+def _join_paragraph(paragraph: Paragraph, screen: Screen) -> None:
     """Add a paragraph to the end of the one above it, across any page furniture."""
-    with _correcting(paragraph, "joined two paragraphs", by) as screen:
-        script = paragraph.script
-        earlier = script.paragraphs.filter(position__lt=paragraph.position).exclude(kind=Kind.OTHER)
-        above = earlier.order_by("position").last()
-        if above is None or Kind.HEADING in (above.kind, paragraph.kind):
-            raise InputError("There is no paragraph above it in its scene.")
-        above.text = Joiner([]).join([above.text, paragraph.text])
-        above.save(update_fields=["text"])
-        _replace(script, _sentences(above) | _sentences(paragraph), _cuts(above), screen)
-        Paragraph.objects.filter(pk=paragraph.pk).delete()
-        _after(paragraph).update(position=F("position") - 1)
+    script = paragraph.script
+    earlier = script.paragraphs.filter(position__lt=paragraph.position).exclude(kind=Kind.OTHER)
+    above = earlier.order_by("position").last()
+    if above is None or Kind.HEADING in (above.kind, paragraph.kind):
+        raise InputError("There is no paragraph above it in its scene.")
+    above.text = Joiner([]).join([above.text, paragraph.text])
+    above.save(update_fields=["text"])
+    _replace(script, _sentences(above) | _sentences(paragraph), _cuts(above), screen)
+    Paragraph.objects.filter(pk=paragraph.pk).delete()
+    _after(paragraph).update(position=F("position") - 1)
 
 
 def follow_dialogue_setting(project: Project, progress: Progress) -> None:
@@ -119,21 +152,6 @@ def follow_dialogue_setting(project: Project, progress: Progress) -> None:
                     stages.retire(ids, spare=stages.answered())
                 resolve_duplicates(project, digests, screen)
             note_corpus_change(project.pk)
-    sentences_arrived.send(Script, project=project)
-
-
-@contextmanager
-def _correcting(paragraph: Paragraph, action: str, by: User | None) -> Iterator[Screen]:
-    project = paragraph.script.project
-    screen = project_screen(project)
-    with import_lock(project, wait=False), transaction.atomic():
-        paragraph.refresh_from_db()
-        if paragraph.script.visibility != Visibility.LIVE:
-            raise ConflictError("This script is archived. Restore it first.")
-        yield screen
-        record(project, action, by=by, script=paragraph.script_id, paragraph=paragraph.pk)
-        note_corpus_change(project.pk)
-    sentences_arrived.send(Script, project=project)
 
 
 def _sentences(paragraph: Paragraph) -> QuerySet[Sentence]:

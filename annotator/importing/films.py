@@ -12,11 +12,13 @@ from django.db.models.functions import Random
 
 from annotator.accounts.models import User
 from annotator.core.errors import ConflictError
+from annotator.core.revisions import check_revision
 from annotator.core.rows import chunks
 from annotator.corpus.models import Film, Sentence, Split
 from annotator.corpus.placing import lane_for
 from annotator.corpus.splits import next_split, split_counts
 from annotator.corpus.visibility import note_corpus_change
+from annotator.importing.lock import import_lock
 from annotator.labelling import stages
 from annotator.labelling.models import Suggestion, SuggestionSource
 from annotator.projects.log import record
@@ -61,6 +63,24 @@ def new_films(
 def can_move(film: Film, split: str) -> bool:
     """A film keeps its split once it has labels, unless they all lie in the new one."""
     return not film.sentences.exclude(split=split).filter(stages.labelled()).exists()
+
+
+def film_content(film: Film) -> dict[str, str]:
+    return {"title": film.title, "genre": film.genre, "split": film.split}
+
+
+def edit_film(film: Film, changes: dict[str, str], *, revision: str | None, by: User) -> None:
+    """Change any of the title, genre and split, unless the film has changed since `revision`."""
+    moves = changes.get("split", film.split) != film.split
+    with import_lock(film.project, wait=False) if moves else transaction.atomic():
+        # A move takes many transactions, so the import lock stands in for the row's.
+        films = Film.objects.all() if moves else Film.objects.select_for_update(no_key=True)
+        film.refresh_from_db(from_queryset=films)
+        wanted = film_content(film) | changes
+        check_revision(revision, film_content(film), wanted, "the film")
+        if moves:
+            move_film(film, wanted["split"], by=by)
+        describe_film(film, wanted["title"], wanted["genre"], by=by)
 
 
 @transaction.atomic

@@ -15,7 +15,7 @@ from annotator.core.failures import is_disk_full, is_outage
 from annotator.corpus.models import Film, Script, Visibility
 from annotator.corpus.placing import project_screen, templates_of
 from annotator.corpus.splits import scripted_films
-from annotator.corpus.visibility import sentences_arrived, set_visibility
+from annotator.corpus.visibility import set_visibility
 from annotator.importing import storing
 from annotator.importing.batches import InputFile, list_files, title_key
 from annotator.importing.drafts import document_for, same_story
@@ -62,20 +62,14 @@ class Importer:
             self.titles = {key: film for file in files for key, film in file.titles.items()}
             if self.details.title and sum(not (e.skipped or e.titles) for e in files) > 1:
                 raise InputError("One title cannot serve several files. Add a sheet of titles.")
-            latest = self.project.scripts.order_by("pk").values_list("pk", flat=True).last() or 0
-            try:
-                for position, file in enumerate(files):
-                    if position not in done:
-                        self.share = position / len(files)
-                        self.progress(self.share, f"Reading {file.name}")
-                        self._follow_templates()
-                        report = self._report_on(file)
-                        report.position, report.name = position, file.name
-                        tell(report)
-            finally:
-                remove_abandoned(self.project)
-                if done or self.project.scripts.filter(pk__gt=latest).exists():
-                    sentences_arrived.send(Script, project=self.project)
+            for position, file in enumerate(files):
+                if position not in done:
+                    self.share = position / len(files)
+                    self.progress(self.share, f"Reading {file.name}")
+                    self._follow_templates()
+                    report = self._report_on(file)
+                    report.position, report.name = position, file.name
+                    tell(report)
 
     def _follow_templates(self) -> None:
         """A long import must not go on screening with templates that an admin has since changed."""

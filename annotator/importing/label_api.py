@@ -10,6 +10,7 @@ from annotator.core.errors import ConflictError
 from annotator.core.files import keep_upload
 from annotator.core.uploads import UploadParser
 from annotator.importing.jobs import import_job, preview_job
+from annotator.importing.label_report import LabelImportJson, LabelPreviewJson
 from annotator.jobs.api import JobJson, job_json
 from annotator.jobs.models import JobState
 from annotator.projects.access import ProjectView
@@ -27,7 +28,7 @@ class LabelUpload(serializers.Serializer[Any]):
 class LabelImports(ProjectView):
     parser_classes = [UploadParser]
 
-    @documented({202: JobJson}, body=LabelUpload)
+    @documented({202: JobJson}, body=LabelUpload, job_result=LabelPreviewJson)
     def post(self, request: Request, slug: str) -> Response:
         """Upload labelled files or a zip. The job's result is a preview; nothing changes yet."""
         given = checked(LabelUpload, request)
@@ -42,7 +43,7 @@ class LabelImports(ProjectView):
 
 
 class ConfirmImport(ProjectView):
-    @documented({202: JobJson})
+    @documented({202: JobJson}, job_result=LabelImportJson)
     @transaction.atomic
     def post(self, request: Request, slug: str, id: int) -> Response:
         """Import the files of the preview job `id`. Asking twice gives the same job."""

@@ -8,7 +8,7 @@ from annotator.accounts.models import User
 from annotator.core.errors import ConflictError
 from annotator.corpus.models import Film, Script, Split, Visibility
 from annotator.corpus.splits import HELD_OUT
-from annotator.corpus.visibility import note_corpus_change, sentences_arrived, set_visibility
+from annotator.corpus.visibility import note_corpus_change, set_visibility
 from annotator.importing.films import Details, can_move, move_film, new_films
 from annotator.importing.label_matching import CHUNK, Effect, RowPlan, plan_rows
 from annotator.importing.label_report import LabelOutcome, OutcomeBuilder
@@ -57,7 +57,6 @@ def import_labels(
     counts = {effect.value: count for effect, count in outcome.effects.items()}
     record(project, "imported labels", by=by, files=name, **counts)
     note_corpus_change(project.pk)
-    sentences_arrived.send(sender=Script, project=project)
     return outcome
 
 

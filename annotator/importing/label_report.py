@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TypedDict, cast
 
 from annotator.corpus.models import Split
 from annotator.importing.label_matching import Effect, RowPlan
-from extraction.events import SPLITS, Json
+from extraction.events import SPLITS, EventJson, Json
 from extraction.formats.reading import READERS
-from extraction.formats.report import Report
+from extraction.formats.report import LossJson, Report
 
 SAMPLES = 3
 _EFFECTS = {
@@ -19,6 +20,36 @@ _EFFECTS = {
     Effect.UNCHANGED: "already in the project as they are",
     Effect.REFUSED: "left as they were",
 }
+
+
+class EffectCounts(TypedDict):
+    accepted: int
+    suggested: int
+    unlabelled: int
+    replaced: int
+    unchanged: int
+    refused: int
+
+
+class LabelImportJson(EffectCounts):
+    formats: list[str]
+    sentences: int
+    splits: dict[str, int]  # of the new sentences
+    new_films: int
+    events: dict[str, int]
+    problems: list[str]
+    problem_count: int
+    losses: list[LossJson]
+    overlaps: list[LossJson]
+
+
+class SampleRowJson(TypedDict):
+    text: str
+    events: list[EventJson]
+
+
+class LabelPreviewJson(LabelImportJson):
+    samples: list[SampleRowJson]
 
 
 @dataclass
@@ -32,11 +63,11 @@ class LabelOutcome:
     samples: list[Json] = field(default_factory=list)
     new_films: int = 0
 
-    def to_json(self) -> Json:
+    def to_json(self) -> LabelImportJson:
         return {
             "formats": [READERS[name] for name in self.formats],
             "sentences": self.effects.total(),
-            **{effect.value: self.effects[effect] for effect in Effect},
+            **cast(EffectCounts, {effect.value: self.effects[effect] for effect in Effect}),
             "splits": {split: self.splits[split] for split in SPLITS},
             "new_films": self.new_films,
             "events": dict(self.types.most_common()),

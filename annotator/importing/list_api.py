@@ -11,11 +11,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.core.api import checked, documented
+from annotator.core.revisions import revision_field, revision_of
 from annotator.core.searching import containing
 from annotator.corpus.models import Film, Scene, Script, Sentence, Split, Visibility
 from annotator.corpus.splits import split_counts
-from annotator.importing.films import describe_film, move_film
-from annotator.importing.lock import import_lock
+from annotator.importing.films import edit_film, film_content
 from annotator.projects.access import ProjectView
 from annotator.projects.models import Project
 
@@ -28,6 +28,7 @@ class FilmDetailsJson(TypedDict):
     title: str
     genre: str
     split: Split
+    revision: str
 
 
 class ScriptJson(TypedDict):
@@ -68,6 +69,7 @@ def film_json(film: Film) -> FilmDetailsJson:
         "title": film.title,
         "genre": film.genre,
         "split": Split(film.split),
+        "revision": revision_of(film_content(film)),
     }
 
 
@@ -139,16 +141,14 @@ class FilmForm(serializers.Serializer[Any]):
     title = serializers.CharField(max_length=300, required=False)
     genre = serializers.CharField(max_length=100, required=False, allow_blank=True)
     split = serializers.ChoiceField(Split.values, required=False)
+    revision = revision_field()
 
 
 class OneFilm(ProjectView):
     @documented({200: FilmDetailsJson}, body=FilmForm)
     def patch(self, request: Request, slug: str, id: int) -> Response:
         """Change a film's title or genre or, until it has labels, its split."""
-        film, form = self.project.films.get(pk=id), checked(FilmForm, request)
-        if form.get("split", film.split) != film.split:
-            with import_lock(self.project, wait=False):
-                move_film(film, form["split"], by=self.user)
-        title, genre = form.get("title", film.title), form.get("genre", film.genre)
-        describe_film(film, title, genre, by=self.user)
+        form = checked(FilmForm, request)
+        film, revision = self.project.films.get(pk=id), form.pop("revision", None)
+        edit_film(film, form, revision=revision, by=self.user)
         return Response(film_json(film))

@@ -9,13 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.core.api import checked, documented
-from annotator.corpus.models import Paragraph, Script, Stage
-from annotator.importing import corrections
+from annotator.core.revisions import revision_field, revision_of
+from annotator.corpus.models import Script, Stage
+from annotator.importing.corrections import correct_paragraph, paragraph_content
 from annotator.importing.list_api import ScriptJson, scripts_json, shown_scripts
 from annotator.importing.scripts import archive_script, delete_script
 from annotator.labelling.stages import labelled
 from annotator.projects.access import ProjectView
-from extraction.errors import InputError
 from extraction.screenplay.paragraphs import Kind
 
 PAGE = 200  # paragraphs
@@ -48,6 +48,7 @@ class ParagraphJson(TypedDict):
     scene: int
     text: str
     sentences: list[CutJson]
+    revision: str
 
 
 class ScriptView(ProjectView):
@@ -105,7 +106,7 @@ class Paragraphs(ScriptView):
         script, first = self.script(id), (checked(PageQuery, request)["page"] - 1) * PAGE
         page = script.paragraphs.filter(position__gte=first, position__lt=first + PAGE)
         sentences = script.sentences.filter(paragraph__in=page).annotate(labelled=labelled())
-        cuts = defaultdict(list)
+        cuts: dict[int | None, list[CutJson]] = defaultdict(list)
         for sentence in sentences.order_by("start"):
             cuts[sentence.paragraph_id].append(
                 {
@@ -118,7 +119,16 @@ class Paragraphs(ScriptView):
         rows = page.order_by("position").values_list("pk", "kind", "scene__number", "text")
         return Response(
             [
-                {"id": pk, "kind": kind, "scene": scene, "text": text, "sentences": cuts[pk]}
+                {
+                    "id": pk,
+                    "kind": kind,
+                    "scene": scene,
+                    "text": text,
+                    "sentences": cuts[pk],
+                    "revision": revision_of(
+                        paragraph_content(kind, text, (cut["start"] for cut in cuts[pk]))
+                    ),
+                }
                 for pk, kind, scene, text in rows
             ]
         )
@@ -131,22 +141,14 @@ class CorrectionForm(serializers.Serializer[Any]):
     )
     split_at = serializers.IntegerField(required=False)
     join = serializers.ChoiceField(["above"], required=False)
+    revision = revision_field()
 
 
 class OneParagraph(ScriptView):
     @documented({204: None}, body=CorrectionForm)
     def patch(self, request: Request, slug: str, id: int, paragraph: int) -> Response:
         """Change a paragraph's kind or where its sentences start, split it, or join it."""
-        row: Paragraph = self.script(id).paragraphs.get(pk=paragraph)
-        match list(checked(CorrectionForm, request).items()):
-            case [("kind", kind)]:
-                corrections.change_kind(row, Kind(kind), by=self.user)
-            case [("starts", starts)]:
-                corrections.recut(row, starts, by=self.user)
-            case [("split_at", offset)]:
-                corrections.split_paragraph(row, offset, by=self.user)
-            case [("join", _)]:
-                corrections.join_paragraph(row, by=self.user)
-            case _:
-                raise InputError("Send one of kind, starts, split_at and join.")
+        row, change = self.script(id).paragraphs.get(pk=paragraph), checked(CorrectionForm, request)
+        revision = change.pop("revision", None)
+        correct_paragraph(row, change, revision=revision, by=self.user)
         return Response(status=204)

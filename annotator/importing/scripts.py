@@ -6,7 +6,7 @@ from annotator.accounts.models import User
 from annotator.core.errors import ConflictError
 from annotator.corpus.models import Script, Visibility
 from annotator.corpus.placing import project_screen
-from annotator.corpus.visibility import sentences_arrived, set_visibility
+from annotator.corpus.visibility import note_corpus_change, set_visibility
 from annotator.importing.duplicates import resolve_duplicates
 from annotator.importing.lock import import_lock
 from annotator.labelling.models import Assignment, Flag, Reopening
@@ -41,7 +41,7 @@ def _move(script: Script, visibility: Visibility) -> None:
     set_visibility(script, visibility)
     digests = script.sentences.values_list("digest", flat=True)
     resolve_duplicates(script.project, digests, project_screen(script.project))
-    sentences_arrived.send(Script, project=script.project)
+    note_corpus_change(script.project_id)
 
 
 def _require_no_work(script: Script) -> None:

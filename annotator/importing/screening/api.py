@@ -9,9 +9,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.core.api import checked, documented
+from annotator.core.revisions import revision_field, revision_of
 from annotator.corpus import models as corpus
 from annotator.corpus.placing import templates_of
-from annotator.importing.screening.editing import add_templates, change_template, delete_template
+from annotator.importing.screening.editing import (
+    add_templates,
+    change_template,
+    delete_template,
+    template_content,
+)
 from annotator.importing.screening.figures import TemplateFigures, Totals
 from annotator.importing.screening.jobs import fingerprint, screen_project, start_screening
 from annotator.importing.screening.models import Report
@@ -33,6 +39,7 @@ class TemplateJson(TypedDict):
     id: int
     type: str
     pattern: str
+    revision: str
 
 
 class MeasuredTemplate(TemplateJson):
@@ -56,6 +63,10 @@ class TemplateForm(serializers.Serializer[Any]):
     pattern = serializers.CharField()
 
 
+class TemplateChangeForm(TemplateForm):
+    revision = revision_field()
+
+
 class PatternForm(serializers.Serializer[Any]):
     pattern = serializers.CharField()
     after = serializers.IntegerField(default=0, min_value=0, max_value=2**62)
@@ -65,8 +76,9 @@ class TemplateFileForm(serializers.Serializer[Any]):
     file = serializers.FileField()
 
 
-def _template_json(row: corpus.Template) -> TemplateJson:
-    return {"id": row.pk, "type": row.type, "pattern": row.pattern}
+def _template_json(row: corpus.Template | Template) -> TemplateJson:
+    revision = revision_of(template_content(row.type, row.pattern))
+    return {"id": row.id, "type": row.type, "pattern": row.pattern, "revision": revision}
 
 
 @lru_cache(maxsize=2)  # a search goes on over many requests, and a used Screen is twice as fast
@@ -91,7 +103,7 @@ class Templates(ProjectView):
         }
         return Response(
             {
-                "templates": [{**t._asdict(), "figures": measured.get(t)} for t in templates],
+                "templates": [{**_template_json(t), "figures": measured.get(t)} for t in templates],
                 "report": totals,
                 "stale": not report or report.fingerprint != fingerprint(self.project, templates),
                 "job": job,
@@ -107,11 +119,13 @@ class Templates(ProjectView):
 
 
 class OneTemplate(ProjectView):
-    @documented({200: TemplateJson}, body=TemplateForm)
+    @documented({200: TemplateJson}, body=TemplateChangeForm)
     def put(self, request: Request, slug: str, id: int) -> Response:
         """Change a template, and screen the project again in the background."""
-        template = Template(**checked(TemplateForm, request))
-        return Response(_template_json(change_template(self.project, id, template, by=self.user)))
+        form = checked(TemplateChangeForm, request)
+        template, revision = Template(form["type"], form["pattern"]), form.get("revision")
+        row = change_template(self.project, id, template, revision=revision, by=self.user)
+        return Response(_template_json(row))
 
     @documented({204: None})
     def delete(self, request: Request, slug: str, id: int) -> Response:

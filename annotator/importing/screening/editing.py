@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from django.db import transaction
 
 from annotator.accounts.models import User
+from annotator.core.revisions import check_revision
 from annotator.corpus.models import Template
 from annotator.corpus.placing import project_screen
 from annotator.importing.screening.jobs import start_screening
@@ -36,12 +37,18 @@ def add_templates(
     return [rows[key] for key in dict.fromkeys(keys)]
 
 
+def template_content(type: str, pattern: str) -> dict[str, str]:
+    return {"type": type, "pattern": pattern}
+
+
 def change_template(
-    project: Project, pk: int, new: screen.Template, *, by: User | None
+    project: Project, pk: int, new: screen.Template, *, revision: str | None = None, by: User | None
 ) -> Template:
     with _changing(project, by):
-        row = project.templates.get(pk=pk)
+        row = project.templates.select_for_update().get(pk=pk)
         before = f"{row.type}: {row.pattern}"
+        current = template_content(row.type, row.pattern)
+        check_revision(revision, current, template_content(new.type, new.pattern), "the template")
         row.type, row.pattern = _type_named(project, new.type), new.pattern
         row.save(update_fields=["type", "pattern"])
         record(

@@ -72,7 +72,7 @@ class Outcomes:
         return Stratum(size, passed, Share(self.types[event_type], self.accepted))
 
 
-class Tally:
+class ScreeningCounts:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.sentences: Counter[bool] = Counter()  # by whether a template matches
@@ -147,7 +147,7 @@ class Tally:
 
 def measure(project: Project) -> Totals:
     """Count afresh, and change nothing."""
-    screen, tally = project_screen(project), Tally(project)
+    screen, counts = project_screen(project), ScreeningCounts(project)
     # Every change to the templates starts this job, which stores each sentence's matches.
     last = project.jobs.filter(kind=SCREENING).order_by("pk").last()
     up_to_date = last is None or last.state == JobState.DONE
@@ -160,8 +160,8 @@ def measure(project: Project) -> Totals:
         return screen.matches(row.text)
 
     for rows in chunks(Sentence.objects.by_id(project.pk)):
-        tally.add(rows, [*map(matches, rows)])
-    return tally.totals()
+        counts.add(rows, [*map(matches, rows)])
+    return counts.totals()
 
 
 def _judgements(rows: Sequence[Row]) -> tuple[set[int], dict[int, set[str]]]:

@@ -5,8 +5,8 @@ import hashlib
 from annotator.accounts.models import User
 from annotator.corpus.models import Sentence
 from annotator.corpus.placing import project_screen, templates_of
-from annotator.corpus.visibility import note_corpus_change, sentences_arrived
-from annotator.importing.screening.figures import SCREENING, Tally
+from annotator.corpus.visibility import note_corpus_change
+from annotator.importing.screening.figures import SCREENING, ScreeningCounts
 from annotator.importing.screening.models import Report
 from annotator.importing.screening.proposals import propose
 from annotator.importing.screening.rescreening import rescreen
@@ -27,7 +27,7 @@ def start_screening(project: Project, *, by: User | None) -> Job:
 @job_kind(SCREENING, JobQueue.LIGHT)
 def screen_project(run: Run) -> Json:
     project = run.project
-    screen, tally = project_screen(project), Tally(project)
+    screen, counts = project_screen(project), ScreeningCounts(project)
     total = Sentence.objects.filter(project=project).count()
     done = moved = 0
     for rows in chunks(Sentence.objects.by_id(project.pk)):
@@ -35,21 +35,20 @@ def screen_project(run: Run) -> Json:
         if templates_of(project) != screen.templates:
             return {"moved": moved, "superseded": True}  # the edit has queued another job
         moved += rescreen(project, rows, found)
-        tally.add(rows, found)
+        counts.add(rows, found)
         done += len(rows)
         run.progress(0.9 * min(done / max(total, 1), 1), f"{done:,} of {total:,} sentences")
     report = {
         "fingerprint": fingerprint(project, screen.templates),
         "figures": {
-            "totals": tally.totals(),
-            "templates": [[*t, tally.of_template(t)] for t in screen.templates],
+            "totals": counts.totals(),
+            "templates": [[*t, counts.of_template(t)] for t in screen.templates],
         },
         "proposals": propose(project, screen),
     }
     Report.objects.update_or_create(project=project, defaults=report)
     if moved or run.job.attempt > 1:
         note_corpus_change(project.pk)
-        sentences_arrived.send(None, project=project)
     return {"moved": moved, "superseded": False}
 
 

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { api } from "../shared/api";
+import type { LabelPreviewJson, LabelImportJson as Outcome } from "../shared/api-types";
 import { count, number } from "../shared/format";
 import { useAction } from "../shared/hooks";
 import { JobProgress } from "../shared/JobProgress";
@@ -7,9 +8,16 @@ import { Marked, TypeBadge } from "../shared/Marked";
 import type { Job, Project } from "../shared/types";
 import { Notice } from "../shared/ui";
 import { Losses } from "./Losses";
-import { EFFECTS, type Outcome } from "./types";
 
 const LISTED_TYPES = 20;
+const EFFECTS = {
+  accepted: "accepted",
+  suggested: "with a suggestion",
+  unlabelled: "without labels, to annotate",
+  replaced: "replacing an imported label",
+  unchanged: "already here",
+  refused: "not used",
+};
 
 interface Props {
   base: string;
@@ -21,7 +29,7 @@ interface Props {
 export function Import({ base, project, formats, onImported }: Props) {
   const [job, setJob] = useState<Job>();
   const send = useAction();
-  const outcome = job?.state === "done" ? (job.result as Outcome) : undefined;
+  const outcome = job?.state === "done" ? (job.result as unknown as LabelPreviewJson) : undefined;
   const previewing = job?.kind === "preview labels";
   const start = (path: string, body?: FormData) =>
     send.run(async () => setJob(await api.post<Job>(`${base}/label-imports${path}`, body)));
@@ -81,9 +89,13 @@ export function Import({ base, project, formats, onImported }: Props) {
         <JobProgress id={job.id} title={previewing ? "Checking" : "Importing"} onEnd={end} />
       )}
       {outcome && !previewing && (
-        <Notice kind="ok">
-          Imported {count(outcome.sentences, "sentence")}: {effects(outcome)}.
-        </Notice>
+        <>
+          <Notice kind={outcome.refused ? "warn" : "ok"}>
+            Imported {count(outcome.sentences, "sentence")}: {effects(outcome)}.
+          </Notice>
+          <Losses title="Changed or left out" losses={outcome.losses} />
+          <Losses title="Overlaps" losses={outcome.overlaps} />
+        </>
       )}
       {outcome && previewing && outcome.problem_count > 0 && <Problems outcome={outcome} />}
       {outcome && previewing && !outcome.problem_count && (
@@ -131,7 +143,7 @@ function Problems({ outcome: { problems, problem_count } }: { outcome: Outcome }
   );
 }
 
-function Preview({ project, outcome }: { project: Project; outcome: Outcome }) {
+function Preview({ project, outcome }: { project: Project; outcome: LabelPreviewJson }) {
   const types = Object.entries(outcome.events);
   const splits = Object.entries(outcome.splits).filter(([, size]) => size);
   return (
@@ -151,7 +163,7 @@ function Preview({ project, outcome }: { project: Project; outcome: Outcome }) {
         ))}
         {types.length > LISTED_TYPES && count(types.length - LISTED_TYPES, "more type")}
       </div>
-      {outcome.samples?.map((sample, index) => (
+      {outcome.samples.map((sample, index) => (
         <p key={index}>
           <Marked project={project} text={sample.text} events={sample.events} labels />
         </p>

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { useRevision } from "../scripts/useRevision";
 import { api } from "../shared/api";
 import { useAction } from "../shared/hooks";
 import type { Project } from "../shared/types";
@@ -21,13 +22,47 @@ export function TemplateEditor({ project, draft, onClose, onSaved }: Props) {
   const [pattern, setPattern] = useState(draft.pattern);
   const preview = useSearch(`${base}/preview`, pattern.trim() ? { pattern } : null);
   const action = useAction();
+  const { write, newer } = useRevision(draft.revision);
+  const [deleting, setDeleting] = useState(false);
   const change = (request: () => Promise<unknown>) =>
     action.run(() => request().then(onSaved).then(onClose));
 
   function save(event: Event) {
     event.preventDefault();
     const body = { type, pattern };
-    change(() => (draft.id ? api.put(`${base}/${draft.id}`, body) : api.post(base, body)));
+    const put = (revision?: string) => api.put(`${base}/${draft.id}`, { ...body, revision });
+    change(() => (draft.id ? write(put) : api.post(base, body)));
+  }
+
+  if (deleting) {
+    const keep = () => setDeleting(false);
+    return (
+      <Dialog key="delete" title="Delete this template?" onClose={keep}>
+        <div class="stack">
+          <p class="template-quoted" dir="auto">
+            <strong>{draft.type}:</strong> {draft.pattern}
+          </p>
+          <p>
+            Sentences that only this template matches leave the queue, unless someone has begun
+            them.
+          </p>
+          <Notice kind="error">{action.error}</Notice>
+          <div class="row end">
+            <button type="button" autofocus onClick={keep}>
+              Keep it
+            </button>
+            <button
+              type="button"
+              class="danger"
+              disabled={action.busy}
+              onClick={() => change(() => api.delete(`${base}/${draft.id}`))}
+            >
+              Delete the template
+            </button>
+          </div>
+        </div>
+      </Dialog>
+    );
   }
 
   return (
@@ -72,14 +107,14 @@ export function TemplateEditor({ project, draft, onClose, onSaved }: Props) {
                 type="button"
                 class="danger"
                 disabled={action.busy}
-                onClick={() => change(() => api.delete(`${base}/${draft.id}`))}
+                onClick={() => setDeleting(true)}
               >
                 Delete
               </button>
             )}
           </div>
           <div class="template-live stack tight">
-            <Notice kind="error">{preview.error || action.error}</Notice>
+            <Notice kind="error">{preview.error || (action.error && action.error + newer)}</Notice>
             {preview.data ? (
               <LiveMatches project={project} type={type} preview={preview.data} />
             ) : (

@@ -64,6 +64,10 @@ export default function Templates({ project }: PageProps) {
         {({ templates, report, job, stale }) => (
           <>
             <section class="card stack" aria-label="All templates">
+              <Notice>
+                {!templates.length &&
+                  "There are no templates, so every sentence is queued for annotation. Once you add one, only its hits and a random sample stay queued."}
+              </Notice>
               <Totals report={report} />
               <div class="template-status">
                 {job ? (

@@ -4,6 +4,7 @@ import { count } from "../shared/format";
 import { useAction } from "../shared/hooks";
 import { Dialog, Notice } from "../shared/ui";
 import { type Film, type Script, SPLITS } from "./types";
+import { useRevision } from "./useRevision";
 
 interface Props {
   base: string;
@@ -36,8 +37,12 @@ function FilmDialog({
 }: Props & { film: Film; onClose: () => void }) {
   const saving = useAction();
   const [split, setSplit] = useState<string>(film.split);
+  const { write, newer } = useRevision(film.revision);
   async function save(form: HTMLFormElement) {
-    await api.patch(`${base}/scripts/films/${film.id}`, Object.fromEntries(new FormData(form)));
+    const fields = Object.fromEntries(new FormData(form));
+    await write((revision) =>
+      api.patch(`${base}/scripts/films/${film.id}`, { ...fields, revision }),
+    );
     onChange();
     onClose();
   }
@@ -72,7 +77,7 @@ function FilmDialog({
           </select>
         </label>
         <p class="muted small">A film keeps its split once it has labels.</p>
-        <Notice kind="error">{saving.error}</Notice>
+        <Notice kind="error">{saving.error && saving.error + newer}</Notice>
         <div class="row end">
           <button type="submit" class="primary" disabled={saving.busy}>
             Save
@@ -110,7 +115,7 @@ export function RemoveScript(props: Props & { script: Script; onDelete: () => vo
             <p>
               An archived script keeps its {count(script.sentences, "sentence")} and their labels,
               but is left out of the queues, training and exports. Deleting is for good, and is
-              possible until someone has answered on it.
+              possible until someone has answered on it or flagged it.
             </p>
             <Notice kind="error">{acting.error}</Notice>
             <div class="row end">

@@ -19,7 +19,8 @@ export function Correction({ url, paragraph, onChange }: Props) {
   const [splitting, setSplitting] = useState(false);
   const cutting = hasCuts && !splitting;
   const send = (change: object) =>
-    saving.busy || saving.run(() => api.patch(url, change).then(onChange));
+    saving.busy ||
+    saving.run(() => api.patch(url, { ...change, revision: paragraph.revision }).finally(onChange));
 
   const starts = paragraph.sentences.map((sentence) => sentence.start);
   function pick(start: number) {

@@ -6,8 +6,6 @@ import type { Job } from "../shared/types";
 import { Pager } from "../shared/ui";
 import type { Report } from "./types";
 
-export type ImportJob = Job & { created_at: string };
-
 const PAGE = 10;
 /** In the order of the list: what needs attention comes first. */
 const OUTCOMES = {
@@ -21,7 +19,7 @@ const OUTCOMES = {
 export const isLive = (job: Job) => job.state === "queued" || job.state === "running";
 
 /** One import's progress, and its report on each file. */
-export function Import(props: { slug: string; job: ImportJob; onChange: () => void }) {
+export function Import(props: { slug: string; job: Job; onChange: () => void }) {
   const { slug, job, onChange } = props;
   const [live, setLive] = useState(isLive(job));
   const [open] = useState(live || Date.now() - Date.parse(job.created_at) < 600_000);

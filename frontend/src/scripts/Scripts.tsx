@@ -1,27 +1,25 @@
 import { queryString } from "../shared/api";
+import type { FilmListJson, ScriptsJson } from "../shared/api-types";
 import { count, number } from "../shared/format";
 import { useLoad } from "../shared/hooks";
 import { useQuery } from "../shared/router";
-import type { PageProps } from "../shared/types";
+import type { Job, PageProps } from "../shared/types";
 import { Empty, Loaded, PageHeader, Pager } from "../shared/ui";
-import { Import, type ImportJob, isLive } from "./Import";
-import { type CountedFilm, FilmTable, ScriptTable } from "./Tables";
-import { type Script, SPLITS } from "./types";
+import { Import, isLive } from "./Import";
+import { FilmTable, ScriptTable } from "./Tables";
+import { SPLITS } from "./types";
 import { Upload } from "./Upload";
 import "./scripts.css";
-
-type Listing = { total: number; pages: number } & (
-  | { scripts: Script[] }
-  | { films: CountedFilm[]; splits: Record<string, number> }
-);
 
 export default function Scripts({ project: { slug } }: PageProps) {
   const base = `/api/projects/${slug}`;
   const [{ show, search = "", page: asked }, change] = useQuery();
   const page = Math.max(Number.parseInt(asked ?? "", 10) || 1, 1);
   const path = show === "films" ? "scripts/films" : "scripts";
-  const listing = useLoad<Listing>(`${base}/${path}${queryString({ page, search })}`);
-  const jobs = useLoad<ImportJob[]>(`${base}/jobs?kind=import`);
+  const listing = useLoad<ScriptsJson | FilmListJson>(
+    `${base}/${path}${queryString({ page, search })}`,
+  );
+  const jobs = useLoad<Job[]>(`${base}/jobs?kind=import`);
   const imports = jobs.data?.filter((job, index) => index === 0 || isLive(job)) ?? [];
   const tab = (name: string, value: string) => (
     <button

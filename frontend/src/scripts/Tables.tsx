@@ -1,8 +1,6 @@
 import { ago, number } from "../shared/format";
 import { EditFilm, RemoveScript } from "./Actions";
-import type { Film, Script } from "./types";
-
-export type CountedFilm = Film & { sentences: number };
+import type { CountedFilm, Film, Script } from "./types";
 
 interface Props {
   slug: string;
@@ -29,8 +27,12 @@ export function ScriptTable({ slug, scripts, onChange }: Props & { scripts: Scri
             <td>{script.film?.genre}</td>
             <td>{script.film && <SplitBadge film={script.film} />}</td>
             <td class="muted">{ago(script.created_at)}</td>
-            <td class="num">{script.film && number(script.scenes)}</td>
-            <td class="num">{number(script.sentences)}</td>
+            <td class="num" data-unit="scenes">
+              {script.film && number(script.scenes)}
+            </td>
+            <td class="num" data-unit="sentences">
+              {number(script.sentences)}
+            </td>
             <td class="scripts-actions">
               {script.film && <EditFilm {...shared} film={script.film} />}
               <RemoveScript {...shared} script={script} onDelete={onChange} />
@@ -57,7 +59,9 @@ export function FilmTable({ slug, films, onChange }: Props & { films: CountedFil
             <td>
               <SplitBadge film={film} />
             </td>
-            <td class="num">{number(film.sentences)}</td>
+            <td class="num" data-unit="sentences">
+              {number(film.sentences)}
+            </td>
             <td class="scripts-actions">
               <EditFilm base={`/api/projects/${slug}`} small film={film} onChange={onChange} />
             </td>

@@ -1,6 +1,8 @@
-export const SPLITS = ["train", "dev", "test"] as const;
+import type { Kind, Split } from "../shared/api-types";
 
-export const KINDS = [
+export const SPLITS: Split[] = ["train", "dev", "test"];
+
+export const KINDS: Kind[] = [
   "heading",
   "action",
   "cue",
@@ -8,54 +10,14 @@ export const KINDS = [
   "dialogue",
   "transition",
   "other",
-] as const;
+];
 
-export type Kind = (typeof KINDS)[number];
-
-export interface Film {
-  id: number;
-  document: string;
-  title: string;
-  genre: string;
-  split: (typeof SPLITS)[number];
-}
-
-/** One imported file. A file of sentences may span many films, and has none of its own. */
-export interface Script {
-  id: number;
-  name: string;
-  film: Film | null;
-  archived: boolean;
-  created_at: string;
-  scenes: number;
-  sentences: number;
-}
-
-export interface Scene {
-  number: number;
-  heading: string;
-  place: string;
-  time_of_day: string;
-  page: number;
-}
-
-export interface WholeScript extends Script {
-  kinds: Partial<Record<Kind, number>>;
-  outline: Scene[];
-  pages: number;
-}
-
-export interface Paragraph {
-  id: number;
-  kind: Kind;
-  scene: number;
-  text: string;
-  sentences: { start: number; end: number; labelled: boolean; repeat: boolean }[];
-}
-
-export interface Report {
-  name: string;
-  outcome: "imported" | "repeated" | "titles" | "skipped" | "refused";
-  message: string;
-  script: number | null;
-}
+export type {
+  CountedFilmJson as CountedFilm,
+  FilmDetailsJson as Film,
+  ParagraphJson as Paragraph,
+  ReportJson as Report,
+  ScriptJson as Script,
+  ScriptSceneJson as Scene,
+  WholeScriptJson as WholeScript,
+} from "../shared/api-types";

@@ -251,6 +251,10 @@ export interface PatchedCorrectionFormRequest {
    * * `above` - above
    */
   join?: "above";
+  /**
+   * The revision that you read. If it is stale, the answer is 409.
+   */
+  revision?: string;
 }
 export interface PatchedFilmFormRequest {
   title?: string;
@@ -261,6 +265,10 @@ export interface PatchedFilmFormRequest {
    * * `test` - test
    */
   split?: "train" | "dev" | "test";
+  /**
+   * The revision that you read. If it is stale, the answer is 409.
+   */
+  revision?: string;
 }
 export interface PatchedKeysAndColoursFormRequest {
   types?: {
@@ -411,6 +419,14 @@ export interface SubmitRequest {
 }
 export interface SuspectCountRequest {
   count?: number;
+}
+export interface TemplateChangeFormRequest {
+  type: string;
+  pattern: string;
+  /**
+   * The revision that you read. If it is stale, the answer is 409.
+   */
+  revision?: string;
 }
 export interface TemplateFileFormRequest {
   file: string;
@@ -644,6 +660,7 @@ export interface CountedFilmJson {
   document: string;
   genre: string;
   id: number;
+  revision: string;
   sentences: number;
   split: Split;
   title: string;
@@ -723,6 +740,7 @@ export interface FilmDetailsJson {
   document: string;
   genre: string;
   id: number;
+  revision: string;
   split: Split;
   title: string;
 }
@@ -851,6 +869,53 @@ export interface KeyAndColour {
   colour?: string;
   key?: string;
 }
+export interface LabelImportJson {
+  accepted: number;
+  events: {
+    [k: string]: number;
+  };
+  formats: string[];
+  losses: LossJson[];
+  new_films: number;
+  overlaps: LossJson[];
+  problem_count: number;
+  problems: string[];
+  refused: number;
+  replaced: number;
+  sentences: number;
+  splits: {
+    [k: string]: number;
+  };
+  suggested: number;
+  unchanged: number;
+  unlabelled: number;
+}
+export interface LabelPreviewJson {
+  accepted: number;
+  events: {
+    [k: string]: number;
+  };
+  formats: string[];
+  losses: LossJson[];
+  new_films: number;
+  overlaps: LossJson[];
+  problem_count: number;
+  problems: string[];
+  refused: number;
+  replaced: number;
+  samples: SampleRowJson[];
+  sentences: number;
+  splits: {
+    [k: string]: number;
+  };
+  suggested: number;
+  unchanged: number;
+  unlabelled: number;
+}
+export interface SampleRowJson {
+  events: EventJson[];
+  text: string;
+}
 export interface LearnerJson {
   answered: number;
   id: number;
@@ -960,6 +1025,7 @@ export interface MeasuredTemplate {
   figures: TemplateFigures | null;
   id: number;
   pattern: string;
+  revision: string;
   type: string;
 }
 export interface TemplateFigures {
@@ -1060,6 +1126,7 @@ export interface WorkerJson {
 export interface ParagraphJson {
   id: number;
   kind: Kind;
+  revision: string;
   scene: number;
   sentences: CutJson[];
   text: string;
@@ -1295,6 +1362,7 @@ export interface SubmittedJson {
 export interface TemplateJson {
   id: number;
   pattern: string;
+  revision: string;
   type: string;
 }
 export interface TemplatesJson {

@@ -111,6 +111,13 @@ def test_a_lease_on_a_corrected_sentence_ends(correct, ann):
     assert ann.submit(assignment).status_code == 409
 
 
+def test_a_cut_made_on_an_older_paragraph_is_refused(correct, admin, script_url):
+    revision = admin.get(f"{script_url}/paragraphs").json()[1]["revision"]
+    correct("Mia grabs", starts=[0, 10, 24], revision=revision)
+    correct("Mia grabs", 409, starts=[0], revision=revision)
+    assert waiting()[:2] == ["Mia grabs", "the fire axe."]
+
+
 def test_split_and_join(correct):
     before = list(Sentence.objects.order_by("pk").values_list("pk", "text", "start"))
     correct("Mia grabs", split_at=24)

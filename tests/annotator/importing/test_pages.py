@@ -49,3 +49,14 @@ def test_a_dropped_folder_gives_every_script_inside(open_page, admin, tmp_path):
     for step in ("dragEnter", "dragOver", "drop"):
         chromium.send("Input.dispatchDragEvent", {"type": step, "x": 9, "y": 9, "data": dragged})
     expect(page.get_by_role("button", name="Import 121 files")).to_be_visible()
+
+
+def test_the_scripts_pages_fit_a_phone(open_page, admin, script_url):
+    page = open_page(admin, "/p/movies/scripts")
+    page.set_viewport_size({"width": 360, "height": 700})
+    for role, name in [("button", "Films"), ("button", "Scripts"), ("link", "Barn")]:
+        page.get_by_role("main").get_by_role(role, name=name, exact=True).click()
+        expect(page.get_by_role("button", name="Edit Barn")).to_be_visible()
+        edit = page.get_by_role("button", name="Edit Barn").bounding_box()
+        assert edit["x"] + edit["width"] <= 360
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -50,6 +50,15 @@ def test_a_film_moves_until_it_has_labels(admin, ann, script_url):
     assert Film.objects.values_list("title", "genre", "split").get() == ("<b>Barn</b>", "", "test")
 
 
+@pytest.mark.parametrize("second", [{"title": "Stable"}, {"split": "dev"}])
+def test_a_film_edited_from_an_older_page_is_refused(admin, script_url, second):
+    film = admin.get(script_url).json()["film"]
+    url, seen = f"{admin.base}/scripts/films/{film['id']}", {"revision": film["revision"]}
+    assert admin.patch(url, {"split": "test", **seen}).status_code == 200
+    assert admin.patch(url, second | seen).status_code == 409
+    assert Film.objects.values_list("title", "split").get() == ("Barn", "test")
+
+
 def test_a_repeat_stands_in_for_an_archived_sentence(admin, project, script_url, upload):
     upload({"yard.txt": "The wind is cold."}, skip_screening=True)
     assert live_twins(project) == {"barn": "annotate", "yard": "duplicate"}

@@ -27,3 +27,25 @@ def test_write_a_template_from_a_proposal(project, admin, open_page, run_jobs):
     expect(row).to_be_visible()
     run_jobs()
     expect(row).to_contain_text("100%")
+
+
+def test_a_template_is_not_overwritten_or_deleted_unawares(project, admin, open_page):
+    project.templates.all().delete()
+    url = f"{admin.base}/templates"
+    row = admin.post(url, {"type": "Travel", "pattern": "gallop"}).json()
+    page = open_page(admin, "/p/movies/templates")
+    page.get_by_role("button", name="gallop").click()
+    admin.put(f"{url}/{row['id']}", {"type": "Travel", "pattern": "trot"})
+    page.get_by_label("Pattern").fill("canter")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("alert")).to_contain_text("Travel · trot")
+    page.errors.clear()
+    page.get_by_role("button", name="Save").click()
+
+    page.get_by_role("button", name="canter").click()
+    page.get_by_role("button", name="Delete").click()
+    page.get_by_role("button", name="Keep it").click()
+    assert project.templates.get().pattern == "canter"
+    page.get_by_role("button", name="Delete").click()
+    page.get_by_role("button", name="Delete the template").click()
+    expect(page.get_by_text("There are no templates")).to_be_visible()
