@@ -131,7 +131,7 @@ def test_guidelines_are_edited_in_place_and_stay_text(open_page, project, admin)
     desk.mark("shoots", "Fight")
     desk.press("?")
     expect(desk.page.locator(".ed-guideline .prose > *")).to_have_text(
-        ["Label: a blow", "Slaps count.Even soft ones.", "A Fight may end in Death."]
+        ["Label: a blow", "Slaps count. Even soft ones.", "A Fight may end in Death."]
     )
 
 
@@ -160,4 +160,4 @@ def test_annotating_loads_little_and_only_from_this_host(open_page, project, ann
 
 
 def test_all_scripts_together_stay_small():
-    assert 10_000 < bundle_bytes() <= 300_000
+    assert 10_000 < bundle_bytes() <= 350_000  # 100,000 of them are markdown-it's

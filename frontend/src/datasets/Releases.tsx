@@ -1,5 +1,4 @@
 import { useState } from "preact/hooks";
-import { parseMarkdown } from "../editor/markdown";
 import { Prose } from "../editor/Prose";
 import { api } from "../shared/api";
 import { dateTime, number } from "../shared/format";
@@ -179,9 +178,7 @@ function Freeze({ base, onFrozen }: { base: string; onFrozen: () => void }) {
 function Card({ url }: { url: string }) {
   return (
     <Loaded of={useLoad<{ markdown: string }>(url)}>
-      {({ markdown }) => (
-        <Prose blocks={parseMarkdown(markdown.replace(/^---\n.*?\n---\n/s, ""))} />
-      )}
+      {({ markdown }) => <Prose markdown={markdown.replace(/^---\n.*?\n---\n/s, "")} />}
     </Loaded>
   );
 }

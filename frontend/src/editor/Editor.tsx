@@ -1,6 +1,5 @@
 import "./editor.css";
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
 import { Store, useStore } from "../shared/store";
 import type { SceneEvent } from "../shared/types";
 import { Events } from "./Events";
@@ -8,10 +7,11 @@ import { Guideline } from "./Guideline";
 import { Key, KeyButton, useFocusHome } from "./keys";
 import { asSuggested, type Mark, marksOf } from "./marks";
 import { NearMisses } from "./NearMisses";
+import { Panel } from "./Panel";
 import { Prompt, Tools } from "./Prompt";
 import { Sentence } from "./Sentence";
 import { isIdle } from "./state";
-import { Types } from "./Types";
+import { hasManyTypes, Types } from "./Types";
 import type { Editing } from "./useEditor";
 
 export { useEditor } from "./useEditor";
@@ -25,13 +25,17 @@ export interface EditorProps {
   nearMisses?: SceneEvent[];
   context?: { film?: string; heading?: string; before?: string[]; after?: string[] };
   /** A question that takes over the prompt and the digits while no event is being edited. */
-  question?: { prompt: ComponentChildren; marks: Mark[]; warning: string };
-  /** Drawn above the events, and below them. */
+  question?: { prompt: ComponentChildren; marks: Mark[] };
+  /** Drawn above the events. */
   lead?: ComponentChildren;
+  /** Drawn under the sentence. */
   children?: ComponentChildren;
   /** More buttons for the bar at the foot. */
   actions?: ComponentChildren;
 }
+
+/** Past this many characters, the neighbouring lines make room for the sentence. */
+const LONG_SENTENCE = 200;
 
 // Stays open from one sentence to the next.
 const guidelineShown = new Store(false);
@@ -46,26 +50,35 @@ export function Editor(props: EditorProps) {
   const withGuideline = useStore(guidelineShown);
   const typeless = focus.step === "type" && !focus.existing;
   const saysNone = !events.length && !typeless && !props.question;
-  const [warnedAt, setWarnedAt] = useState<SceneEvent[]>();
-  const warning = warnedAt === events && props.question?.warning;
+  const isLong = editor.text.length > LONG_SENTENCE;
 
   return (
     <section class="editor" aria-label="Editor" {...useFocusHome<HTMLElement>()}>
-      <div class="card ed-card">
-        <p class="ed-scene">
-          <bdi>{context.heading}</bdi> <bdi>{context.film}</bdi>
-        </p>
-        <Neighbours side="before" lines={context.before} />
-        <Sentence
-          editor={editor}
-          marks={[...marksOf(editor, suggestion), ...(question?.marks ?? [])]}
-        />
-        <Neighbours side="after" lines={context.after} />
-        <Tools editor={editor} />
-      </div>
       <Prompt editor={editor} idle={question?.prompt ?? idlePrompt(events, props.suggestion)} />
-      <div class="ed-panels">
-        <div class="stack grow">
+      <div class={hasManyTypes(editor.project) ? "ed-work many-types" : "ed-work"}>
+        <div class="ed-main">
+          <div class={isLong ? "card ed-card long" : "card ed-card"}>
+            <p class="ed-scene">
+              <bdi>{context.heading}</bdi> <bdi>{context.film}</bdi>
+            </p>
+            <Neighbours side="before" lines={context.before} />
+            <Sentence
+              key={withGuideline} // it is fitted anew to the room that the guideline leaves
+              editor={editor}
+              marks={[...marksOf(editor, suggestion), ...(question?.marks ?? [])]}
+            />
+            <Neighbours side="after" lines={context.after} />
+            <Tools editor={editor} />
+          </div>
+          {withGuideline && (
+            <Guideline
+              project={editor.project}
+              type={typeless ? undefined : events[state.current]?.type}
+            />
+          )}
+          <div class="ed-more">{props.children}</div>
+        </div>
+        <Panel state={state}>
           {focus.step === "type" ? (
             <Types editor={editor} />
           ) : (
@@ -73,29 +86,11 @@ export function Editor(props: EditorProps) {
               {props.lead}
               <Events editor={editor} suggestion={suggestion} withRoleKeys={!question} />
               <NearMisses editor={editor} events={nearMisses} />
-              {events.length > 0 && (
-                <p class="muted small">
-                  Click any part to change it, or move with <Key name="ArrowLeft" />{" "}
-                  <Key name="ArrowRight" />
-                  {events.length > 1 && (
-                    <>
-                      {" "}
-                      and between events with <Key name="ArrowUp" /> <Key name="ArrowDown" />
-                    </>
-                  )}
-                </p>
-              )}
+              {events.length > 0 && <ArrowHelp events={events.length} />}
               {saysNone && !props.lead && <Steps />}
-              {props.children}
             </>
           )}
-        </div>
-        {withGuideline && (
-          <Guideline
-            project={editor.project}
-            type={typeless ? undefined : events[state.current]?.type}
-          />
-        )}
+        </Panel>
       </div>
       <div class="ed-bar">
         <KeyButton
@@ -108,23 +103,17 @@ export function Editor(props: EditorProps) {
         </KeyButton>
         {props.actions}
         <span class="grow" />
-        {warning && (
-          <span class="badge warn" role="alert">
-            {warning}
-          </span>
-        )}
         {!saysNone && (
           <KeyButton once keys={["0"]} onPress={() => onSubmit([])}>
-            {" "}
-            No event{" "}
+            No event
           </KeyButton>
         )}
         <KeyButton
-          once={!warning}
+          once
           class="primary ed-submit"
           keys={saysNone ? ["Enter", "0"] : ["Enter"]}
           disabled={typeless}
-          onPress={() => (props.question && !warning ? setWarnedAt(events) : onSubmit(events))}
+          onPress={() => onSubmit(events)}
         >
           {saysNone ? "No event" : (props.submitLabel ?? "Submit")}
         </KeyButton>
@@ -142,9 +131,23 @@ function Neighbours({ side, lines = [] }: { side: "before" | "after"; lines?: st
   ) : null;
 }
 
+function ArrowHelp({ events }: { events: number }) {
+  return (
+    <p class="muted small">
+      Click any part to change it, or move with <Key name="ArrowLeft" /> <Key name="ArrowRight" />
+      {events > 1 && (
+        <>
+          {" "}
+          and between events with <Key name="ArrowUp" /> <Key name="ArrowDown" />
+        </>
+      )}
+    </p>
+  );
+}
+
 function Steps() {
   return (
-    <ol class="grid ed-steps">
+    <ol class="ed-steps">
       <li>Pick the trigger, by a click or by the key above it.</li>
       <li>Choose the type of the event.</li>
       <li>

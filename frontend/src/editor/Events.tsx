@@ -4,6 +4,7 @@ import type { Argument, SceneEvent } from "../shared/types";
 import { roleKeys } from "./hints";
 import { useKeys } from "./keys";
 import { asSuggested, confidenceOf } from "./marks";
+import { Name } from "./Name";
 import {
   cycleRole,
   type Focus,
@@ -23,7 +24,7 @@ interface Props {
   withRoleKeys: boolean;
 }
 
-/** One row an event, with a cell for each role. Any part is changed by choosing it. */
+/** A card for each event, with a row for each role. Any part is changed by choosing it. */
 export function Events(props: Props) {
   const { project, state, set } = props.editor;
   const roles = rolesOf(project.schema, state.events[state.current]);
@@ -42,13 +43,13 @@ export function Events(props: Props) {
   return (
     <ol class="ed-events" aria-label="Events">
       {state.events.map((event, index) => (
-        <Row key={index} {...props} event={event} index={index} keys={keys} />
+        <EventCard key={index} {...props} event={event} index={index} keys={keys} />
       ))}
     </ol>
   );
 }
 
-function Row({
+function EventCard({
   editor,
   suggestion,
   event,
@@ -73,7 +74,7 @@ function Row({
           onClick={go({ step: "type", span: event.trigger, existing: true })}
         >
           {state.events.length > 1 && `#${index + 1} `}
-          {event.type}
+          <Name name={event.type} />
         </button>
         <span class={suggested ? "ed-filler suggested" : "ed-filler"}>
           <button
@@ -99,8 +100,9 @@ function Row({
               style={{ "--c": roleColour(project, role, event.type) }}
             >
               <span class="ed-role">
-                {focus && keys[place] && <kbd>{keys[place]}</kbd>}
-                {role}
+                {focus && keys[place] ? <kbd>{keys[place]}</kbd> : <span class="ed-no-key" />}
+                <span class="dot" />
+                <Name name={role} />
               </span>
               {fillers.map((filler) => {
                 const argument = event.arguments[filler] as Argument;
@@ -110,7 +112,7 @@ function Row({
                   <span key={filler} class={offered ? "ed-filler suggested" : "ed-filler"}>
                     <button
                       type="button"
-                      title="Pick other words"
+                      title={`${words}\nClick to pick other words`}
                       aria-pressed={asked?.filler === filler}
                       onClick={go({ step: "role", role, filler })}
                     >

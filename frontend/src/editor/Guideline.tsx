@@ -1,13 +1,13 @@
 import { useMemo, useState } from "preact/hooks";
-import { type Block, parseMarkdown } from "./markdown";
-import { Prose } from "./Prose";
+import { Blocks, element, useMarkdown } from "./Prose";
 import type { Subject } from "./useEditor";
 
 /** What the guidelines say of a type, or all of them while no type is chosen. */
 export function Guideline({ project, type }: { project: Subject["project"]; type?: string }) {
-  const blocks = useMemo(() => parseMarkdown(project.guidelines), [project.guidelines]);
+  const blocks = useMarkdown(project.guidelines);
   const [whole, setWhole] = useState(false);
-  const part = type ? about(blocks, type) : [];
+  const all = useMemo(() => blocks.flatMap((block) => unfolded(block)), [blocks]);
+  const part = useMemo(() => (type ? about(blocks, type) : []), [blocks, type]);
   const isPart = part.length > 0 && !whole;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must take the focus
@@ -20,44 +20,48 @@ export function Guideline({ project, type }: { project: Subject["project"]; type
           </button>
         )}
       </div>
-      <Prose blocks={isPart ? part : blocks.flatMap((block) => unfolded(block))} />
-      {!blocks.length && <p class="muted">This project has no guidelines yet.</p>}
+      <Blocks blocks={isPart ? part : all} />
+      {!project.guidelines.trim() && <p class="muted">This project has no guidelines yet.</p>}
     </section>
   );
 }
 
-const isName = (text: string, type: string) =>
-  text.replace(/[*_`]/g, "").trim().toLowerCase() === type.replace(/[*_`]/g, "").toLowerCase();
+const textOf = (node: Node | undefined): string => node?.textContent?.trim() ?? "";
+
+const isName = (node: Node | undefined, type: string) =>
+  textOf(node).toLowerCase() === type.toLowerCase();
 
 /** A table is too wide for the panel, so each row becomes a heading and its cells paragraphs. */
-function unfolded(block: Block, only?: string): Block[] {
-  if (block.kind !== "table") return [block];
-  return block.rows.flatMap(([name = "", ...cells]): Block[] => {
-    const lines = cells.flatMap((cell, index): Block[] =>
-      cell ? [{ kind: "paragraph", text: `**${block.head[index + 1] || "Note"}:** ${cell}` }] : [],
-    );
+function unfolded(block: Element, only?: string): Element[] {
+  if (block.localName !== "table") return [block];
+  const [head = [], ...rows] = Array.from(block.querySelectorAll("tr"), (row) => [...row.cells]);
+  return rows.flatMap(([name, ...cells]) => {
+    const lines = cells.flatMap((cell, index) => {
+      const title = element("strong", `${textOf(head[index + 1]) || "Note"}:`);
+      return textOf(cell) ? element("p", title, " ", ...cell.childNodes) : [];
+    });
     if (only) return isName(name, only) ? lines : [];
-    return [{ kind: "heading", level: 3, text: name }, ...lines];
+    return [element("h3", textOf(name)), ...lines];
   });
 }
 
 /** The type's table row, the section or paragraph that it heads, and each item that names it. */
-function about(blocks: Block[], type: string): Block[] {
+function about(blocks: Element[], type: string): Element[] {
   const name = new RegExp(`(?<![A-Za-z])${type.replace(/[^\p{L}\p{N} ]/gu, ".")}(?![A-Za-z])`, "u");
-  const own: Block[] = [];
-  const mentions: Block[] = [];
-  let level = 0;
+  const own: Element[] = [];
+  const mentions: Element[] = [];
+  let ownLevel = 0; // of the type's heading, while inside its section
   for (const block of blocks) {
-    if (block.kind === "heading" && block.level <= level) level = 0;
-    if (level) own.push(...unfolded(block));
-    else if (block.kind === "heading") {
-      if (isName(block.text, type) || name.test(block.text)) level = block.level;
-    } else if (block.kind === "table") own.push(...unfolded(block, type));
-    else if (block.kind === "list") {
-      const items = block.items.filter((item) => name.test(item.text));
-      if (items.length) mentions.push({ ...block, items });
-    } else if ("text" in block && block.text.replace(/^[\s*_]+/, "").search(name) === 0)
-      own.push(block);
+    const tag = block.localName;
+    const level = Number(/^h(\d)$/.exec(tag)?.[1] ?? 0);
+    if (level && level <= ownLevel) ownLevel = 0;
+    if (ownLevel) own.push(...unfolded(block));
+    else if (level) ownLevel = isName(block, type) || name.test(textOf(block)) ? level : 0;
+    else if (tag === "table") own.push(...unfolded(block, type));
+    else if (tag === "ul" || tag === "ol") {
+      const items = Array.from(block.children).filter((item) => name.test(textOf(item)));
+      if (items.length) mentions.push(element(tag, ...items));
+    } else if (textOf(block).search(name) === 0) own.push(block);
   }
   return [...own, ...mentions];
 }

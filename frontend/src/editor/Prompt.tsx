@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { cut } from "../shared/format";
 import { Key, KeyButton, useKeys } from "./keys";
+import { shortRole } from "./marks";
 import { nudged } from "./spans";
 import {
   type Focus,
@@ -105,7 +106,7 @@ function another({ state }: Editing): { name: string; focus: Focus } | undefined
   }
   const part = selectedPart(state);
   const role = typeof part === "number" && state.events[state.current]?.arguments[part]?.role;
-  return role ? { name: role, focus: { step: "role", role } } : undefined;
+  return role ? { name: shortRole(role), focus: { step: "role", role } } : undefined;
 }
 
 /** Backspace removes what is chosen or was just marked. */
@@ -115,7 +116,7 @@ function removal({ state, set }: Editing): { name: string; run: () => void } | u
   const part = selectedPart(state);
   if (!event || (focus.step === "type" && !focus.existing)) return;
   if (typeof part === "number") {
-    const name = `Remove ${event.arguments[part]?.role}`;
+    const name = `Remove ${shortRole(event.arguments[part]?.role ?? "")}`;
     return { name, run: () => set(removeFiller(state, current, part)) };
   }
   if (focus.step === "role" && !part) return;
@@ -145,8 +146,8 @@ export function Tools({ editor: { text, state, set, undo, redo } }: { editor: Ed
     ));
   return (
     <div class="ed-tools">
-      <span>
-        Several words: drag, or pick the first and then the last with <Key name="Shift" />
+      <span title="Drag over the words, or pick the first and then the last with Shift held">
+        Several words: drag, or <Key name="Shift" />
       </span>
       <span class="grow" title="Or hold Alt and drag over the letters">
         Letters: start {nudges("start")} end {nudges("end")}

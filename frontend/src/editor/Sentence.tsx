@@ -1,16 +1,19 @@
+import type { RefObject } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Span } from "../shared/types";
+import { type Fit, fit } from "./fit";
 import { roleKeys, wordHints } from "./hints";
 import { useHints } from "./keys";
-import { measure, type Placed, piecesOf, place } from "./layout";
+import { type Piece, piecesOf, type Segment } from "./layout";
 import { type Mark, pendingMark } from "./marks";
-import { contains, cover, letterSpans } from "./spans";
+import { contains, sameSpan } from "./spans";
 import { extendTo, pick, rolesOf, selectedSpan } from "./state";
+import { useDrag } from "./useDrag";
 import type { Editing } from "./useEditor";
 
 /**
  * The sentence, with a hint over each word and the marks under it. Marks are drawn on a layer of
- * their own, so that making one never moves a word, joins letters anew or reorders mixed scripts.
+ * their own, so that making one never joins letters anew or reorders mixed scripts.
  */
 export function Sentence({ editor, marks }: { editor: Editing; marks: Mark[] }) {
   const { project, text, state, set } = editor;
@@ -37,124 +40,93 @@ export function Sentence({ editor, marks }: { editor: Editing; marks: Mark[] }) 
     (index, shifted) => choose(words[index] as Span, shifted),
     (shifted) => shifted || !choosingType,
   );
+  const { dragged, handlers } = useDrag(block, pieces, choose);
 
-  const [drag, setDrag] = useState<{ from: Span; to: Span }>();
-  /** The word under the pointer or, with Alt held, the letter. */
-  function spanAt({ clientX, clientY, altKey }: PointerEvent): Span | undefined {
-    const element = document.elementFromPoint(clientX, clientY);
-    const host = block.current;
-    const word = host && element && pieces[Array.from(host.children).indexOf(element)];
-    if (!host || word?.word === undefined) return;
-    if (!altKey) return word;
-    const x = clientX - host.getBoundingClientRect().left;
-    const isUnder = (letter: Span) =>
-      measure(host, pieces, letter).some((b) => b.left <= x && x <= b.right);
-    return letterSpans(text).find((letter) => contains(word, letter) && isUnder(letter));
-  }
-  function press(event: PointerEvent) {
-    const from = event.button === 0 && spanAt(event);
-    if (!from) return;
-    block.current?.setPointerCapture(event.pointerId);
-    setDrag({ from, to: from });
-  }
-  function release(event: PointerEvent) {
-    if (drag) choose(cover(drag.from, spanAt(event) ?? drag.to), event.shiftKey);
-    setDrag(undefined);
-  }
-
-  const shown = drag ? [...marks, pendingMark(cover(drag.from, drag.to))] : marks;
-  const placed = usePlaces(block, (host) => place(host, pieces, shown), shown);
-  const lanes = Math.max(2, ...placed.map(({ lane }) => lane + 1));
+  const shown = dragged ? [...marks, pendingMark(dragged)] : marks;
+  const { placed, tops } = useFit(block, pieces, shown);
+  const holdsAnother = ({ span }: Mark) =>
+    marks.some((other) => contains(span, other.span) && !sameSpan(span, other.span));
 
   return (
-    <div
-      class={choosingType ? "ed-sentence choosing-type" : "ed-sentence"}
-      style={{ "--lanes": lanes }}
-    >
-      <div class="ed-marks" aria-hidden="true">
-        {shown.map((mark, index) => (
-          <MarkView key={index} mark={mark} placed={placed[index]} />
-        ))}
-      </div>
-      <p
-        ref={block}
-        class="ed-text"
-        dir="auto"
-        lang={project.language}
-        onPointerDown={press}
-        onPointerMove={(event) => drag && setDrag({ ...drag, to: spanAt(event) ?? drag.to })}
-        onPointerUp={release}
-        onPointerCancel={() => setDrag(undefined)}
-      >
-        {pieces.map(({ start, text, word }) => {
-          const hint = hints[word ?? -1];
-          return (
-            <span
-              key={start}
-              class={word === undefined ? undefined : "ed-word"}
-              data-start={start}
-              data-hint={
-                hint?.startsWith(typed) ? hint.slice(typed.length) || undefined : undefined
-              }
+    <div class={choosingType ? "ed-sentence choosing-type" : "ed-sentence"}>
+      <div class="ed-sheet">
+        <div class="ed-marks" aria-hidden="true">
+          {shown.map((mark, index) => (
+            <div
+              key={index}
+              class={`ed-mark ${mark.look} ${mark.label && holdsAnother(mark) ? "outer" : ""}`}
+              style={{ "--c": mark.colour }}
             >
-              {text}
-            </span>
-          );
-        })}
-      </p>
+              {placed[index]?.map((segment) => (
+                <MarkLine key={segment.line} {...{ mark, segment }} top={tops[segment.line] ?? 0} />
+              ))}
+            </div>
+          ))}
+        </div>
+        <p ref={block} class="ed-text" dir="auto" lang={project.language} {...handlers}>
+          {pieces.map(({ start, text, word }) => {
+            const hint = hints[word ?? -1];
+            return (
+              <span
+                key={start}
+                class={word === undefined ? undefined : "ed-word"}
+                data-start={start}
+                data-hint={
+                  hint?.startsWith(typed) ? hint.slice(typed.length) || undefined : undefined
+                }
+              >
+                {text}
+              </span>
+            );
+          })}
+        </p>
+      </div>
     </div>
   );
 }
 
-const NOWHERE: Placed[] = [];
-
-/** Measure before each paint in which the marks or the width have changed. */
-function usePlaces(
-  block: { current: HTMLElement | null },
-  layOut: (host: HTMLElement) => Placed[],
-  marks: Mark[],
-): Placed[] {
-  const [placed, setPlaced] = useState(NOWHERE);
+/** Fit the sentence before each paint in which its marks or its room have changed. */
+function useFit(block: RefObject<HTMLElement | null>, pieces: Piece[], marks: Mark[]): Fit {
+  const [fitted, setFitted] = useState<Fit>({ placed: [], tops: [] });
   const shape = JSON.stringify(marks.map(({ span, label }) => [span.start, span.end, label]));
   useLayoutEffect(() => {
-    if (!marks.length) return setPlaced(NOWHERE);
     const host = block.current as HTMLElement;
-    let [width, frame] = [0, 0];
-    function update() {
-      if (host.clientWidth === width) return;
-      width = host.clientWidth;
-      setPlaced(layOut(host));
-    }
+    const frame = host.closest(".ed-sentence") as HTMLElement;
+    const column = host.closest(".ed-main") as HTMLElement;
+    const update = () => setFitted(fit(frame, host, pieces, marks));
     update();
-    // On the next frame, as new lanes change the height that is being observed.
+    // On the next frame, since fitting changes the sizes that are being observed.
+    let request = 0;
     const observer = new ResizeObserver(() => {
-      frame = requestAnimationFrame(update);
+      cancelAnimationFrame(request);
+      request = requestAnimationFrame(update);
     });
-    observer.observe(host);
+    for (const each of [frame, column, column.parentElement]) observer.observe(each as Element);
     return () => {
       observer.disconnect();
-      cancelAnimationFrame(frame);
+      cancelAnimationFrame(request);
     };
-  }, [shape]);
-  return placed;
+  }, [shape, pieces]);
+  return fitted;
 }
 
-function MarkView({ mark, placed }: { mark: Mark; placed?: Placed }) {
-  const first = placed?.boxes[0];
-  if (!first) return null;
+/** A mark is named on every line that it crosses, so that no bar depends on its colour alone. */
+function MarkLine({ mark, segment, top }: { mark: Mark; segment: Segment; top: number }) {
+  const place = { "--top": `${top}px`, "--level": segment.lane };
   return (
-    <div class={`ed-mark ${mark.look}`} style={{ "--c": mark.colour, "--lane": placed.lane }}>
-      {placed.boxes.map(({ line, left, right }, index) => (
-        <i key={index} style={{ "--row": line, left: `${left}px`, width: `${right - left}px` }} />
+    <>
+      {segment.boxes.map(({ left, right }, index) => (
+        <i key={index} style={{ ...place, left: `${left}px`, width: `${right - left}px` }} />
       ))}
       {mark.label && (
+        // biome-ignore lint/a11y: the list of events offers the same to the keyboard
         <span
-          style={{ "--row": first.line, left: `${placed.labelLeft}px` }}
-          onPointerUp={mark.select}
+          style={{ ...place, left: `${segment.labelLeft}px` }}
+          onClick={(event) => event.detail > 1 || mark.select?.()}
         >
           {mark.label}
         </span>
       )}
-    </div>
+    </>
   );
 }

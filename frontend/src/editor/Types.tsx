@@ -1,11 +1,13 @@
 import { useMemo, useRef, useState } from "preact/hooks";
-import { typeColour } from "../shared/colours";
+import { type Looks, typeColour } from "../shared/colours";
 import { typeKeys } from "./hints";
 import { useHints, useKeys } from "./keys";
+import { Name } from "./Name";
 import { chooseType } from "./state";
 import type { Editing } from "./useEditor";
 
-const SEARCH_FROM = 17;
+export const hasManyTypes = ({ schema }: Looks): boolean =>
+  Object.keys(schema.event_types).length > 16;
 
 /** Every type with its key. A long list also gets a search box. */
 export function Types({ editor: { project, state, set } }: { editor: Editing }) {
@@ -41,7 +43,7 @@ export function Types({ editor: { project, state, set } }: { editor: Editing }) 
 
   return (
     <div class="stack tight">
-      {types.length >= SEARCH_FROM && (
+      {hasManyTypes(project) && (
         <input
           ref={box}
           type="search"
@@ -52,7 +54,7 @@ export function Types({ editor: { project, state, set } }: { editor: Editing }) 
           onKeyDown={onSearchKey}
         />
       )}
-      <div class={types.length >= SEARCH_FROM ? "ed-types many" : "ed-types"}>
+      <div class="ed-types">
         {found.map((type) => {
           const key = keys[types.indexOf(type)] ?? "";
           return (
@@ -67,7 +69,7 @@ export function Types({ editor: { project, state, set } }: { editor: Editing }) 
               onClick={() => choose(type)}
             >
               <span class="dot" />
-              <span class="grow">{type}</span>
+              <Name name={type} />
               <kbd>{key}</kbd>
             </button>
           );

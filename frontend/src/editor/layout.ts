@@ -9,7 +9,9 @@ export interface Box {
   right: number;
 }
 
-export interface Placed {
+/** The part of a mark that lies on one line. Lanes count down from the words. */
+export interface Segment {
+  line: number;
   boxes: Box[];
   lane: number;
   labelLeft: number;
@@ -36,10 +38,17 @@ export function piecesOf(text: string, words: [number, number][]): Piece[] {
   return pieces;
 }
 
+/** Tells which line a rectangle is on, while the block's lines are all of one height. */
+export function lineFinder(block: HTMLElement): (rect: DOMRect) => number {
+  const { top } = block.getBoundingClientRect();
+  const lineHeight = Number.parseFloat(getComputedStyle(block).lineHeight);
+  return (rect) => Math.floor((rect.top + rect.height / 2 - top) / lineHeight);
+}
+
 /** Where a span lies on screen: several boxes if it wraps or changes direction. */
 export function measure(block: HTMLElement, pieces: Piece[], span: Span): Box[] {
   const origin = block.getBoundingClientRect();
-  const lineHeight = Number.parseFloat(getComputedStyle(block).lineHeight);
+  const lineOf = lineFinder(block);
   const range = document.createRange();
   const found = pieces.flatMap((piece, index) => {
     const node = block.children[index]?.firstChild;
@@ -49,7 +58,7 @@ export function measure(block: HTMLElement, pieces: Piece[], span: Span): Box[] 
     range.setStart(node, units(span.start));
     range.setEnd(node, units(span.end));
     return Array.from(range.getClientRects(), (rect) => ({
-      line: Math.floor((rect.top + rect.height / 2 - origin.top) / lineHeight),
+      line: lineOf(rect),
       left: rect.left - origin.left,
       right: rect.right - origin.left,
     }));
@@ -66,30 +75,53 @@ export function measure(block: HTMLElement, pieces: Piece[], span: Span): Box[] 
 
 const ruler = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
 
-/** Put each mark in the first lane under the text where its bar and label touch no other. */
-export function place(block: HTMLElement, pieces: Piece[], marks: Mark[]): Placed[] {
-  ruler.font = `600 11px ${getComputedStyle(block).fontFamily}`;
+/** How far a label may reach past the text's edge. */
+const OVERHANG = 10;
+
+/**
+ * Put each line of each mark in the first lane where its bar and label touch no other. Short marks
+ * go first, so that one inside another lies nearer to the words.
+ */
+export function place(
+  block: HTMLElement,
+  pieces: Piece[],
+  marks: Mark[],
+  labelSize: number,
+): Segment[][] {
+  ruler.font = `600 ${labelSize}px ${getComputedStyle(block).fontFamily}`;
   const lanes: Box[][] = [];
-  return marks.map(({ span, label }) => {
-    const boxes = measure(block, pieces, span);
-    const [first] = boxes;
-    if (!first || !label) return { boxes, lane: 0, labelLeft: 0 };
+
+  function placeLine(line: number, boxes: Box[], label: string): Segment {
+    if (!label) return { line, boxes, lane: 0, labelLeft: 0 };
+    const { left, right } = boxes[0] as Box;
     const width = ruler.measureText(label).width + 6;
     // A label wider than its words may lean to either side to stay clear of a neighbour.
-    const lefts = [(first.left + first.right - width) / 2, first.left - 3, first.right + 3 - width];
-    const labels = lefts.map((wish) => {
-      const left = Math.max(-12, Math.min(wish, block.clientWidth + 12 - width));
-      return { line: first.line, left, right: left + width };
+    const spots = [(left + right - width) / 2, left - 3, right + 3 - width].map((wish) => {
+      const left = Math.max(-OVERHANG, Math.min(wish, block.clientWidth + OVERHANG - width));
+      return { line, left, right: left + width };
     });
     for (let lane = 0; ; lane++) {
       const taken = lanes[lane] ?? [];
       const isFree = (box: Box) => !taken.some((other) => touches(box, other));
-      const spot = boxes.every(isFree) && labels.find(isFree);
+      const spot = boxes.every(isFree) && spots.find(isFree);
       if (!spot) continue;
       lanes[lane] = [...taken, ...boxes, spot];
-      return { boxes, lane, labelLeft: spot.left };
+      return { line, boxes, lane, labelLeft: spot.left };
     }
-  });
+  }
+
+  const length = ({ span }: Mark) => span.end - span.start;
+  const placed = new Map<Mark, Segment[]>();
+  for (const mark of marks.toSorted((a, b) => length(a) - length(b))) {
+    const boxes = measure(block, pieces, mark.span);
+    const lines = [...new Set(boxes.map((box) => box.line))];
+    const on = (line: number) => boxes.filter((box) => box.line === line);
+    placed.set(
+      mark,
+      lines.map((line) => placeLine(line, on(line), mark.label)),
+    );
+  }
+  return marks.map((mark) => placed.get(mark) ?? []);
 }
 
 const touches = (a: Box, b: Box) =>

@@ -2,7 +2,7 @@ import { roleColour, typeColour } from "../shared/colours";
 import { percent } from "../shared/format";
 import type { Argument, SceneEvent, Span } from "../shared/types";
 import { sameSpan } from "./spans";
-import { type Focus, focusOn, isIdle, selectedPart } from "./state";
+import { type Focus, focusOn, isIdle, rolesOf, selectedPart } from "./state";
 import type { Editing } from "./useEditor";
 
 /** A span to draw on the sentence. */
@@ -26,12 +26,20 @@ export function asSuggested(suggestion: SceneEvent[], event: SceneEvent, argumen
 export const confidenceOf = (suggested: { confidence?: number } | undefined): string =>
   suggested?.confidence == null ? "" : percent(suggested.confidence);
 
+/** "Dosage" for "Treatment.Dosage", unless another of `roles` ends the same way. */
+export function shortRole(role: string, roles: string[] = []): string {
+  const lastPart = (name: string) => name.replace(/^.*\.(?=.)/, "");
+  const isUnique = roles.every((other) => other === role || lastPart(other) !== lastPart(role));
+  return isUnique ? lastPart(role) : role;
+}
+
 export function marksOf({ project, state, set }: Editing, suggestion: SceneEvent[]): Mark[] {
   const { focus } = state;
   const isNew = focus.step === "type" && !focus.existing;
   const marks = state.events.flatMap((event, index): Mark[] => {
     const isCurrent = index === state.current && !isNew;
     const number = state.events.length > 1 ? `#${index + 1} ` : "";
+    const roles = rolesOf(project.schema, event);
     const look = (part: "trigger" | number, suggested: unknown) =>
       [
         part === "trigger" && "trigger",
@@ -52,7 +60,7 @@ export function marksOf({ project, state, set }: Editing, suggestion: SceneEvent
       },
       ...event.arguments.map((argument, filler) => ({
         span: argument,
-        label: number + argument.role,
+        label: number + shortRole(argument.role, roles),
         colour: roleColour(project, argument.role, event.type),
         look: look(filler, asSuggested(suggestion, event, argument)),
         select: select({ step: "role", role: argument.role, filler }),

@@ -2,7 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { api } from "./api";
 import { percent } from "./format";
 import { useAction, useLoad } from "./hooks";
-import type { Job } from "./types";
+import type { Job, Me } from "./types";
 import { Notice } from "./ui";
 
 interface Props {
@@ -23,6 +23,15 @@ const STATES = {
 /** Follows a job until it ends. */
 export function JobProgress(props: Props) {
   return <Follow key={props.id} {...props} />;
+}
+
+function NoWorker() {
+  const command = useLoad<Me>("/api/me").data?.command ?? "scenemark";
+  return (
+    <Notice kind="warn">
+      No worker is running, so this job waits. Start one with <code>{command} worker</code>.
+    </Notice>
+  );
 }
 
 function Follow({ id, title, onEnd }: Props) {
@@ -58,11 +67,7 @@ function Follow({ id, title, onEnd }: Props) {
         )}
       </div>
       {live && <progress aria-label={title ?? "Progress"} max={1} value={job?.progress ?? 0} />}
-      {live && job?.no_worker && (
-        <Notice kind="warn">
-          No worker is running, so this job waits. Start one with <code>scenemark worker</code>.
-        </Notice>
-      )}
+      {live && job?.no_worker && <NoWorker />}
       <Notice kind="error">
         {(job?.state === "failed" && job.error) || cancel.error || error}
       </Notice>

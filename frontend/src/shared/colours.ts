@@ -26,7 +26,13 @@ export function typeColour(project: Looks, type: string): string {
   return project.looks.types?.[type]?.colour || paletteColour(index);
 }
 
-/** A role has the colour of its event's type, unless an admin gave it one. */
+/** A type with more roles than this has crowded sentences, in which roles lie inside each other. */
+const FEW_ROLES = 6;
+
+/** The colour that an admin gave the role; else its type's, or its own if the type has many. */
 export function roleColour(project: Looks, role: string, type: string): string {
-  return project.looks.roles?.[role]?.colour || typeColour(project, type);
+  const roles = project.schema.event_types[type] ?? [];
+  const usual =
+    roles.length > FEW_ROLES ? paletteColour(roles.indexOf(role)) : typeColour(project, type);
+  return project.looks.roles?.[role]?.colour || usual;
 }

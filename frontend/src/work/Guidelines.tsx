@@ -1,6 +1,5 @@
 import "./work.css";
 import { useState } from "preact/hooks";
-import { parseMarkdown } from "../editor/markdown";
 import { Prose } from "../editor/Prose";
 import { api } from "../shared/api";
 import { useAction } from "../shared/hooks";
@@ -26,10 +25,10 @@ export default function Guidelines(page: PageProps) {
     edit(undefined);
   }
 
-  const blocks = parseMarkdown(source ?? project.guidelines);
+  const markdown = source ?? project.guidelines;
   const preview = (
     <article class="card work-guidelines">
-      <Prose blocks={blocks} />
+      <Prose markdown={markdown} />
     </article>
   );
   if (source === undefined) {
@@ -49,7 +48,7 @@ export default function Guidelines(page: PageProps) {
             </button>
           )}
         </PageHeader>
-        {blocks.length ? (
+        {markdown.trim() ? (
           preview
         ) : (
           <Empty title="This project has no guidelines yet">
