@@ -2,6 +2,30 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.support import Person
+
+
+def test_the_second_admin_to_save_the_guidelines_keeps_their_text(project, admin, open_page):
+    pages = [open_page(p, "/p/movies/guidelines") for p in (admin, Person(project, "rex", "admin"))]
+    first, second = pages
+    for page, text in zip(pages, ("First.", "Second."), strict=True):
+        page.get_by_role("button", name="Edit").click()
+        page.get_by_label("Guidelines in Markdown").fill(text)
+    first.get_by_role("button", name="Save").click()
+    expect(first.get_by_role("button", name="Edit")).to_be_visible()
+    second.get_by_role("button", name="Save").click()
+    for _ in range(2):
+        expect(second.get_by_label("The newer guidelines")).to_have_value("First.")
+        expect(second.get_by_label("Guidelines in Markdown")).to_have_value("Second.")
+        expect(second.locator("main details")).to_contain_text("1 line that yours lacksFirst.")
+        second.reload()
+    second.errors.clear()  # the 409
+    assert admin.get(admin.base).json()["guidelines"] == "First."
+
+    second.get_by_role("button", name="Replace theirs with mine").click()
+    expect(second.get_by_role("button", name="Edit")).to_be_visible()
+    assert admin.get(admin.base).json()["guidelines"] == "Second."
+
 
 def test_stale_settings_keep_the_edit_and_show_the_other_persons(project, admin, open_page):
     page = open_page(admin, "/p/movies/settings")
