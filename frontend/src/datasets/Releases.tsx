@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { Prose } from "../editor/Prose";
 import { api } from "../shared/api";
+import type { CardJson, DatasetsJson, ReleaseJson } from "../shared/api-types";
 import { dateTime, number } from "../shared/format";
 import { useAction, useLoad } from "../shared/hooks";
 import { JobProgress } from "../shared/JobProgress";
@@ -8,18 +9,17 @@ import type { Job, Project } from "../shared/types";
 import { Dialog, Loaded, Notice } from "../shared/ui";
 import { Compare } from "./Compare";
 import { Export } from "./Export";
-import type { Overview, Release } from "./types";
 
 const SPLITS = ["train", "dev", "test"];
 
 interface Props {
   base: string;
   project: Project;
-  overview: Overview;
+  overview: DatasetsJson;
 }
 
 export function Releases({ base, project, overview }: Props) {
-  const releases = useLoad<Release[]>(`${base}/releases`);
+  const releases = useLoad<ReleaseJson[]>(`${base}/releases`);
   const [open, setOpen] = useState<{ dialog: "card" | "convert" | "compare"; name?: string }>();
   const close = () => setOpen(undefined);
   const url = `${base}/releases/${open?.name}`;
@@ -93,7 +93,7 @@ export function Releases({ base, project, overview }: Props) {
 
 function Row(props: {
   base: string;
-  release: Release;
+  release: ReleaseJson;
   onOpen: (what: "card" | "convert") => void;
 }) {
   const { base, release, onOpen } = props;
@@ -177,7 +177,7 @@ function Freeze({ base, onFrozen }: { base: string; onFrozen: () => void }) {
 
 function Card({ url }: { url: string }) {
   return (
-    <Loaded of={useLoad<{ markdown: string }>(url)}>
+    <Loaded of={useLoad<CardJson>(url)}>
       {({ markdown }) => <Prose markdown={markdown.replace(/^---\n.*?\n---\n/s, "")} />}
     </Loaded>
   );

@@ -35,7 +35,7 @@ def test_import_export_and_release_from_the_page(admin, open_page, run_jobs, tmp
         work(page.get_by_role("button", name="Freeze a release"))
         expect(page.get_by_role("rowheader", name=name)).to_be_visible()
     page.get_by_role("button", name="Card").first.click()
-    expect(page.get_by_role("dialog")).to_contain_text("every label was imported")
+    expect(page.get_by_role("dialog")).to_contain_text("Every label was imported")
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Compare two").click()
     work(page.get_by_role("button", name="Compare", exact=True))
