@@ -129,8 +129,8 @@ def main() -> None:
     for seed in map(int, given.seeds.split(",")):
         sentences, planted = plant(clean, schema, seed)
         recipe = Recipe(encoder=given.encoder, epochs=given.epochs, seed=seed)
-        readings = cross_validated_events(schema, sentences, recipe, folds=given.folds)
-        scores = {index: suspicion(sentences[index], seen).score for index, seen in readings}
+        predicted = cross_validated_events(schema, sentences, recipe, folds=given.folds)
+        scores = {index: suspicion(sentences[index], seen).score for index, seen in predicted}
         runs[seed] = found_in_top_tenth(scores, planted)
         print(f"Seed {seed}: {runs[seed]}", file=sys.stderr)
     found = round(mean(run["found"] for run in runs.values()), 3)
