@@ -76,7 +76,7 @@ export function Details(props: { project: Project; url: string; withNotes: boole
 function Table({ head, children }: { head: string[]; children: ComponentChildren }) {
   return (
     <div class="card flush">
-      <table>
+      <table class="learn-breakdown">
         <thead>
           <tr>
             {head.map((name, index) => (

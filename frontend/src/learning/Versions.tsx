@@ -31,7 +31,7 @@ export function Versions({ base, models, shown, onShow, onChange }: Props) {
       <h2>Versions</h2>
       <Notice kind="error">{action.error}</Notice>
       <div class="card flush">
-        <table>
+        <table class="learn-versions">
           <thead>
             <tr>
               <th>Version</th>
@@ -69,10 +69,16 @@ export function Versions({ base, models, shown, onShow, onChange }: Props) {
                       {model.automatic && ", automatically"}
                     </span>
                   </td>
-                  <td class="num">{number(model.labels)}</td>
-                  <td class="num">{points(model.scores.trigger_cls?.f1)}</td>
-                  <td class="num">{points(model.scores.argument_cls?.f1)}</td>
-                  <td>
+                  <td class="num" data-name="Labels">
+                    {number(model.labels)}
+                  </td>
+                  <td class="num" data-name="Trigger F1">
+                    {points(model.scores.trigger_cls?.f1)}
+                  </td>
+                  <td class="num" data-name="Argument F1">
+                    {points(model.scores.argument_cls?.f1)}
+                  </td>
+                  <td data-name="Download">
                     <span class="row">
                       {model.has_weights && (
                         <a href={`${base}/${version}/weights`} download>

@@ -47,3 +47,5 @@ def test_the_models_page_with_a_worker_that_is_killed_in_training(
     expect(page.get_by_text("Saved.")).to_be_visible()
     assert get(admin, "learning")["choices"]["retrain_every"] == 200
     assert_accessible(page)
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.wait_for_function("() => document.documentElement.scrollWidth <= 375")
