@@ -12,7 +12,7 @@ from extraction.errors import InputError
 from extraction.events import SPLITS
 from extraction.formats.archives import files_in, unpack
 from extraction.formats.sources import split_named
-from extraction.screenplay.lines import mend
+from extraction.screenplay.lines import clean_text
 from extraction.screenplay.reading import SCRIPT_SUFFIXES
 from extraction.sheets import SHEET_SUFFIXES, MissingColumn, read_rows
 from extraction.sources import NATIVE_SUFFIXES, SENTENCE_COLUMNS
@@ -150,4 +150,4 @@ def _details(row: dict[str, str]) -> Details:
 
 def _readable(name: str) -> str:
     """Zips often carry UTF-8 names without saying so, and macOS parts letters from accents."""
-    return name if name.isascii() else mend(name.encode("utf-8", "replace").decode())
+    return name if name.isascii() else clean_text(name.encode("utf-8", "replace").decode())

@@ -29,7 +29,7 @@ from extraction.screening.screen import Screen
 from extraction.screenplay.limits import MAX_SENTENCE_LENGTH
 from extraction.screenplay.paragraphs import Kind
 from extraction.screenplay.sentences import has_words, sentences_of
-from extraction.screenplay.wrapping import Joiner
+from extraction.screenplay.wrapping import LineJoiner
 
 Cuts = list[tuple[Paragraph, int, str]]  # each sentence's paragraph, start and text
 
@@ -112,13 +112,13 @@ def _split_paragraph(paragraph: Paragraph, at: int, screen: Screen) -> None:
 
 
 def _join_paragraph(paragraph: Paragraph, screen: Screen) -> None:
-    """Add a paragraph to the end of the one above it, across any page furniture."""
+    """Add a paragraph to the end of the one above it, across any page numbers."""
     script = paragraph.script
     earlier = script.paragraphs.filter(position__lt=paragraph.position).exclude(kind=Kind.OTHER)
     above = earlier.order_by("position").last()
     if above is None or Kind.HEADING in (above.kind, paragraph.kind):
         raise InputError("There is no paragraph above it in its scene.")
-    above.text = Joiner([]).join([above.text, paragraph.text])
+    above.text = LineJoiner([]).join([above.text, paragraph.text])
     above.save(update_fields=["text"])
     _replace(script, _sentences(above) | _sentences(paragraph), _cuts(above), screen)
     Paragraph.objects.filter(pk=paragraph.pk).delete()

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from extraction.screenplay.conventions import is_heading, is_transition
-from extraction.screenplay.lines import mend, numbered
+from extraction.screenplay.lines import clean_text, numbered
 from extraction.screenplay.paragraphs import Kind, Paragraph
-from extraction.screenplay.wrapping import Joiner
+from extraction.screenplay.wrapping import LineJoiner
 
 Block = list[tuple[int, str]]
 
@@ -23,7 +23,7 @@ _ESCAPE = re.compile(r"\\([*_])")
 
 
 def read_fountain(text: str) -> list[Paragraph]:
-    joiner = Joiner([text])
+    joiner = LineJoiner([text])
     paragraphs = []
     for index, block in enumerate(_blocks(_NOTE.sub(_hide_note, _without_boneyard(text)))):
         title_page = index == 0 and TITLE_PAGE.match(block[0][1])
@@ -53,7 +53,7 @@ def _blocks(text: str) -> Iterator[Block]:
     """Runs of lines between empty ones. Two spaces keep a speech going over an empty line."""
     block: Block = []
     for number, raw in numbered(text):
-        if line := mend(raw.replace(_HIDDEN, "")):
+        if line := clean_text(raw.replace(_HIDDEN, "")):
             block.append((number, line))
         elif block and _HIDDEN not in raw and not (raw == "  " and _is_cue(block[0][1])):
             yield block

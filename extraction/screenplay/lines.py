@@ -34,7 +34,7 @@ class Line:
         return bool(self.gap or self.new_page)
 
 
-def mend(text: str) -> str:
+def clean_text(text: str) -> str:
     """Undo mojibake, drop control characters and leave single spaces."""
     if not text.isascii() or ("&" in text and ";" in text):
         import ftfy
@@ -63,7 +63,7 @@ def lines_of(text: str) -> list[Line]:
     for number, raw in numbered(_SCRAPED.sub(blanked, text)):
         new_page = new_page or "\f" in raw
         rest = raw.lstrip()
-        if rest and (content := without_stars(mend(rest))):
+        if rest and (content := without_stars(clean_text(rest))):
             margin = raw[: -len(rest)].replace("\f", "").expandtabs()
             lines.append(Line(content, len(margin), gap, number, new_page, "   " in rest.rstrip()))
             gap, new_page = 0, False

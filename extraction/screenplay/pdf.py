@@ -15,7 +15,7 @@ from pypdfium2 import raw
 
 from extraction.errors import InputError
 from extraction.screenplay.limits import MAX_PAGES, check_length
-from extraction.screenplay.lines import Line, mend, without_stars
+from extraction.screenplay.lines import Line, clean_text, without_stars
 from extraction.screenplay.paragraphs import Paragraph
 from extraction.screenplay.plain import read_lines
 
@@ -137,7 +137,7 @@ def _lines(pages: list[list[PdfLine]]) -> Iterator[Line]:
     for page in pages:
         above = None
         for line in page:
-            if text := without_stars(mend(line.text)):
+            if text := without_stars(clean_text(line.text)):
                 step = abs(line.down - above.down) / leading if above else 2
                 indent = min(round((line.left - margin) / _COLUMN), 200)
                 yield Line(text, indent, min(max(int(step - 0.35), 0), 2), new_page=above is None)

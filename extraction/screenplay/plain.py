@@ -8,7 +8,7 @@ from extraction.screenplay.conventions import HAN, ends_sentence, is_heading
 from extraction.screenplay.layout import classify
 from extraction.screenplay.lines import Line, lines_of
 from extraction.screenplay.paragraphs import Kind, Paragraph
-from extraction.screenplay.wrapping import Joiner, is_wrapped
+from extraction.screenplay.wrapping import LineJoiner, is_wrapped
 
 _WRAPPING_KINDS = (Kind.ACTION, Kind.DIALOGUE, Kind.PARENTHETICAL)
 _BULLET = re.compile(r"(?:-{1,2}|[•·*]|[A-Z\d]\)) ")
@@ -19,7 +19,7 @@ def read_plain(text: str) -> list[Paragraph]:
 
 
 def read_lines(lines: list[Line]) -> list[Paragraph]:
-    joiner = Joiner(line.text for line in lines)
+    joiner = LineJoiner(line.text for line in lines)
     lengths = sorted(len(line.text) for line in lines)
     wrapped = lines and is_wrapped(line.text for line in lines)
     width = lengths[int(0.98 * len(lengths))] if wrapped else math.inf

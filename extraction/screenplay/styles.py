@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from extraction.screenplay.conventions import is_heading
-from extraction.screenplay.lines import lines_of, mend
+from extraction.screenplay.lines import clean_text, lines_of
 from extraction.screenplay.paragraphs import Kind, Paragraph
 from extraction.screenplay.plain import read_lines
 
@@ -46,7 +46,7 @@ def read_blocks(blocks: Sequence[Block]) -> list[Paragraph]:
 
 
 def styled_paragraphs(blocks: Sequence[Block]) -> list[Paragraph]:
-    texts = ((block.kind, mend(block.text)) for block in blocks)
+    texts = ((block.kind, clean_text(block.text)) for block in blocks)
     return [
         Paragraph(kind or (Kind.HEADING if is_heading(text) else Kind.ACTION), text)
         for kind, text in texts

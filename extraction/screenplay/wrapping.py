@@ -22,7 +22,7 @@ def _is_narrow(lines: list[str]) -> bool:
     return all(len(line) < 90 and not _WIDE.search(line) for line in lines)
 
 
-class Joiner:
+class LineJoiner:
     """Joins lines, using a script's own words to tell "arch-/er" from "dark-/haired"."""
 
     def __init__(self, lines: Iterable[str]) -> None:
