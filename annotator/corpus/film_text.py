@@ -206,7 +206,12 @@ class _Placer:
 
     @cached_property
     def _letters(self) -> tuple[str, list[int]]:
-        parts = [letters(line.text) for line in self.lines]
+        """The whole script, and where each line starts. A heading goes with the line after it."""
+        parts, section = [], None
+        for line in self.lines:
+            heading = "" if line.section == section else self.sections[line.section].heading
+            parts.append(letters(heading + line.text))
+            section = line.section
         return "".join(parts), list(accumulate(map(len, parts), initial=0))
 
     def _is_free(self, entry: Entry) -> bool:

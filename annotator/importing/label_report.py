@@ -112,9 +112,11 @@ class OutcomeBuilder:
                 outcome.report.lose(kept, row.where)
         if plan.target is None:
             self.named.setdefault(document, {})[row.split or ""] = None
-            # The script's own sentence is the same one as the row, and so no overlap.
-            twins = [t for t in plan.twins if not (t.paragraph_id and t.film__document == document)]
-            elsewhere = frozenset(twin.split for twin in twins) if twins else _NOWHERE
+            splits = [
+                _OWN_SCRIPT if twin.paragraph_id and twin.film__document == document else twin.split
+                for twin in plan.twins
+            ]
+            elsewhere = frozenset(splits) if splits else _NOWHERE
             self._new.append(
                 (plan.digest, document, row.split, plan.split, plan.effect, elsewhere, row.where)
             )
@@ -137,7 +139,9 @@ class OutcomeBuilder:
             if split != film_split and document not in crossing:
                 crossing.add(document)
                 overlaps.lose("film in more than one split", document)
-            others = seen.setdefault(digest, set(elsewhere))
+            others = seen.setdefault(digest, set(elsewhere) - {_OWN_SCRIPT})
+            if _OWN_SCRIPT in elsewhere and split != film_split:
+                others.add(film_split)
             for other in sorted(others - {split}):
                 overlaps.lose(f"{split} sentence whose text is also in {other}", where)
             if split in others:
@@ -151,3 +155,4 @@ class OutcomeBuilder:
 
 
 _NOWHERE = frozenset[str]()
+_OWN_SCRIPT = "script"  # the row's own sentence in its film's script, which is no second copy

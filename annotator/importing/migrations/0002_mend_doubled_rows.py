@@ -2,13 +2,14 @@
 
 import hashlib
 
+from django.apps.registry import Apps
 from django.db import migrations
 from django.db.models import Exists, F, OuterRef
 
 LIVE, REMOVED = 0, 3
 
 
-def hide_corrected_sentences(apps, schema_editor):
+def hide_corrected_sentences(apps: Apps, schema_editor: object) -> None:
     """A correction left a sentence that someone had opened in place, with its digest cleared."""
     sentences = apps.get_model("corpus", "Sentence").objects
     left = sentences.filter(digest=0, paragraph=None, stage="unusable", label=None)
@@ -17,14 +18,14 @@ def hide_corrected_sentences(apps, schema_editor):
         sentences.filter(pk=pk).update(visibility=REMOVED, digest=digest)
 
 
-def return_held_out_rows(apps, schema_editor):
+def return_held_out_rows(apps: Apps, schema_editor: object) -> None:
     """A word in a file's name beat the split that both the row and its film had."""
     sentences = apps.get_model("corpus", "Sentence").objects
     for split in ("dev", "test"):
         sentences.filter(split="train", film__split=split, extra__split=split).update(split=split)
 
 
-def hide_doubled_rows(apps, schema_editor):
+def hide_doubled_rows(apps: Apps, schema_editor: object) -> None:
     """An imported row labelled a second time a script's sentence that people had labelled."""
     sentences = apps.get_model("corpus", "Sentence").objects.filter(visibility=LIVE)
     # By digest first, and with the film in a form that no index serves, or this turns quadratic.
@@ -40,14 +41,14 @@ def hide_doubled_rows(apps, schema_editor):
         sentences.filter(pk=pk).update(visibility=REMOVED)
 
 
-def queue_unscreened_sentences(apps, schema_editor):
+def queue_unscreened_sentences(apps: Apps, schema_editor: object) -> None:
     """In a project with no templates, they reached nobody."""
     sentences = apps.get_model("corpus", "Sentence").objects
     for project in apps.get_model("projects", "Project").objects.filter(templates=None):
         sentences.filter(project=project, stage="unmatched").update(stage="annotate")
 
 
-def drop_doubled_templates(apps, schema_editor):
+def drop_doubled_templates(apps: Apps, schema_editor: object) -> None:
     """A pattern of several lines came back from its own download as one line."""
     seen = set()
     for template in apps.get_model("corpus", "Template").objects.order_by("pk"):

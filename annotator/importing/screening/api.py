@@ -78,6 +78,7 @@ class TemplateFileForm(serializers.Serializer[Any]):
 
 def _template_json(row: corpus.Template | Template) -> TemplateJson:
     revision = revision_of(template_content(row.type, row.pattern))
+    assert row.id is not None
     return {"id": row.id, "type": row.type, "pattern": row.pattern, "revision": revision}
 
 

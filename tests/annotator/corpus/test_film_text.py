@@ -50,6 +50,7 @@ def test_labels_that_arrive_apart_find_their_scenes(project, script, tmp_path, s
         (1, "It’s dark."),  # another apostrophe
         (1, "Rex runs."),  # twice in the script
         (2, "Mia runs to the gate. She falls."),  # cut otherwise
+        (2, "YARD - DAWN"),  # read as a heading here
         (2, "Cut from the script."),
         (None, "Nowhere."),
     ]

@@ -149,6 +149,15 @@ def test_a_word_in_a_file_s_name_takes_no_row_out_of_a_test_film(project, tmp_pa
     assert [row["id"] for row in exported(project)["test"]] == ["007", "008"]
 
 
+@pytest.mark.parametrize("split", ["train", "test"])
+def test_a_row_overlaps_its_own_script_only_across_splits(project, upload, tmp_path, split):
+    upload({"harbour.txt": EXAMPLE}, split=split)
+    outcome = import_labels(project, [save(tmp_path / "train.jsonl", SHOT)], accept=True)
+    assert exported(project)["train"] == [SHOT]
+    across = {"film in more than one split": 1, "train sentence whose text is also in test": 1}
+    assert outcome.overlaps.counts() == (across if split == "test" else {})
+
+
 @pytest.mark.parametrize(("labelled", "split"), [(False, "test"), (True, "train")])
 def test_a_film_with_no_labels_follows_its_dataset_into_test(project, tmp_path, labelled, split):
     other, _ = add_sentences(project, "Mia runs.", EXAMPLE, film="harbour")

@@ -8,7 +8,8 @@ from annotator.administration.projects import create_project
 from annotator.core.locks import exclusive
 from annotator.corpus.models import Film, Lane, Paragraph, Script, Sentence
 from annotator.importing import lock
-from annotator.labelling.models import Suggestion
+from annotator.labelling.models import Label, Source, Suggestion
+from annotator.releases.exporting import export_labels
 from tests.support import Person, accept, add_sentences, suggest
 
 
@@ -67,6 +68,24 @@ def test_a_repeat_stands_in_for_an_archived_sentence(admin, project, script_url,
     accept(Sentence.objects.get(film__document="yard"))
     admin.patch(script_url, {"archived": False})
     assert live_twins(project) == {"barn": "duplicate", "yard": "accepted"}
+
+
+def test_text_labelled_in_two_splits_is_exported_in_test_alone(
+    admin, project, script_url, upload, tmp_path
+):
+    def label(film):
+        sentence = Sentence.objects.get(film__document=film, text="The wind is cold.")
+        accept(sentence)
+        Label.objects.update(source=Source.AGREED)
+
+    upload({"yard.txt": "The wind is cold."}, skip_screening=True, split="test")
+    label("barn")
+    admin.patch(script_url, {"archived": True})
+    label("yard")
+    admin.patch(script_url, {"archived": False})
+    export_labels(project, "jsonl", tmp_path)
+    found = [s for s in ("train", "test") if "wind" in (tmp_path / f"{s}.jsonl").read_text()]
+    assert found == ["test"]
 
 
 def test_deleting_takes_everything_and_frees_the_name(
