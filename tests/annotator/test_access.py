@@ -50,7 +50,7 @@ ROWS = [
     for line in lines.splitlines()
     for method in line.split()[:-1]
 ]
-SCRIPT = f"INT. HALL - DAY\n\n{EXAMPLE}\n\nPETER\nGot you.\n"
+SCRIPT = f"INT. HALL - DAY\n\n{EXAMPLE}\n\nPETER\nGot you.\n\nPETE\nAgain.\n"
 # Nothing else has a span that begins inside a word.
 SECRET = {**SHOOTS, "arguments": [{"role": "Victim", "start": 1, "end": 8}]}
 SHOWN = re.compile(rb'ZEBRA|(?<!P)eter pi|"start": ?1, ?"end": ?8')
