@@ -61,9 +61,18 @@ class LooksJson(TypedDict):
     roles: dict[str, KeyAndColour]
 
 
+class RenameJson(TypedDict):
+    """How names map from the schema version before to `version`. A null name is retired."""
+
+    version: int
+    types: dict[str, str | None]
+    roles: dict[str, str | None]
+
+
 class ProjectJson(MembershipJson):
     schema: SchemaJson
     schema_version: int
+    renames: list[RenameJson]  # oldest first, so that a page can translate unsent marks
     looks: LooksJson
     guidelines: str
     language: str
@@ -113,6 +122,7 @@ class NewProject(serializers.Serializer[Any]):
 def project_json(project: Project, role: str) -> dict[str, Any]:
     guidelines, chosen = editable(project, "guidelines"), editable(project, "settings")
     looks = keys_and_colours(project)
+    changes = project.schema_changes.filter(version__lte=project.schema_version).order_by("version")
     return {
         **guidelines,
         **chosen,
@@ -120,6 +130,7 @@ def project_json(project: Project, role: str) -> dict[str, Any]:
         "role": role,
         "schema": project.schema.to_json(),
         "schema_version": project.schema_version,
+        "renames": list(changes.values("version", "types", "roles")),
         "looks": looks,
         "guidelines_revision": revision_of(guidelines),
         "settings_revision": revision_of(chosen),

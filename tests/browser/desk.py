@@ -1,12 +1,17 @@
 """Work the editor as a person does, by the keys and words on screen, and count the actions."""
 
+from datetime import timedelta
+
+from django.utils import timezone
 from playwright.sync_api import expect
 
+from annotator.labelling.models import Assignment
 from extraction.events import Span, events_from_json
 from extraction.words import word_spans
 
-_DRAFT = """text => Object.keys(localStorage).filter(key => key.includes("/draft/"))
-    .map(key => JSON.parse(localStorage[key])).find(draft => draft.text === text).state.events"""
+_DRAFT = """() => Object.keys(localStorage).filter(key => key.includes("/edit/"))
+    .map(key => JSON.parse(localStorage[key])).sort((a, b) => b.order - a.order)[0]
+    .marks.state.events"""
 
 
 class Desk:
@@ -148,7 +153,7 @@ class Desk:
         return ".ed-event[aria-current]" if row is None else f".ed-event:nth-child({row + 1})"
 
     def _draft(self):
-        return events_from_json(self.page.evaluate(_DRAFT, self.text))
+        return events_from_json(self.page.evaluate(_DRAFT))
 
     def _hint(self, word):
         return self.page.get_attribute(f'.ed-word[data-start="{word.start}"]', "data-hint")
@@ -175,6 +180,19 @@ def open_desk(open_page, person, queue="annotate", slug="movies", *, mouse=False
     page = open_page(person, f"/p/{slug}/{queue}", **options)
     page.wait_for_selector(".ed-word")
     return Desk(page, mouse=mouse)
+
+
+def second_tab(page):
+    """The same address in the same browser. Its errors count as the first tab's."""
+    tab = page.context.new_page()
+    tab.errors = page.errors
+    tab.on("pageerror", lambda error: tab.errors.append(str(error)))
+    tab.goto(page.url)
+    return tab
+
+
+def end_leases(**which):
+    Assignment.objects.filter(**which).update(expires_at=timezone.now() - timedelta(seconds=1))
 
 
 def events(*native):

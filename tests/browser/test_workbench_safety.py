@@ -1,21 +1,14 @@
 """Nothing that a person has entered is lost."""
 
-from datetime import timedelta
-
 from django.contrib.sessions.models import Session
-from django.utils import timezone
 from playwright.sync_api import expect
 
 from annotator.labelling.models import Annotation, Assignment, Flag
-from tests.browser.desk import events, open_desk
+from tests.browser.desk import end_leases, events, open_desk
 from tests.browser.navigation import sign_in_again
-from tests.support import EXAMPLE, SHOOTS, add_sentences, event, suggest
+from tests.support import EXAMPLE, SHOOTS, add_sentences, event, suggest, with_words
 
 FIRE = "Exchange of Fire"
-
-
-def end_leases():
-    Assignment.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
 
 
 def test_a_draft_comes_back_after_an_outage_and_on_another_computer(open_page, project, ann):
@@ -91,7 +84,7 @@ def test_an_answer_outlives_an_expired_login(open_page, project, ann):
     expect(page.get_by_role("link", name="Sign in again")).to_be_visible()
     with page.expect_response(lambda reply: reply.url.endswith("/submit") and reply.ok):
         sign_in_again(page, "ann", "a long enough phrase")
-    assert Annotation.objects.get().events == [SHOOTS]
+    assert with_words(Annotation.objects.get().events) == [SHOOTS]
     page.errors.clear()
 
 
@@ -110,6 +103,7 @@ def test_a_late_autosave_does_not_undo_the_submit(open_page, project, ann):
     desk.page.get_by_role("link", name="My answers").click()
     desk.page.get_by_role("button", name="Correct").click()
     expect(desk.page.locator(".ed-name")).to_have_text("Fight")
+    desk.page.errors.clear()
 
 
 def test_leased_work_is_pending_and_a_late_submit_is_shown_and_kept(
@@ -119,7 +113,7 @@ def test_leased_work_is_pending_and_a_late_submit_is_shown_and_kept(
     cy.answer(SHOOTS)
     late = open_desk(open_page, ann)
     late.mark("shoots", "Fight")
-    late.page.route("**/draft", lambda route: route.fulfill(status=204))
+    late.page.route("**/draft", lambda route: route.abort())
 
     waiting = open_page(bo, "/p/movies/annotate")
     expect(waiting.get_by_role("heading", name="Work is pending")).to_be_visible()
@@ -175,7 +169,7 @@ def test_skip_flag_and_going_back(open_page, project, ann, bo):
     desk.mark("runs", "Travel")
     desk.submit()
     desk.shows(second)
-    answers = [a.events for a in Annotation.objects.order_by("pk")]
+    answers = [with_words(a.events, first) for a in Annotation.objects.order_by("pk")]
     assert answers == [[], [event(first, "Travel", "runs")]]
 
     while bo.answer()["sentence"]["text"] != first:

@@ -13,8 +13,8 @@ export interface State {
   focus: Focus;
   /** The part of the current event that was just marked: its trigger or an argument's index. */
   last?: "trigger" | number;
-  /** An adjudicator's choices, kept here so that undo takes them back with their events. */
-  decisions?: Record<number, number>;
+  /** An adjudicator's choice for each difference's id. Undo takes it back with its events. */
+  decisions?: Record<string, number>;
 }
 
 const IDLE: Focus = { step: "trigger" };

@@ -2,36 +2,27 @@ import "./quality.css";
 import { useState } from "preact/hooks";
 import { Editor, useEditor } from "../editor/Editor";
 import { KeyButton, useFocusHome } from "../editor/keys";
+import { bare } from "../editor/spans";
+import type { State } from "../editor/state";
 import { api } from "../shared/api";
+import type { ExerciseJson, FeedbackJson, PracticeJson } from "../shared/api-types";
 import { percent } from "../shared/format";
 import { useAction, useLoad } from "../shared/hooks";
 import { EventList, Marked } from "../shared/Marked";
 import type { PageProps, Project, SceneEvent } from "../shared/types";
 import { Empty, Loaded, Notice, PageHeader } from "../shared/ui";
-import type { Standing } from "./types";
+import { LocalStore } from "../work/storage";
+import { type Marks, newMarks, translateMarks } from "../work/store/records";
 
-interface Exercise {
-  id: number;
-  text: string;
-  words: [number, number][];
-  film: string;
-  heading: string;
-  before: string[];
-  after: string[];
-}
+type Feedback = FeedbackJson & { given: SceneEvent[] };
 
-interface Feedback {
-  score: number;
-  right: SceneEvent[];
-  differences: string[];
-  note: string;
-  standing: Standing;
-  given: SceneEvent[];
-}
+/** The marks on the practice sentence, which outlast a reload. */
+const draftsOf = (page: PageProps) => new LocalStore<Marks & { text: string }>(page, "practice");
 
-export default function Practice({ project }: PageProps) {
+export default function Practice(page: PageProps) {
+  const { project } = page;
   const url = `/api/projects/${project.slug}/practice`;
-  const load = useLoad<{ sentence: Exercise | null; pass_mark: number; standing: Standing }>(url);
+  const load = useLoad<PracticeJson>(url);
   const [feedback, setFeedback] = useState<Feedback>();
   const action = useAction();
   if (!load.data) return <Loaded of={load}>{() => null}</Loaded>;
@@ -44,7 +35,11 @@ export default function Practice({ project }: PageProps) {
   } = feedback?.standing ?? load.data.standing;
 
   async function check(given: SceneEvent[]) {
-    const answer = await api.post<Feedback>(url, { sentence: sentence?.id, events: given });
+    const answer = await api.post<FeedbackJson>(url, {
+      sentence: sentence?.id,
+      events: bare(given),
+    });
+    draftsOf(page).remove(String(sentence?.id));
     setFeedback({ ...answer, given });
   }
 
@@ -64,9 +59,10 @@ export default function Practice({ project }: PageProps) {
           </span>
         )}
       </PageHeader>
-      {!barred && load.data.standing.must_practise && (
-        <Notice kind="ok">
-          You have passed. <a href={`/p/${project.slug}/work`}>Go to your work</a>
+      {!barred && (
+        <Notice kind={mark ? "ok" : "info"}>
+          {mark ? "You have passed." : "Practice is optional."}{" "}
+          <a href={`/p/${project.slug}/work`}>Go to your work</a>
         </Notice>
       )}
       <Notice kind="error">{action.error || load.error}</Notice>
@@ -86,7 +82,7 @@ export default function Practice({ project }: PageProps) {
       ) : (
         <Try
           key={sentence.id}
-          {...{ project, sentence }}
+          {...{ page, sentence }}
           onSubmit={(events) => action.busy || action.run(() => check(events))}
         />
       )}
@@ -94,9 +90,24 @@ export default function Practice({ project }: PageProps) {
   );
 }
 
-function Try(props: { project: Project; sentence: Exercise; onSubmit: (e: SceneEvent[]) => void }) {
-  const { project, sentence, onSubmit } = props;
-  const editor = useEditor({ project, text: sentence.text, words: sentence.words }, []);
+function Try(props: {
+  page: PageProps;
+  sentence: ExerciseJson;
+  onSubmit: (e: SceneEvent[]) => void;
+}) {
+  const { page, sentence, onSubmit } = props;
+  const { project } = page;
+  const { id, text, words } = sentence;
+  const [marks, setMarks] = useState(() => {
+    const kept = draftsOf(page).get(String(id));
+    return kept?.text === text ? kept : newMarks([], project.schema_version);
+  });
+  const today = translateMarks(marks, project);
+  function save(state: State) {
+    draftsOf(page).set(String(id), { ...today, state, text });
+    setMarks({ ...today, state });
+  }
+  const editor = useEditor({ project, text, words }, today.state, save);
   return <Editor editor={editor} context={sentence} onSubmit={onSubmit} submitLabel="Check" />;
 }
 

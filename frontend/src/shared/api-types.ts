@@ -1194,6 +1194,7 @@ export interface ProjectJson {
   looks: LooksJson;
   looks_revision: string;
   name: string;
+  renames: RenameJson[];
   reserve_adjudication: boolean;
   role: Role;
   sample_share: number;
@@ -1201,6 +1202,18 @@ export interface ProjectJson {
   schema_version: number;
   settings_revision: string;
   slug: string;
+}
+/**
+ * How names map from the schema version before to `version`. A null name is retired.
+ */
+export interface RenameJson {
+  roles: {
+    [k: string]: string | null;
+  };
+  types: {
+    [k: string]: string | null;
+  };
+  version: number;
 }
 export interface SchemaJson {
   concepts: string[];

@@ -26,7 +26,12 @@ let writes: Promise<void> = Promise.resolve();
 /** Resolves once the server has answered every change that was sent so far. */
 export const writesSettled = (): Promise<void> => writes;
 
-async function request<T>(method: string, url: string, body?: unknown): Promise<T> {
+async function request<T>(
+  method: string,
+  url: string,
+  body?: unknown,
+  init?: RequestInit,
+): Promise<T> {
   const headers: Record<string, string> = { Accept: "application/json" };
   if (method !== "GET") headers["X-CSRFToken"] = csrfToken();
   const isJson = body !== undefined && !(body instanceof FormData);
@@ -35,9 +40,7 @@ async function request<T>(method: string, url: string, body?: unknown): Promise<
   let text: string;
   try {
     const sent = isJson ? JSON.stringify(body) : (body as FormData | undefined);
-    // A bare POST, such as handing work back, goes through even as the tab closes.
-    const keepalive = method === "POST" && body === undefined;
-    const reply = fetch(url, { method, headers, body: sent, keepalive });
+    const reply = fetch(url, { ...init, method, headers, body: sent });
     if (method !== "GET") writes = Promise.allSettled([writes, reply]).then(() => {});
     response = await reply;
     text = await response.text();
@@ -66,7 +69,8 @@ async function get<T>(url: string): Promise<T> {
 /** Bodies are JSON or FormData. An empty answer gives null, and a refusal throws ApiError. */
 export const api = {
   get,
-  post: <T = null>(url: string, body?: unknown) => request<T>("POST", url, body),
+  post: <T = null>(url: string, body?: unknown, init?: RequestInit) =>
+    request<T>("POST", url, body, init),
   put: <T = null>(url: string, body?: unknown) => request<T>("PUT", url, body),
   patch: <T = null>(url: string, body?: unknown) => request<T>("PATCH", url, body),
   delete: <T = null>(url: string, body?: unknown) => request<T>("DELETE", url, body),

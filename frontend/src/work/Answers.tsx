@@ -1,35 +1,33 @@
 import { useLayoutEffect, useState } from "preact/hooks";
+import type { OverruledJson } from "../shared/api-types";
 import { ago } from "../shared/format";
-import { useLoad } from "../shared/hooks";
+import { useAction, useLoad } from "../shared/hooks";
 import { EventList, Marked } from "../shared/Marked";
 import { useQuery } from "../shared/router";
 import type { PageProps, SceneEvent } from "../shared/types";
-import { Empty, Loaded, PageHeader } from "../shared/ui";
-import { Correction } from "./Correction";
-import { outboxOf } from "./outbox";
+import { Empty, Loaded, Notice, PageHeader } from "../shared/ui";
+import { Correction, CorrectionBadge } from "./Correction";
 import { QUEUES } from "./queues";
-import { type Assignment, VERDICTS, type Verdict } from "./types";
+import { hasUnsavedChanges, type Item } from "./store/records";
+import { VERDICTS, type Verdict } from "./types";
 import { Refused, SaveState } from "./Unsent";
-
-interface OverruledAnswer {
-  id: number;
-  text: string;
-  mine: SceneEvent[];
-  accepted: SceneEvent[];
-  note: string;
-  at: string;
-}
+import { loadAnswers, useWorkbench } from "./useWorkbench";
 
 export default function Answers(page: PageProps) {
   const [{ show }] = useQuery();
-  const [editing, setEditing] = useState<Assignment>();
+  const session = useWorkbench(page);
+  const [editingId, setEditing] = useState("");
+  const editing = session.bench.item(editingId);
   const here = `/p/${page.project.slug}/answers`;
   const isOverruled = show === "overruled";
   if (editing) {
     return (
       <>
-        <PageHeader title="Correct your answer" />
-        <Correction page={page} assignment={editing} onClose={() => setEditing(undefined)} />
+        <PageHeader title="Correct your answer">
+          <CorrectionBadge item={editing} />
+        </PageHeader>
+        <Refused page={page} onEdit={setEditing} />
+        <Correction session={session} item={editing} onClose={() => setEditing("")} />
       </>
     );
   }
@@ -55,33 +53,36 @@ export default function Answers(page: PageProps) {
   );
 }
 
-function Recent({ page, onEdit }: { page: PageProps; onEdit: (answer: Assignment) => void }) {
-  const { project } = page;
-  const outbox = outboxOf(page);
-  const answers = useLoad<Assignment[]>(`/api/projects/${project.slug}/answers`);
-  useLayoutEffect(
-    () => outbox.entries.subscribe(() => outbox.waiting.length || answers.reload()),
-    [],
-  );
+function Recent({ page, onEdit }: { page: PageProps; onEdit: (id: string) => void }) {
+  const session = useWorkbench(page);
+  const { bench } = session;
+  const { project } = bench;
+  const [stored, setStored] = useState<string[]>();
+  const loading = useAction();
+  const isSending = bench.waiting().length > 0;
+  useLayoutEffect(() => {
+    if (!isSending || !stored) loading.run(() => loadAnswers(session).then(setStored));
+  }, [isSending]);
 
-  function change(row: Assignment) {
-    if (!row.correctable) return <span class="muted small">Final</span>;
-    if (row.queue !== "filter") {
+  function control(row: Item) {
+    if (!row.isEditable) return <span class="muted small">Final</span>;
+    if (row.assignment.queue !== "filter") {
       return (
-        <button type="button" onClick={() => onEdit(row)}>
-          Correct
+        <button type="button" onClick={() => onEdit(row.id)}>
+          {row.status === "skipped" ? "Undo skip" : "Correct"}
         </button>
       );
     }
     return (
       <select
         aria-label="Verdict"
+        value={row.marks.verdict}
         onChange={(event) =>
-          outbox.add("submit", row, { verdict: event.currentTarget.value as Verdict })
+          bench.submit(row, { ...row.marks, verdict: event.currentTarget.value as Verdict })
         }
       >
         {Object.entries(VERDICTS).map(([verdict, name]) => (
-          <option key={verdict} value={verdict} selected={verdict === row.answer?.verdict}>
+          <option key={verdict} value={verdict}>
             {name}
           </option>
         ))}
@@ -89,45 +90,51 @@ function Recent({ page, onEdit }: { page: PageProps; onEdit: (answer: Assignment
     );
   }
 
+  function line(row: Item) {
+    const { queue, sentence } = row.assignment;
+    const { state, verdict } = row.marks;
+    const answer = verdict ? VERDICTS[verdict] : !state.events.length && "No event";
+    const outcome = row.status === "skipped" ? "Skipped" : answer;
+    return (
+      <li key={row.id}>
+        <div class="grow">
+          <p class="work-text">
+            <Marked project={project} text={sentence.text} events={state.events} />
+          </p>
+          <p class="muted small">
+            {[QUEUES[queue].title, outcome, sentence.film].filter(Boolean).join(" · ")}
+          </p>
+        </div>
+        {row.isWaiting && <span class="badge warn">Not sent yet</span>}
+        {hasUnsavedChanges(row) && <span class="badge warn">Unsaved changes</span>}
+        {control(row)}
+      </li>
+    );
+  }
+
+  if (!stored && !loading.error) return <p class="loading">Loading…</p>;
+  const rows = bench.history(stored ?? []);
   return (
-    <Loaded of={answers}>
-      {(rows) =>
-        rows.length ? (
-          <ol class="card flush work-hits" aria-label="Recent answers">
-            {rows.map((row) => {
-              const { events = [], verdict } = row.answer ?? {};
-              const outcome = verdict ? VERDICTS[verdict] : !events.length && "No event";
-              return (
-                <li key={row.id}>
-                  <div class="grow">
-                    <p class="work-text">
-                      <Marked project={project} text={row.sentence.text} events={events} />
-                    </p>
-                    <p class="muted small">
-                      {[QUEUES[row.queue].title, outcome, row.sentence.film]
-                        .filter(Boolean)
-                        .join(" · ")}
-                    </p>
-                  </div>
-                  {change(row)}
-                </li>
-              );
-            })}
-          </ol>
-        ) : (
-          <Empty title="You have not answered anything yet">
-            <a class="button primary" href={`/p/${project.slug}/work`}>
-              Find work
-            </a>
-          </Empty>
-        )
-      }
-    </Loaded>
+    <>
+      <Notice kind="error">{loading.error}</Notice>
+      {rows.length > 0 && (
+        <ol class="card flush work-hits" aria-label="Recent answers">
+          {rows.map(line)}
+        </ol>
+      )}
+      {stored && !rows.length && (
+        <Empty title="You have not answered anything yet">
+          <a class="button primary" href={`/p/${project.slug}/work`}>
+            Find work
+          </a>
+        </Empty>
+      )}
+    </>
   );
 }
 
 function Overruled({ project }: PageProps) {
-  const overruled = useLoad<OverruledAnswer[]>(`/api/projects/${project.slug}/overruled`);
+  const overruled = useLoad<OverruledJson[]>(`/api/projects/${project.slug}/overruled`);
   const side = (title: string, text: string, events: SceneEvent[]) => (
     <div class="stack tight">
       <h2 class="muted small">{title}</h2>
@@ -149,7 +156,8 @@ function Overruled({ project }: PageProps) {
               </div>
               {row.note && (
                 <p class="notice">
-                  <strong>Adjudicator's note:</strong> <bdi>{row.note}</bdi>
+                  <strong>{row.source === "audited" ? "Auditor" : "Adjudicator"}'s note:</strong>{" "}
+                  <bdi>{row.note}</bdi>
                 </p>
               )}
             </article>

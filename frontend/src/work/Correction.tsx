@@ -1,59 +1,56 @@
 import type { ComponentChildren } from "preact";
 import { KeyButton } from "../editor/keys";
 import { EventList, Marked } from "../shared/Marked";
-import type { PageProps } from "../shared/types";
-import { draftsOf } from "./drafts";
-import { outboxOf } from "./outbox";
+import { hasUnsavedChanges, type Item } from "./store/records";
 import { Task } from "./Task";
-import type { Assignment } from "./types";
+import type { Session } from "./useWorkbench";
 
 interface Props {
-  page: PageProps;
-  assignment: Assignment;
+  session: Session;
+  item: Item;
   onClose: () => void;
   actions?: ComponentChildren;
 }
 
-/** An answer already given: in the editor while the rules allow, and else only to read. */
-export function Correction({ page, assignment, onClose, actions }: Props) {
+/** A sentence answered or skipped earlier: in the editor while the rules allow, else to read. */
+export function Correction({ session, item, onClose, actions }: Props) {
+  const { project } = session.bench;
   function leave() {
-    draftsOf(page).remove(assignment.id);
+    session.bench.discardCorrection(item);
     onClose();
   }
   const buttons = (
     <>
       {actions}
       <KeyButton class="quiet" keys={[">"]} onPress={leave}>
-        Leave as it is
+        {hasUnsavedChanges(item) ? "Discard changes" : "Leave as it is"}
       </KeyButton>
     </>
   );
-  if (assignment.correctable) {
-    return (
-      <Task
-        page={page}
-        assignment={assignment}
-        actions={buttons}
-        onDone={(action, body) => {
-          outboxOf(page).add(action, assignment, body);
-          onClose();
-        }}
-      />
-    );
+  if (item.isEditable) {
+    return <Task session={session} item={item} actions={buttons} onDone={onClose} />;
   }
-  const shown = {
-    project: page.project,
-    text: assignment.sentence.text,
-    events: assignment.answer?.events,
-  };
+  const shown = { project, text: item.assignment.sentence.text, events: item.marks.state.events };
   return (
     <div class="card stack">
       <p class="work-text">
         <Marked {...shown} labels={false} />
       </p>
       <EventList {...shown} />
-      <p class="notice">Both answers are in, so yours can no longer be corrected.</p>
+      <p class="notice">This sentence has moved on, so your answer can no longer be corrected.</p>
       <div class="row">{buttons}</div>
     </div>
+  );
+}
+
+/** Says whether the editor shows what is stored, or changes that are not. */
+export function CorrectionBadge({ item }: { item: Item }) {
+  if (item.status === "open") return null;
+  if (item.status === "skipped")
+    return <span class="badge info">Skipped. Submit to answer it</span>;
+  return hasUnsavedChanges(item) ? (
+    <span class="badge warn">Unsaved changes to your answer</span>
+  ) : (
+    <span class="badge info">Your earlier answer</span>
   );
 }

@@ -1,4 +1,4 @@
-import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { EditorProps } from "../editor/Editor";
 import { KeyButton } from "../editor/keys";
 import type { Mark } from "../editor/marks";
@@ -6,7 +6,7 @@ import { bare } from "../editor/spans";
 import { isIdle, withEvents } from "../editor/state";
 import type { Editing } from "../editor/useEditor";
 import { typeColour } from "../shared/colours";
-import { count, cut } from "../shared/format";
+import { cut } from "../shared/format";
 import { EventList } from "../shared/Marked";
 import type { SceneEvent, Span } from "../shared/types";
 import {
@@ -16,53 +16,52 @@ import {
   type Difference,
   decide,
   FIRST,
+  follows,
   NEITHER,
   SECOND,
 } from "./differences";
 
-type Answers = [SceneEvent[], SceneEvent[]];
+type Decisions = Pick<EditorProps, "lead" | "children" | "question"> & { undecided: number };
 
 const KEYS = { [FIRST]: "1", [SECOND]: "2", [BOTH]: "3", [NEITHER]: "4" };
 
 /** The adjudicator's part of the editor: each difference in turn, and the two answers whole. */
-export function useDecisions(editor: Editing, answers: Answers | null): Partial<EditorProps> {
-  const differences = useMemo(() => (answers ? compare(answers).differences : []), []);
+export function useDecisions(editor: Editing, answers: SceneEvent[][] | null): Decisions {
   const [showAll, setShowAll] = useState(true);
-  useLayoutEffect(() => {
-    if (!editor.state.decisions) return;
-    document
-      .querySelector(".work-differences [aria-current]")
-      ?.scrollIntoView({ block: "nearest" });
-  }, [editor.state.decisions]);
-  if (!answers) return {};
+  if (!answers) return { undecided: 0 };
+  const { differences } = compare(answers);
   const { project, text, state, set } = editor;
   const decisions = state.decisions ?? {};
-  const open = differences.filter((_, index) => decisions[index] === undefined);
+  const open = differences.filter(({ id }) => decisions[id] === undefined);
   const [asked] = open;
 
-  function choose(index: number, choice: number) {
-    const events = decide(state.events, differences[index] as Difference, choice, decisions[index]);
-    set(withEvents({ ...state, decisions: { ...decisions, [index]: choice } }, events));
+  const isTaken = (difference: Difference, choice: number) =>
+    decisions[difference.id] === choice &&
+    follows(state.events, difference, choice, project.schema);
+  function choose(difference: Difference, choice: number) {
+    const { id } = difference;
+    const events = decide(state.events, difference, choice, decisions[id], project.schema);
+    set(withEvents({ ...state, decisions: { ...decisions, [id]: choice } }, events));
   }
   function takeWhole(side: 0 | 1) {
-    const all = Object.fromEntries(differences.map((_, index) => [index, side + 1]));
+    const all = Object.fromEntries(differences.map(({ id }) => [id, side + 1]));
     set(withEvents({ decisions: all }, bare(answers?.[side] ?? [])));
   }
 
   const lead = (
     <ol class="card flush work-differences" aria-label="Differences">
-      {differences.map((difference, index) => {
+      {differences.map((difference) => {
         const isAsked = difference === asked && isIdle(state);
         return (
-          <li key={index} aria-current={isAsked ? "step" : undefined}>
+          <li key={difference.id} aria-current={isAsked ? "step" : undefined}>
             <span class="muted">{subject(difference, text)}</span>
             {choicesFor(difference).map((choice) => (
               <KeyButton
                 key={choice}
                 class={choice === FIRST || choice === SECOND ? "work-side" : "quiet"}
                 keys={isAsked ? [KEYS[choice] as string] : []}
-                pressed={decisions[index] === choice}
-                onPress={() => choose(index, choice)}
+                pressed={isTaken(difference, choice)}
+                onPress={() => choose(difference, choice)}
               >
                 <span class="grow">{option(difference, choice, text)}</span>
               </KeyButton>
@@ -100,17 +99,16 @@ export function useDecisions(editor: Editing, answers: Answers | null): Partial<
       </>
     ),
     marks: marksOf(asked, editor),
-    warning: `${count(open.length, "difference")} undecided. Submit again to go on`,
   };
-  return { lead, children, question };
+  return { lead, children, question, undecided: open.length };
 }
 
 function subject(difference: Difference, text: string): string {
   if (difference.kind === "event") return "Event";
-  const { type, triggers } = difference.host;
+  const { event, triggers } = difference.host;
   return difference.kind === "trigger"
-    ? `Trigger of ${type}`
-    : `${type} “${cut(text, triggers[0])}”`;
+    ? `Trigger of ${event.type}`
+    : `${event.type} “${cut(text, triggers[0])}”`;
 }
 
 function option({ sides }: Difference, choice: number, text: string) {
@@ -137,7 +135,7 @@ function marksOf(difference: Difference, { project }: Editing): Mark[] {
   return difference.sides.flatMap((side, index) => {
     if (!side) return [];
     const isEvent = "trigger" in side;
-    const type = isEvent ? side.type : "host" in difference ? difference.host.type : "";
+    const type = isEvent ? side.type : "host" in difference ? difference.host.event.type : "";
     const name = "role" in side ? side.role : type;
     return {
       span: isEvent ? side.trigger : side,

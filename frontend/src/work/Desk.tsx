@@ -1,87 +1,66 @@
 import { useState } from "preact/hooks";
 import { KeyButton } from "../editor/keys";
-import { api } from "../shared/api";
 import { useAction } from "../shared/hooks";
 import type { PageProps } from "../shared/types";
 import { Notice } from "../shared/ui";
-import { Correction } from "./Correction";
-import { answered, outboxOf } from "./outbox";
+import { Correction, CorrectionBadge } from "./Correction";
 import { Idle, QueueHeader } from "./queues";
 import { Task } from "./Task";
-import type { Assignment, Queue } from "./types";
+import type { Queue } from "./types";
 import { Refused } from "./Unsent";
-import { useQueue } from "./useQueue";
+import { useLeases } from "./useLeases";
+import { loadAnswers, useWorkbench } from "./useWorkbench";
 
 const AHEAD = 4;
 
 /** A queue in the editor, one sentence at a time. */
 export function Desk({ page, queue }: { page: PageProps; queue: Queue }) {
-  const held = useQueue(page, queue, AHEAD);
-  const [earlier, setEarlier] = useState<Assignment>();
+  const session = useWorkbench(page);
+  const { bench } = session;
+  const leases = useLeases(page, queue, AHEAD);
+  const [earlierId, setEarlierId] = useState("");
   const lookBack = useAction();
-  const assignment = held.items?.[0];
+  const earlier = bench.item(earlierId);
+  const [item] = leases.isLoaded ? bench.open(queue) : [];
+  const finished = (stored: string[]) =>
+    bench.history(stored).filter(({ assignment }) => assignment.queue === queue);
 
   async function goBack() {
-    const answers = await recentAnswers(page, queue);
-    const previous = answers[answers.findIndex(({ id }) => id === earlier?.id) + 1];
+    // With no connection, this browser's own answers are still there to go back through.
+    const rows = finished(await loadAnswers(session).catch(() => []));
+    const previous = rows[rows.findIndex(({ id }) => id === earlierId) + 1];
     if (!previous) throw new Error("You have no earlier answer here.");
-    setEarlier(previous);
+    setEarlierId(previous.id);
   }
-  const back = queue === "annotate" && (
+  const back = (
     <KeyButton class="quiet" keys={["<"]} onPress={() => lookBack.run(goBack)}>
-      Previous
+      {!earlier && finished([])[0]?.status === "skipped" ? "Undo skip" : "Previous"}
     </KeyButton>
   );
   function goOn() {
-    setEarlier(undefined);
+    setEarlierId("");
     if (lookBack.error) lookBack.run(async () => {});
   }
 
   function content() {
     if (earlier)
-      return <Correction page={page} assignment={earlier} onClose={goOn} actions={back} />;
-    if (!assignment)
-      return (
-        <Idle page={page} queue={queue} held={held}>
-          {back}
-        </Idle>
-      );
+      return <Correction session={session} item={earlier} onClose={goOn} actions={back} />;
+    if (item) return <Task session={session} item={item} actions={back} onDone={goOn} />;
     return (
-      <Task
-        page={page}
-        assignment={assignment}
-        actions={back}
-        onDone={(action, body) => {
-          held.finish(assignment, action, body);
-          goOn();
-        }}
-      />
+      <Idle page={page} queue={queue} leases={leases}>
+        {back}
+      </Idle>
     );
   }
 
   return (
     <>
       <QueueHeader page={page} queue={queue}>
-        {earlier && <span class="badge info">Your earlier answer</span>}
+        {earlier && <CorrectionBadge item={earlier} />}
       </QueueHeader>
-      <Refused page={page} onEdit={setEarlier} />
+      <Refused page={page} onEdit={(id) => setEarlierId(id === item?.id ? "" : id)} />
       <Notice>{lookBack.error}</Notice>
       {content()}
     </>
   );
-}
-
-/** Newest first, and each sentence once. With no connection, those still in the outbox. */
-async function recentAnswers(page: PageProps, queue: Queue): Promise<Assignment[]> {
-  const outbox = outboxOf(page);
-  await outbox.send();
-  const unsent = outbox.waiting
-    .filter(({ action }) => action === "submit")
-    .map(answered)
-    .reverse();
-  const answers = unsent.length
-    ? unsent
-    : await api.get<Assignment[]>(`/api/projects/${page.project.slug}/answers`);
-  const isNewest = (answer: Assignment) => answers.find(({ id }) => id === answer.id) === answer;
-  return answers.filter((answer) => answer.queue === queue && isNewest(answer));
 }

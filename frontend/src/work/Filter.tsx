@@ -2,11 +2,13 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Key, KeyButton, useFocusHome, useKeys } from "../editor/keys";
 import { Marked, TypeBadge } from "../shared/Marked";
 import type { PageProps } from "../shared/types";
-import { useStopwatch } from "./drafts";
 import { Idle, QueueHeader } from "./queues";
+import { type Item, itemOf, type Remote } from "./store/records";
 import { type Assignment, VERDICTS, type Verdict } from "./types";
 import { Refused } from "./Unsent";
-import { useQueue } from "./useQueue";
+import { useLeases } from "./useLeases";
+import { useStopwatch } from "./useStopwatch";
+import { useWorkbench } from "./useWorkbench";
 
 const PAGE = 8;
 const KEYS: Record<Verdict, string[]> = {
@@ -17,38 +19,44 @@ const KEYS: Record<Verdict, string[]> = {
 
 /** A page of hits, one key each. The next page is held ahead, and earlier ones can be revisited. */
 export default function Filter(page: PageProps) {
-  const held = useQueue(page, "filter", 2 * PAGE);
-  const [verdicts, setVerdicts] = useState<Record<number, Verdict>>({});
-  const [cursor, setCursor] = useState(0);
-  const seconds = useStopwatch();
-  const answeredAt = useRef(0);
+  const { bench } = useWorkbench(page);
+  const leases = useLeases(page, "filter", 2 * PAGE);
+  const lap = useStopwatch();
 
   // Rows keep their places, so a verdict never lands on a sentence that slid under the cursor.
-  const rows = useRef<Assignment[]>([]).current;
-  rows.push(...(held.items ?? []).filter(({ id }) => !rows.some((row) => row.id === id)));
+  const places = useRef(new Map<string, Remote>()).current;
+  const open = leases.isLoaded ? bench.open("filter") : [];
+  for (const { id, remote } of open) places.set(id, remote);
+  const rows = [...places].map(([id, remote]) => bench.item(id) ?? itemOf(bench.project, remote));
+  const isOpen = (row?: Item) => open.some(({ id }) => id === row?.id);
+
+  // The cursor leaves a hit once it is answered, here or in another tab, unless it was taken back.
+  const [place, setPlace] = useState({ index: 0, isRevisit: false });
+  function nextOpen(from: number) {
+    const end = from - (from % PAGE) + PAGE;
+    const below = rows.findIndex((row, i) => i >= from && i < end && isOpen(row));
+    const next = below >= 0 ? below : rows.findIndex(isOpen);
+    return next >= 0 ? next : rows.length;
+  }
+  const cursor = place.isRevisit ? place.index : nextOpen(place.index);
+  const setCursor = (index: number) => setPlace({ index, isRevisit: !isOpen(rows[index]) });
   const first = cursor - (cursor % PAGE);
   const isDone = cursor >= rows.length;
 
   function answer(index: number, verdict: Verdict) {
-    const row = rows[index] as Assignment;
-    const now = seconds();
-    held.finish(row, "submit", { verdict, seconds: now - answeredAt.current });
-    answeredAt.current = now;
-    const given = { ...verdicts, [row.id]: verdict };
-    setVerdicts(given);
-    const isOpen = (each: Assignment) => !given[each.id];
-    const below = rows.findIndex((each, i) => i > index && i < first + PAGE && isOpen(each));
-    const next = below >= 0 ? below : rows.findIndex(isOpen);
-    setCursor(next >= 0 ? next : rows.length);
+    const row = rows[index] as Item;
+    bench.submit(row, { ...row.marks, verdict, seconds: lap() });
+    setPlace({ index, isRevisit: false });
   }
 
   useKeys((key) => {
     const by = { ArrowUp: -1, Backspace: -1, ArrowDown: 1 }[key];
-    if (by) setCursor(Math.max(0, Math.min(cursor + by, rows.length - 1)));
+    if (by && rows.length) setCursor(Math.max(0, Math.min(cursor + by, rows.length - 1)));
     return Boolean(by);
   });
   const home = useFocusHome<HTMLDivElement>();
   useLayoutEffect(() => {
+    if (!place.isRevisit) setPlace({ index: cursor, isRevisit: false });
     home.ref.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
   }, [cursor]);
 
@@ -69,8 +77,8 @@ export default function Filter(page: PageProps) {
                 <Hit
                   key={row.id}
                   page={page}
-                  row={row}
-                  verdict={verdicts[row.id]}
+                  row={row.assignment}
+                  verdict={row.marks.verdict}
                   isCurrent={first + place === cursor}
                   onVerdict={(verdict) => answer(first + place, verdict)}
                 />
@@ -78,7 +86,7 @@ export default function Filter(page: PageProps) {
             </ol>
           </>
         )}
-        {isDone && <Idle page={page} queue="filter" held={held} />}
+        {isDone && <Idle page={page} queue="filter" leases={leases} />}
         {rows.length > 0 && (
           <div class="row spread">
             <p class="muted small">

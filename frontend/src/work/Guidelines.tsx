@@ -7,7 +7,7 @@ import { count } from "../shared/format";
 import { useAction } from "../shared/hooks";
 import type { PageProps } from "../shared/types";
 import { Empty, Notice, PageHeader } from "../shared/ui";
-import { Shelf } from "./storage";
+import { LocalStore } from "./storage";
 
 /** Unsaved text, and the revision of the guidelines that it started from. */
 interface Draft {
@@ -18,7 +18,7 @@ interface Draft {
 export default function Guidelines(page: PageProps) {
   const { project } = page;
   const isAdmin = project.role === "admin";
-  const unsaved = new Shelf<string>(page, "guidelines");
+  const unsaved = new LocalStore<string>(page, "guidelines");
   const [draft, setDraft] = useState<Draft | undefined>(() => {
     const text = isAdmin ? unsaved.get("") : undefined;
     return text === undefined ? text : { text, revision: unsaved.get("revision") ?? "unknown" };

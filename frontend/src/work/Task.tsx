@@ -1,83 +1,133 @@
 import type { ComponentChildren } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Editor, useEditor } from "../editor/Editor";
 import { Key, KeyButton, useKeys } from "../editor/keys";
 import { bare } from "../editor/spans";
-import type { PageProps, SceneEvent } from "../shared/types";
+import { withEvents } from "../editor/state";
+import { outsideSchema } from "../editor/translate";
+import { count } from "../shared/format";
+import type { SceneEvent } from "../shared/types";
+import { Confirm } from "./Confirm";
 import { useDecisions } from "./Decisions";
-import { compare } from "./differences";
-import { keptDraft, useDraft, useStopwatch } from "./drafts";
 import { FlagDialog } from "./Flag";
-import { type Body, outboxOf } from "./outbox";
-import type { Assignment } from "./types";
+import type { Item, Marks } from "./store/records";
+import { useStopwatch } from "./useStopwatch";
+import type { Session } from "./useWorkbench";
 
 interface Props {
-  page: PageProps;
-  assignment: Assignment;
-  onDone: (action: "submit" | "skip", body?: Body) => void;
+  session: Session;
+  item: Item;
+  /** Called after a submit or a skip. */
+  onDone?: () => void;
   actions?: ComponentChildren;
 }
 
-/** One assignment in the editor, with its draft, clock, note, flag and skip. */
+/** One assignment in the editor, with its note, flag and skip. */
 export function Task(props: Props) {
-  return <OneTask key={`${props.assignment.id}/${props.assignment.schema_version}`} {...props} />;
+  const isBehind = props.session.bench.isBehind(props.item);
+  return isBehind ? <NewSchema {...props} /> : <OneTask key={props.item.id} {...props} />;
 }
 
-function startingEvents({ answer, draft, answers, label, suggestion }: Assignment): SceneEvent[] {
-  return (
-    answer?.events ?? draft ?? (answers && compare(answers).agreed) ?? label ?? suggestion ?? []
-  );
+const RETRY_MS = 2000;
+
+/** Stands in until this tab has the schema that another tab already uses. */
+function NewSchema({ session: { sender } }: Props) {
+  useLayoutEffect(() => {
+    const load = () => sender.catchUp(Infinity).catch(() => {});
+    load();
+    const timer = setInterval(load, RETRY_MS);
+    return () => clearInterval(timer);
+  }, []);
+  return <p class="loading">Loading the new schema…</p>;
 }
 
-function OneTask({ page, assignment, onDone, actions }: Props) {
-  const { queue, sentence, schema_version } = assignment;
-  const [kept] = useState(() => keptDraft(page, assignment));
-  const { text, words } = sentence;
-  const editor = useEditor(
-    { project: page.project, text, words },
-    startingEvents(assignment),
-    kept.state,
-  );
-  const [note, setNote] = useState(kept.note ?? "");
-  const [comment, setComment] = useState(kept.comment ?? "");
+function OneTask({ session: { bench }, item, onDone, actions }: Props) {
+  const { project } = bench;
+  const { queue, sentence, suggestion, near_misses, answers, label, reason } = item.assignment;
+  const marks = item.correction ?? item.marks;
+  const isOpen = item.status === "open";
+  const lap = useStopwatch();
   const [flag, setFlag] = useState<"none" | "open" | "sent">("none");
-  const seconds = useStopwatch(kept.seconds);
+  const [unconfirmed, setUnconfirmed] = useState<SceneEvent[]>();
 
-  const forgetDraft = useDraft(page, assignment, { state: editor.state, note, comment }, seconds);
-  const { children: answers, ...adjudication } = useDecisions(editor, assignment.answers);
-  const maySkip = !assignment.answer;
-
-  function submit(chosen: SceneEvent[]) {
-    onDone("submit", { events: bare(chosen), note, seconds: seconds(), schema_version });
-    forgetDraft();
+  // Two inputs may come before one redraw, and the second builds on the first.
+  let seen = item;
+  function act(action: "mark" | "submit" | "skip", changes: Partial<Marks> = {}) {
+    const old = seen.correction ?? seen.marks;
+    // A correction records the time that it took itself.
+    const before = seen.status === "answered" && !seen.correction ? 0 : old.seconds;
+    bench[action](seen, { ...old, ...changes, seconds: before + lap() });
+    if (action === "mark") seen = bench.item(item.id) ?? seen;
+    else onDone?.();
   }
-  function skip() {
-    onDone("skip");
-    forgetDraft();
+  const editor = useEditor(
+    { project, text: sentence.text, words: sentence.words },
+    marks.state,
+    (state) => act("mark", { state }),
+  );
+  const decisions = useDecisions(editor, answers);
+  const unknown = outsideSchema(marks.state.events, project.schema);
+
+  /** Why these events may be a slip, or "". */
+  function warningFor(events: SceneEvent[]): string {
+    const [marked, open] = [marks.state.events.length, decisions.undecided];
+    if (open) return `${count(open, "difference")} undecided.`;
+    const dropsEvents = queue !== "annotate" && marked && !events.length;
+    return dropsEvents ? `This removes ${count(marked, "event")} from the label.` : "";
+  }
+  const submit = (events: SceneEvent[]) =>
+    act("submit", { state: withEvents(marks.state, events) });
+  function onSubmit(events: SceneEvent[]) {
+    if (events.length && unknown.length) return;
+    if (warningFor(events)) setUnconfirmed(events);
+    else submit(events);
   }
   function raiseFlag(andSkip: boolean) {
-    outboxOf(page).add("flag", assignment, { comment });
-    if (andSkip) return skip();
-    setComment("");
+    bench.flag(item, marks);
+    act(andSkip ? "skip" : "mark", { comment: "" });
     setFlag("sent");
   }
 
   return (
     <>
+      {isOpen && item.remote.lost && (
+        <div class="notice warn row" role="alert">
+          <p class="grow">{item.remote.lost} An answer that you submit may not count.</p>
+          <button type="button" onClick={() => bench.forget(item.id)}>
+            Go on to the next
+          </button>
+        </div>
+      )}
+      {unknown.length > 0 && (
+        <p class="notice warn" role="alert">
+          The schema does not have {new Intl.ListFormat("en").format(unknown)}. Change or remove
+          what you marked that way before you submit.
+        </p>
+      )}
       <Editor
         editor={editor}
-        suggestion={assignment.suggestion}
-        nearMisses={assignment.near_misses}
+        suggestion={suggestion}
+        nearMisses={near_misses}
         context={sentence}
-        onSubmit={submit}
-        submitLabel={assignment.answer ? "Save correction" : undefined}
-        question={adjudication.question}
+        onSubmit={onSubmit}
+        submitLabel={item.status === "answered" ? "Save correction" : undefined}
+        question={decisions.question}
         lead={
-          adjudication.lead ??
-          (queue === "audit" && (
+          decisions.lead ??
+          (label && (
             <p class="notice">
-              This is the accepted label. Submit it as it is, or correct it first.{" "}
-              {assignment.reason && <span class="muted">Why it is here: {assignment.reason}</span>}
+              {isOpen ? (
+                "This is the accepted label. Submit it as it is, or correct it first."
+              ) : (
+                <button
+                  type="button"
+                  class="link"
+                  onClick={() => editor.set(withEvents({}, bare(label)))}
+                >
+                  Start again from the label
+                </button>
+              )}{" "}
+              {reason && <span class="muted">Why it is here: {reason}</span>}
             </p>
           ))
         }
@@ -87,24 +137,34 @@ function OneTask({ page, assignment, onDone, actions }: Props) {
             <KeyButton class="quiet" keys={["!"]} onPress={() => setFlag("open")}>
               {flag === "sent" ? "Flagged" : "Flag"}
             </KeyButton>
-            {maySkip && (
-              <KeyButton once class="quiet" keys={["-"]} onPress={skip}>
+            {isOpen && (
+              <KeyButton once class="quiet" keys={["-"]} onPress={() => act("skip")}>
                 Skip
               </KeyButton>
             )}
           </>
         }
       >
-        {queue !== "annotate" && <Note note={note} onInput={setNote} />}
-        {answers}
+        {queue !== "annotate" && (
+          <Note note={marks.note} onInput={(note) => act("mark", { note })} />
+        )}
+        {decisions.children}
       </Editor>
       {flag === "open" && (
         <FlagDialog
-          comment={comment}
-          onInput={setComment}
+          comment={marks.comment}
+          onInput={(comment) => act("mark", { comment })}
           onFlag={raiseFlag}
           onClose={() => setFlag("none")}
-          maySkip={maySkip}
+          maySkip={isOpen}
+        />
+      )}
+      {unconfirmed && (
+        <Confirm
+          title={unconfirmed.length ? "Submit it as it is?" : "Submit “No event”?"}
+          reason={warningFor(unconfirmed)}
+          onConfirm={() => submit(unconfirmed)}
+          onClose={() => setUnconfirmed(undefined)}
         />
       )}
     </>

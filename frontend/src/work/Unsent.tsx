@@ -1,59 +1,84 @@
 import { count } from "../shared/format";
 import { Marked } from "../shared/Marked";
 import type { PageProps } from "../shared/types";
-import { answered, type Entry, useOutbox } from "./outbox";
-import { type Assignment, VERDICTS } from "./types";
+import { idOf, type Marks, type Refusal, translateMarks } from "./store/records";
+import { VERDICTS } from "./types";
+import { useWorkbench } from "./useWorkbench";
 
 /** Says whether all answers have reached the server. */
 export function SaveState({ page }: { page: PageProps }) {
-  const { outbox, trouble } = useOutbox(page);
-  const { length } = outbox.waiting;
+  const { bench, trouble } = useWorkbench(page);
+  const waiting = bench.waiting().length + bench.flags.keys().length;
+  const isStalled = Boolean(trouble && waiting);
+  const place = bench.edits.isDurable ? "here" : "in this tab only";
   return (
-    <span class={trouble && length ? "badge warn" : "sr-only"} role="status">
-      {trouble &&
-        length > 0 &&
-        `${trouble} ${count(length, "answer")} kept here, to be sent by itself.`}
+    <span class={isStalled ? "badge warn" : "sr-only"} role="status">
+      {isStalled && `${trouble} ${count(waiting, "answer")} kept ${place}, to be sent by itself.`}
     </span>
   );
 }
 
-/** Answers that the server refused. They stay until the person deals with them. */
-export function Refused({ page, onEdit }: { page: PageProps; onEdit?: (a: Assignment) => void }) {
-  const { outbox, entries } = useOutbox(page);
-  function row(entry: Entry) {
-    const { assignment, body, refusal } = entry;
-    if (!refusal) return null;
+const HEADINGS: Record<Refusal["action"], string> = {
+  draft: "Some marks were not saved.",
+  submit: "An answer was not taken.",
+  skip: "A skip was not taken.",
+  flag: "A flag was not taken.",
+};
+
+interface Props {
+  page: PageProps;
+  /** Opens the sentence with this id in the editor. */
+  onEdit?: (id: string) => void;
+}
+
+/** Work that the server refused. It stays until the person deals with it. */
+export function Refused({ page, onEdit }: Props) {
+  const { bench } = useWorkbench(page);
+  const { project } = bench;
+
+  function row(refusal: Refusal) {
+    const { key, assignment, action, kind, reason } = refusal;
+    const item = bench.item(idOf(assignment));
+    const marks = translateMarks(refusal.marks, project);
+    const mayRedo = kind !== "final" && (action === "flag" || (item?.isEditable ?? true));
+    const mayEdit = action !== "flag" && assignment.queue !== "filter";
+    const shown = ({ state, verdict, note, comment }: Marks, isAnswer: boolean) => (
+      <>
+        <Marked project={project} text={assignment.sentence.text} events={state.events} />{" "}
+        {isAnswer && !state.events.length && (
+          <span class="badge">{VERDICTS[verdict ?? "no_event"]}</span>
+        )}
+        {(comment || note) && <q dir="auto">{comment || note}</q>}
+      </>
+    );
     return (
-      <div key={entry.key} class="notice error row work-refused" role="alert">
+      <div key={key} class="notice error row work-refused" role="alert">
         <div class="grow">
           <p>
-            <strong>{entry.action === "flag" ? "A flag" : "An answer"} was not taken.</strong>{" "}
-            {refusal.reason}
+            <strong>{HEADINGS[action]}</strong> {reason}
           </p>
-          <Marked project={page.project} text={assignment.sentence.text} events={body.events} />{" "}
-          {body.verdict && <span class="badge">{VERDICTS[body.verdict]}</span>}
-          {(body.comment || body.note) && <q dir="auto">{body.comment || body.note}</q>}
+          <p>{shown(marks, action === "submit")}</p>
+          {kind === "stale" && item?.status === "answered" && (
+            <p>
+              <strong>Stored:</strong> {shown(item.marks, true)}
+            </p>
+          )}
         </div>
-        {onEdit && body.events && refusal.status === 400 && (
-          <button
-            type="button"
-            onClick={() =>
-              onEdit({ ...answered(entry), schema_version: page.project.schema_version })
-            }
-          >
-            Edit
+        {mayRedo && mayEdit && onEdit && (
+          <button type="button" onClick={() => onEdit(bench.reinstate(refusal, "draft"))}>
+            {kind === "stale" ? "Use these marks" : "Edit"}
           </button>
         )}
-        {refusal.status !== 409 && (
-          <button type="button" onClick={() => outbox.retry(entry)}>
-            Try again
+        {mayRedo && (kind === "stale" ? !mayEdit : action !== "draft") && (
+          <button type="button" onClick={() => bench.reinstate(refusal, action)}>
+            {kind === "stale" ? "Use this one" : "Try again"}
           </button>
         )}
-        <button type="button" onClick={() => outbox.discard(entry)}>
+        <button type="button" onClick={() => bench.dismiss(refusal)}>
           Dismiss
         </button>
       </div>
     );
   }
-  return <>{entries.map(row)}</>;
+  return <>{bench.refusals.all().map(row)}</>;
 }

@@ -1,19 +1,24 @@
 import { bare, overlaps, sameSpan } from "../editor/spans";
-import type { Argument, SceneEvent, Span } from "../shared/types";
+import type { Argument, SceneEvent, Schema, Span } from "../shared/types";
 
 type Pair<T> = [T | undefined, T | undefined];
 
-/** Finds the merged event, whichever of the two triggers it has by now. */
+/** The event that both answers have, and that a difference is about. */
 interface Host {
-  type: string;
+  /** With only what both say. */
+  event: SceneEvent;
   triggers: [Span, Span];
+  /** The answers' other events, which must not be taken for this one. */
+  others: SceneEvent[];
 }
 
-/** One thing on which two answers differ, with each one's version of it. */
-export type Difference =
+type Versions =
   | { kind: "event"; sides: Pair<SceneEvent> }
   | { kind: "trigger"; sides: [Span, Span]; host: Host }
   | { kind: "argument"; sides: Pair<Argument>; host: Host };
+
+/** One thing on which two answers differ. Its id holds no names, so it outlasts a renaming. */
+export type Difference = Versions & { id: string };
 
 /** A choice is the sum of the sides that it takes. */
 export const [NEITHER, FIRST, SECOND, BOTH] = [0, 1, 2, 3];
@@ -40,10 +45,10 @@ function pairOff<T>(first: T[], second: T[], tests: ((a: T, b: T) => boolean)[])
 }
 
 /** What both answers say, and the differences in the order of the sentence. */
-export function compare(answers: [SceneEvent[], SceneEvent[]]) {
+export function compare([first = [], second = []]: SceneEvent[][]) {
   const agreed: SceneEvent[] = [];
-  const differences: Difference[] = [];
-  const pairs = pairOff(bare(answers[0]), bare(answers[1]), [
+  const differences: Versions[] = [];
+  const pairs = pairOff(bare(first), bare(second), [
     sameEvent,
     sameHead,
     (a, b) => a.type === b.type && overlaps(a.trigger, b.trigger),
@@ -55,9 +60,11 @@ export function compare(answers: [SceneEvent[], SceneEvent[]]) {
       differences.push({ kind: "event", sides: [a, b] });
       continue;
     }
-    const host: Host = { type: a.type, triggers: [a.trigger, b.trigger] };
-    if (!sameHead(a, b)) differences.push({ kind: "trigger", sides: host.triggers, host });
     const shared: Argument[] = [];
+    const others = pairs.flat().flatMap((each) => (each && each !== a && each !== b ? each : []));
+    const event = { ...a, arguments: shared };
+    const host: Host = { event, triggers: [a.trigger, b.trigger], others };
+    if (!sameHead(a, b)) differences.push({ kind: "trigger", sides: host.triggers, host });
     const fillers = pairOff(a.arguments, b.arguments, [
       sameArgument,
       (x, y) => x.role === y.role && overlaps(x, y),
@@ -68,9 +75,22 @@ export function compare(answers: [SceneEvent[], SceneEvent[]]) {
       if (x && y && sameArgument(x, y)) shared.push(x);
       else differences.push({ kind: "argument", sides: [x, y], host });
     }
-    agreed.push({ ...a, arguments: shared });
+    agreed.push(event);
   }
-  return { agreed, differences };
+  return { agreed, differences: withIds(differences) };
+}
+
+function withIds(differences: Versions[]): Difference[] {
+  const places = differences.map((each) => {
+    const spans = [...("host" in each ? each.host.triggers : []), ...each.sides].map((side) =>
+      side && "trigger" in side ? side.trigger : side,
+    );
+    return `${each.kind} ${spans.map((span) => span && `${span.start}-${span.end}`)}`;
+  });
+  return differences.map((each, index) => {
+    const repeats = places.slice(0, index).filter((place) => place === places[index]).length;
+    return { ...each, id: `${places[index]} ${repeats}` };
+  });
 }
 
 export function choicesFor({ kind, sides }: Difference): number[] {
@@ -82,34 +102,82 @@ export function choicesFor({ kind, sides }: Difference): number[] {
 const taken = <T>(sides: Pair<T>, choice: number): T[] =>
   sides.flatMap((side, index) => (side && choice & (index + 1) ? [side] : []));
 
+/** The merged event, whose type or trigger the adjudicator may have changed. */
+function findHost(events: SceneEvent[], { event, triggers, others }: Host) {
+  const sameType = (each: SceneEvent) => each.type === event.type;
+  const at = (test: typeof sameSpan, each: SceneEvent) =>
+    triggers.some((trigger) => test(trigger, each.trigger));
+  const unclaimed = events.filter((each) => !others.some((other) => sameHead(each, other)));
+  return (
+    events.find((each) => sameType(each) && at(sameSpan, each)) ??
+    unclaimed.find((each) => sameType(each) && at(overlaps, each)) ??
+    unclaimed.find((each) => at(overlaps, each)) ??
+    unclaimed.find(sameType)
+  );
+}
+
+/** Under another type, a role that it lacks becomes its one role of the same concept. */
+function fitted(sides: Pair<Argument>, type: string, schema: Schema): Pair<Argument> {
+  const allowed = schema.event_types[type] ?? [];
+  const fit = (side?: Argument) => {
+    if (!side || allowed.includes(side.role)) return side;
+    const [role, ...more] = allowed.filter(
+      (each) => schema.roles[each] === schema.roles[side.role],
+    );
+    return role && !more.length ? { ...side, role } : side;
+  };
+  return [fit(sides[0]), fit(sides[1])];
+}
+
 /** Make the events follow a choice in place of an `earlier` one. Edits made by hand stay. */
 export function decide(
   events: SceneEvent[],
   difference: Difference,
   choice: number,
-  earlier = NEITHER,
+  earlier: number | undefined,
+  schema: Schema,
 ): SceneEvent[] {
   if (difference.kind === "event") {
     const kept = [...events];
-    for (const old of taken(difference.sides, earlier)) {
+    for (const old of taken(difference.sides, earlier ?? NEITHER)) {
       const index = kept.findLastIndex((event) => sameHead(event, old));
       if (index >= 0) kept.splice(index, 1);
     }
     return [...kept, ...taken(difference.sides, choice)];
   }
-  const { type, triggers } = difference.host;
-  const find = (test: typeof sameSpan) =>
-    events.find((e) => e.type === type && triggers.some((trigger) => test(trigger, e.trigger)));
-  const host = find(sameSpan) ?? find(overlaps);
-  return events.map((event) => {
+  const found = findHost(events, difference.host);
+  if (!found && !taken<Span>(difference.sides, choice).length) return events;
+  // Taking a part of an event that was removed brings the event back.
+  const host = found ?? difference.host.event;
+  return (found ? events : [...events, host]).map((event) => {
     if (event !== host) return event;
     if (difference.kind === "trigger") {
       return { ...event, trigger: taken(difference.sides, choice)[0] ?? event.trigger };
     }
-    const { sides } = difference;
+    const sides = fitted(difference.sides, event.type, schema);
     const kept = event.arguments.filter(
       (old) => !sides.some((side) => side && sameArgument(side, old)),
     );
     return { ...event, arguments: [...kept, ...taken(sides, choice)] };
+  });
+}
+
+/** Whether the events still hold what a choice took. An edit by hand may have undone it. */
+export function follows(
+  events: SceneEvent[],
+  difference: Difference,
+  choice: number,
+  schema: Schema,
+): boolean {
+  if (difference.kind === "event") {
+    return taken(difference.sides, choice).every((side) => events.some((e) => sameEvent(e, side)));
+  }
+  const host = findHost(events, difference.host);
+  if (difference.kind === "trigger") {
+    return taken(difference.sides, choice).every((side) => host && sameSpan(side, host.trigger));
+  }
+  return fitted(difference.sides, host?.type ?? "", schema).every((side, index) => {
+    const isHeld = Boolean(side && host?.arguments.some((old) => sameArgument(old, side)));
+    return !side || isHeld === Boolean(choice & (index + 1));
   });
 }

@@ -1,14 +1,14 @@
 import "./work.css";
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { count, number } from "../shared/format";
 import { useLoad } from "../shared/hooks";
 import type { PageProps } from "../shared/types";
 import { Empty, Notice } from "../shared/ui";
-import { outboxOf, useOutbox } from "./outbox";
+import type { Leases } from "./store/leases";
 import type { Queue, Queues } from "./types";
 import { SaveState } from "./Unsent";
-import type { Held } from "./useQueue";
+import { useWorkbench } from "./useWorkbench";
 
 export const QUEUES: Record<Queue, { title: string; about: string }> = {
   filter: { title: "Filter", about: "Keep or discard the sentences that a template matched." },
@@ -23,7 +23,10 @@ const COUNT_EVERY_MS = 3000;
 export function useQueues(page: PageProps, everyMs = 0) {
   const load = useLoad<Queues>(`/api/projects/${page.project.slug}/queues`, everyMs);
   const [stale, setStale] = useState(false);
-  useEffect(() => outboxOf(page).entries.subscribe(() => setStale(true)), []);
+  const waiting = useWorkbench(page).bench.waiting().length;
+  useLayoutEffect(() => {
+    if (waiting) setStale(true);
+  }, [waiting, stale]);
   useEffect(() => {
     if (!stale) return;
     const timer = setTimeout(() => {
@@ -60,31 +63,31 @@ export function QueueHeader(props: {
 interface IdleProps {
   page: PageProps;
   queue: Queue;
-  held: Held;
+  leases: Leases;
   children?: ComponentChildren;
 }
 
 /** What stands in for a sentence when there is none to show. */
 export function Idle(props: IdleProps) {
-  const { held, page } = props;
-  const { outbox, trouble } = useOutbox(page);
-  if (held.error?.status === 403) return <Drained {...props} />;
-  const problem = held.error?.message || trouble;
+  const { leases, page } = props;
+  const { bench, trouble } = useWorkbench(page);
+  if (leases.error?.status === 403) return <Drained {...props} />;
+  const problem = leases.error?.message || trouble;
   if (problem) return <Notice kind="warn">{problem} This page keeps trying by itself.</Notice>;
-  if (!held.drained || outbox.waiting.length) return <p class="loading">Loading…</p>;
+  if (!leases.isDrained || bench.waiting().length) return <p class="loading">Loading…</p>;
   return <Drained {...props} />;
 }
 
 /** Work that others hold is pending, which is not the same as finished. */
-function Drained({ page, queue, held, children }: IdleProps) {
+function Drained({ page, queue, leases, children }: IdleProps) {
   const { data } = useQueues(page, 5000);
   if (!data) return null;
   const { slug, role } = page.project;
   if (data.must_practise) return <PractiseFirst slug={slug} />;
-  if (held.error)
+  if (leases.error)
     return (
       <Empty title="This queue is not open to you">
-        <p>{held.error.message}</p>
+        <p>{leases.error.message}</p>
         <a href={`/p/${slug}/work`}>Go to your work</a>
       </Empty>
     );

@@ -1,33 +1,72 @@
 import type { PageProps } from "../shared/types";
 
-/** One person's unsent work in one project, kept in the browser. People may share a computer. */
-export class Shelf<T> {
-  readonly prefix: string;
+export type Backend = Pick<Storage, "getItem" | "setItem" | "removeItem" | "key" | "length">;
+export type Owner = Pick<PageProps, "me" | "project">;
 
-  constructor({ me, project }: Pick<PageProps, "me" | "project">, kind: string) {
-    this.prefix = `scenemark/${me.id}/${encodeURIComponent(me.name)}/${project.slug}/${kind}/`;
+/** People may share a computer, so each has their own keys in each project. */
+export const prefixOf = ({ me, project }: Owner): string =>
+  `scenemark/${me.id}/${encodeURIComponent(me.name)}/${project.slug}/`;
+
+/**
+ * JSON values of one kind in local storage, which all tabs share. A value is the same object for
+ * as long as its text is unchanged.
+ */
+export class LocalStore<T> {
+  private readonly prefix: string;
+  private parsed = new Map<string, { text: string; value: T }>();
+  /** What storage would not take, because it is full or turned off. */
+  private overflow = new Map<string, T>();
+
+  constructor(
+    owner: Owner,
+    kind: string,
+    private backend = attempt<Backend>(() => localStorage),
+  ) {
+    this.prefix = `${prefixOf(owner)}${kind}/`;
   }
 
-  get(key: string | number): T | undefined {
-    return attempt(() => JSON.parse(localStorage.getItem(this.prefix + key) ?? "") as T);
+  /** False while some value would not outlive this tab. */
+  get isDurable(): boolean {
+    return !this.overflow.size;
   }
 
-  set(key: string | number, value: T): void {
-    attempt(() => localStorage.setItem(this.prefix + key, JSON.stringify(value)));
+  get(key: string): T | undefined {
+    if (this.overflow.has(key)) return this.overflow.get(key);
+    const text = this.backend?.getItem(this.prefix + key);
+    if (!text) return undefined;
+    if (this.parsed.get(key)?.text !== text) {
+      attempt(() => this.parsed.set(key, { text, value: JSON.parse(text) }));
+    }
+    return this.parsed.get(key)?.value;
   }
 
-  remove(key: string | number): void {
-    attempt(() => localStorage.removeItem(this.prefix + key));
+  set(key: string, value: T): void {
+    const text = JSON.stringify(value);
+    attempt(() => this.backend?.setItem(this.prefix + key, text));
+    this.parsed.set(key, { text, value });
+    if (this.backend?.getItem(this.prefix + key) === text) this.overflow.delete(key);
+    else this.overflow.set(key, value);
+  }
+
+  remove(key: string): void {
+    this.backend?.removeItem(this.prefix + key);
+    this.parsed.delete(key);
+    this.overflow.delete(key);
+  }
+
+  keys(): string[] {
+    const all = Array.from({ length: this.backend?.length ?? 0 }, (_, i) => this.backend?.key(i));
+    const own = all.flatMap((key) =>
+      key?.startsWith(this.prefix) ? key.slice(this.prefix.length) : [],
+    );
+    return [...new Set([...own, ...this.overflow.keys()])];
   }
 
   all(): T[] {
-    const keys = attempt(() => Object.keys(localStorage)) ?? [];
-    const own = keys.filter((key) => key.startsWith(this.prefix));
-    return own.flatMap((key) => this.get(key.slice(this.prefix.length)) ?? []);
+    return this.keys().flatMap((key) => this.get(key) ?? []);
   }
 }
 
-/** Storage may be full or turned off. Work then goes on from memory and the server's drafts. */
 function attempt<T>(work: () => T): T | undefined {
   try {
     return work();

@@ -1,1 +1,0 @@
-export type { StandingJson as Standing } from "../shared/api-types";
