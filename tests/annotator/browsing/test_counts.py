@@ -5,6 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.corpus.models import Paragraph, Sentence
 from annotator.importing.label_import import import_labels
+from annotator.importing.scripts import archive_script
 from annotator.labelling.rounds import send_back
 from annotator.releases.freezing import freeze
 from tests.annotator.counts import assert_counts_agree
@@ -133,3 +134,17 @@ def test_sentences_that_a_correction_removed_are_gone_everywhere(project, admin,
     reader = get(f"films/{project.films.get().pk}")
     assert [line["kind"] for line in reader["lines"]] == ["dialogue", "action"]
     assert "was removed" in get(f"sentences/{removed}")["detail"]
+
+
+def test_a_restored_draft_that_was_labelled_too_is_counted_alike(project, upload):
+    def label_draft(text):
+        upload("barn.fountain", text)
+        sentence = Sentence.objects.live(project).get(text="Mia hits Rex.")
+        accept(sentence, HITS)
+        return sentence.script
+
+    first = label_draft(SCRIPT)
+    archive_script(first, True, by=None)
+    label_draft(SCRIPT.replace("A crow lands.", "A raven lands."))
+    archive_script(first, False, by=None)
+    assert assert_counts_agree(project) == (2, {"Fight": 2})
