@@ -188,9 +188,9 @@ class _Placer:
                 if yields and twin in self.lines[index].entries and self._is_free(twin):
                     self._replace(self.lines[index], twin.start, twin.start + len(twin.text), row)
                     return index
-            index, twin = twins[0]
-            if row.label and row.paragraph is None and self._is_free(twin):
-                self._append(index, row)  # a dataset that repeats a row keeps both
+            index = twins[0][0]
+            if row.label:
+                self._append(index, row)  # an export holds both labels, so the film shows both
             return index
         if not key or not (row.label or row.paragraph is None):
             return None
