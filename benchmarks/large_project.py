@@ -27,8 +27,8 @@ from annotator.accounts.models import User
 from annotator.administration.people import find_or_add_user, set_role
 from annotator.administration.projects import create_project
 from annotator.core.rows import chunks
+from annotator.corpus.initial_stage import project_screen
 from annotator.corpus.models import Film, Script, Sentence, Stage, Visibility
-from annotator.corpus.placing import project_screen
 from annotator.importing.storing import store_script
 from annotator.labelling import models as work
 from annotator.labelling import rounds

@@ -4,8 +4,8 @@ from rest_framework.test import APIClient
 
 from annotator.accounts.tokens import create_token
 from annotator.administration.people import find_or_add_user, set_role
+from annotator.corpus.initial_stage import place, project_screen
 from annotator.corpus.models import Film, Script, Sentence, Stage, Visibility
-from annotator.corpus.placing import place, project_screen
 from annotator.labelling.labels import store_labels
 from annotator.labelling.models import Source, Suggestion
 from extraction.events import events_from_json, events_to_json

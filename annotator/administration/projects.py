@@ -9,8 +9,8 @@ from django.utils import timezone
 from annotator.accounts.models import User
 from annotator.core.errors import ConflictError
 from annotator.core.revisions import check_revision
+from annotator.corpus.initial_stage import project_screen
 from annotator.corpus.models import Template
-from annotator.corpus.placing import project_screen
 from annotator.importing.jobs import follow_dialogue
 from annotator.importing.screening.jobs import start_screening
 from annotator.labelling.rounds import follow_settings

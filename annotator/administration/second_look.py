@@ -2,8 +2,8 @@
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from annotator.corpus.initial_stage import templates_of
 from annotator.corpus.models import Sentence, Stage, Visibility
-from annotator.corpus.placing import templates_of
 from annotator.labelling.models import Assignment, Label, LabelIndex, Queue
 from annotator.projects.models import Project
 from extraction.errors import InputError

@@ -14,8 +14,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from annotator.core.rows import among, chunks
+from annotator.corpus.initial_stage import text_digest
 from annotator.corpus.models import Film, Paragraph, Scene, Sentence, Stage, Visibility
-from annotator.corpus.placing import text_digest
 from extraction.events import Event
 from extraction.screenplay.paragraphs import Kind
 

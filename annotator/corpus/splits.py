@@ -7,8 +7,8 @@ from typing import Any
 from django.db.models import Count, F, Max, Min, Q, QuerySet
 
 from annotator.core.rows import among, chunks
+from annotator.corpus.initial_stage import text_digest
 from annotator.corpus.models import Film, Sentence, Split
-from annotator.corpus.placing import text_digest
 from annotator.projects.models import Project
 
 SHARES = {Split.TRAIN: 0.8, Split.DEV: 0.1, Split.TEST: 0.1}

@@ -1,4 +1,4 @@
-"""A script's rows are written out of sight, then shown, so a failed import leaves nothing."""
+"""Show and hide a script's sentences. An import stores them hidden, and shows them at its end."""
 
 from django.db import transaction
 from django.db.models import F

@@ -1,1 +1,1 @@
-"""Scripts and sentences coming in."""
+"""Import scripts, sentences and labels, and correct how a script was read."""

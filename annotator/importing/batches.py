@@ -1,4 +1,4 @@
-"""The files of one import: folders and zips opened, and sheets of titles told from sentences."""
+"""List the files of one import, opening its folders and zips and reading its sheets of titles."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -13,8 +13,8 @@ from annotator.accounts.models import User
 from annotator.core import rows
 from annotator.core.errors import ConflictError
 from annotator.core.revisions import check_revision
+from annotator.corpus.initial_stage import project_screen
 from annotator.corpus.models import Origin, Paragraph, Script, Sentence, Stage, Visibility
-from annotator.corpus.placing import project_screen
 from annotator.corpus.visibility import note_corpus_change
 from annotator.importing.duplicates import place_new, resolve_duplicates
 from annotator.importing.lock import import_lock

@@ -6,8 +6,8 @@ from itertools import count
 
 from annotator.core.rows import among, chunks
 from annotator.corpus.film_text import are_drafts
+from annotator.corpus.initial_stage import text_digest
 from annotator.corpus.models import Film, Sentence, Split
-from annotator.corpus.placing import text_digest
 from annotator.importing.batches import GENERIC_NAMES, InputFile
 from annotator.projects.models import Project
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from annotator.core.rows import among, chunks
+from annotator.corpus.initial_stage import place, place_as_duplicate, text_digest
 from annotator.corpus.models import Origin, Sentence, Stage, Visibility
-from annotator.corpus.placing import place, place_as_duplicate, text_digest
 from annotator.labelling import stages
 from annotator.projects.models import Project
 from extraction.screening.screen import Screen

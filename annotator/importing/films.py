@@ -14,8 +14,8 @@ from annotator.accounts.models import User
 from annotator.core.errors import ConflictError
 from annotator.core.revisions import check_revision
 from annotator.core.rows import chunks
+from annotator.corpus.initial_stage import lane_for
 from annotator.corpus.models import Film, Sentence, Split
-from annotator.corpus.placing import lane_for
 from annotator.corpus.splits import next_split, split_counts
 from annotator.corpus.visibility import note_corpus_change
 from annotator.importing.lock import import_lock

@@ -12,8 +12,8 @@ from django.db.models import QuerySet
 from annotator.accounts.models import User
 from annotator.core.errors import ConflictError
 from annotator.core.failures import is_disk_full, is_outage
+from annotator.corpus.initial_stage import project_screen, templates_of
 from annotator.corpus.models import Film, Script, Visibility
-from annotator.corpus.placing import project_screen, templates_of
 from annotator.corpus.splits import scripted_films
 from annotator.corpus.visibility import set_visibility
 from annotator.importing import storing

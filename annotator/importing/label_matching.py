@@ -6,8 +6,8 @@ from enum import StrEnum
 from itertools import islice
 from typing import Any
 
+from annotator.corpus.initial_stage import text_digest
 from annotator.corpus.models import Sentence, Split, Stage, Visibility
-from annotator.corpus.placing import text_digest
 from annotator.corpus.splits import row_split, scripted_films
 from annotator.labelling.accepted import ids_of
 from annotator.labelling.models import Source

@@ -1,4 +1,4 @@
-"""What an import will do, or did: the same figures serve the preview and the result."""
+"""Count what an import of labels will do or has done, for its preview and its result."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from django.db import transaction
 
+from annotator.corpus.initial_stage import place, place_as_accepted
 from annotator.corpus.models import Film, Script, Sentence
-from annotator.corpus.placing import place, place_as_accepted
 from annotator.importing.label_matching import Effect, RowPlan
 from annotator.labelling import stages
 from annotator.labelling.labels import store_labels

@@ -1,4 +1,4 @@
-"""One change to a project's scripts at a time, and nothing left of one that was cut short."""
+"""A lock on changes to a project's scripts, and the removal of imports that were cut short."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -13,20 +13,20 @@ from annotator.corpus.visibility import set_visibility
 from annotator.labelling.models import Label
 from annotator.projects.models import Project
 
-PATIENCE_SECONDS = 3  # how long a page waits for its turn
+PATIENCE_SECONDS = 3  # how long a page waits for the lock
 
 
 @contextmanager
 def import_lock(project: Project, *, wait: bool = True) -> Iterator[None]:
     """The system frees the lock when its holder dies, so what is still hidden is abandoned."""
-    with ExitStack() as turn:
+    with ExitStack() as stack:
         try:
             patience = None if wait else PATIENCE_SECONDS
-            turn.enter_context(exclusive(f"import-{project.pk}", patience=patience))
+            stack.enter_context(exclusive(f"import-{project.pk}", patience=patience))
         except TimeoutError:
             raise ConflictError("An import is running. Try again when it has ended.") from None
         remove_abandoned(project)
-        turn.callback(remove_abandoned, project)
+        stack.callback(remove_abandoned, project)
         yield
 
 

@@ -4,8 +4,8 @@ from django.db import transaction
 
 from annotator.accounts.models import User
 from annotator.core.errors import ConflictError
+from annotator.corpus.initial_stage import project_screen
 from annotator.corpus.models import Script, Visibility
-from annotator.corpus.placing import project_screen
 from annotator.corpus.visibility import note_corpus_change, set_visibility
 from annotator.importing.duplicates import resolve_duplicates
 from annotator.importing.lock import import_lock

@@ -1,4 +1,4 @@
-"""Every change of a stored sentence's stage. `corpus.placing` chooses a new sentence's first.
+"""Every change of a stored sentence's stage. `corpus.initial_stage` chooses a new sentence's first.
 
 A move of one sentence takes a row that the caller has locked. A move of many takes ids, locks
 them, checks its condition again, and moves only those that still meet it. Callers pass a few
@@ -13,8 +13,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.core.errors import ConflictError
 from annotator.core.rows import among, paced, set_each
+from annotator.corpus.initial_stage import place
 from annotator.corpus.models import Lane, Origin, Sentence, Split, Stage, Visibility
-from annotator.corpus.placing import place
 from annotator.labelling.labels import store_labels
 from annotator.labelling.models import (
     Annotation,

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 
-from annotator.corpus.placing import text_digest
+from annotator.corpus.initial_stage import text_digest
 from extraction.events import Sentence
 
 SHARE = 0.15

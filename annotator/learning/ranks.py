@@ -11,8 +11,8 @@ from itertools import islice
 from django.db.models import Q
 
 from annotator.core.rows import set_each
+from annotator.corpus.initial_stage import project_screen
 from annotator.corpus.models import Lane, Origin, Sentence, Stage
-from annotator.corpus.placing import project_screen
 from annotator.projects.models import Project
 from extraction.selection.spreading import spread
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from django.db import transaction
 
+from annotator.corpus.initial_stage import project_screen
 from annotator.corpus.models import Lane, Sentence, Split, Stage
-from annotator.corpus.placing import project_screen
 from annotator.corpus.splits import held_out_texts
 from annotator.labelling.models import SuggestionSource
 from annotator.labelling.suggestions import NewSuggestion, is_confident, store_suggestions

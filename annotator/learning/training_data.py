@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 
+from annotator.corpus.initial_stage import text_digest
 from annotator.corpus.models import Sentence as Row
 from annotator.corpus.models import Split, Stage
-from annotator.corpus.placing import text_digest
 from annotator.corpus.splits import crossing_labels, held_out_texts
 from annotator.labelling.accepted import Accepted, public_id
 from annotator.labelling.models import Label

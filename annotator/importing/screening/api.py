@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from annotator.core.api import checked, documented
 from annotator.core.revisions import revision_field, revision_of
 from annotator.corpus import models as corpus
-from annotator.corpus.placing import templates_of
+from annotator.corpus.initial_stage import templates_of
 from annotator.importing.screening.editing import (
     add_templates,
     change_template,

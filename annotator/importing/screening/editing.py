@@ -7,8 +7,8 @@ from django.db import transaction
 
 from annotator.accounts.models import User
 from annotator.core.revisions import check_revision
+from annotator.corpus.initial_stage import project_screen
 from annotator.corpus.models import Template
-from annotator.corpus.placing import project_screen
 from annotator.importing.screening.jobs import start_screening
 from annotator.projects.log import record
 from annotator.projects.models import Project

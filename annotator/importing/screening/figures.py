@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import TypedDict
 
+from annotator.corpus.initial_stage import project_screen, screening_outcome
 from annotator.corpus.models import Lane, Origin, Sentence, Stage, Visibility
-from annotator.corpus.placing import project_screen, screening_outcome
 from annotator.importing.screening.scanning import Row, chunks
 from annotator.jobs.models import JobState
 from annotator.labelling.models import Assignment, LabelIndex, Queue, State

@@ -3,8 +3,8 @@
 import hashlib
 
 from annotator.accounts.models import User
+from annotator.corpus.initial_stage import project_screen, templates_of
 from annotator.corpus.models import Sentence
-from annotator.corpus.placing import project_screen, templates_of
 from annotator.corpus.visibility import note_corpus_change
 from annotator.importing.screening.figures import SCREENING, ScreeningCounts
 from annotator.importing.screening.models import Report

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from annotator.core.rows import set_each
+from annotator.corpus.initial_stage import lane_for, screening_outcome, stored_matches
 from annotator.corpus.models import Sentence, Stage
-from annotator.corpus.placing import lane_for, screening_outcome, stored_matches
 from annotator.importing.screening.scanning import Row
 from annotator.labelling import stages
 from annotator.projects.models import Project
