@@ -10,7 +10,7 @@ from annotator.corpus.models import Paragraph, Scene, Sentence, Stage
 from extraction.events import Event, Span
 from extraction.schema import Schema
 from tests.browser.desk import events, open_desk
-from tests.support import EXAMPLE, Person, accept, add_sentences, event, span, suggest
+from tests.support import EXAMPLE, SHOOTS, Person, accept, add_sentences, event, span, suggest
 
 TOUCH = {"has_touch": True, "is_mobile": True}
 SCREENS = {
@@ -213,9 +213,19 @@ def test_a_finger_marks_several_lines(open_page, drugs):
         ("touchEnd", []),
     ]:
         screen.send("Input.dispatchTouchEvent", {"type": type, "touchPoints": points})
-    desk.page.locator(f'[data-type="{TYPES[0]}"]').tap(timeout=5000)
+    desk.choose(TYPES[0])
     whole = Span(span(LONG, "woman")["start"], span(LONG, "developed")["end"])
     assert desk.submit() == (Event(TYPES[0], whole),)
+
+
+def test_taps_alone_mark_an_event(open_page, project, ann):
+    add_sentences(project, EXAMPLE)
+    desk = open_desk(open_page, ann, **SCREENS["upright tablet"])
+    desk.page.touchscreen.tap(**centre(desk.page, EXAMPLE, "shoots"))
+    desk.page.locator(f'[data-type="{SHOOTS["type"]}"]').tap()
+    for word in ("Peter", "Ruth", "pistol"):
+        desk.page.touchscreen.tap(**centre(desk.page, EXAMPLE, word))
+    assert set(desk.submit()) == events(SHOOTS)
 
 
 @pytest.mark.parametrize("finger", [False, True])

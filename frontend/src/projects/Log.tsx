@@ -24,7 +24,7 @@ export default function Log({ project }: PageProps) {
         {(entries) => (
           <>
             <div class="card flush projects-log">
-              <table>
+              <table class="stacks">
                 <thead>
                   <tr>
                     <th>When</th>

@@ -54,7 +54,7 @@ export default function People({ me, project, reloadMe, reloadProject }: PagePro
       <Loaded of={team}>
         {({ people, invitations }) => (
           <div class="card flush projects-people">
-            <table>
+            <table class="stacks">
               <thead>
                 <tr>
                   <th>Name</th>

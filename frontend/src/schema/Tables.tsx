@@ -18,7 +18,7 @@ export function TypeTable(
   const keys = typeKeys(project);
   return (
     <section class="card flush schema-table">
-      <table aria-label="Event types">
+      <table class="stacks" aria-label="Event types">
         <Head columns={["Event type", "Key", "Colour", "Roles"]} />
         <tbody>
           {Object.entries(project.schema.event_types).map(([name, roles], index) => (
@@ -57,7 +57,7 @@ export function RoleTable({ project, onEdit, onKeyOrColour }: Props) {
   const allowing = (role: string) => types.filter(([, own]) => own.includes(role)).map(([t]) => t);
   return (
     <section class="card flush schema-table">
-      <table aria-label="Roles">
+      <table class="stacks" aria-label="Roles">
         <Head columns={["Role", "Key", "Colour", "Concept", "Allowed by"]} />
         <tbody>
           {Object.entries(project.schema.roles).map(([name, concept]) => (

@@ -48,7 +48,7 @@ export function Import(props: { slug: string; job: Job; onChange: () => void }) 
           <summary>
             {groups.map(({ name, rows }) => `${name}: ${number(rows.length)}`).join(" · ")}
           </summary>
-          <table class="scripts-report">
+          <table class="scripts-report stacks">
             <tbody>
               {shown.map(({ name, outcome, message, script }) => (
                 <tr>

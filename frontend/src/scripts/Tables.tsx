@@ -14,7 +14,7 @@ export const SplitBadge = ({ film }: { film: Film }) => (
 export function ScriptTable({ slug, scripts, onChange }: Props & { scripts: Script[] }) {
   const shared = { base: `/api/projects/${slug}`, small: true, onChange };
   return (
-    <table class="scripts-table">
+    <table class="scripts-table stacks">
       <Head names={["Script", "Genre", "Split", "Added"]} counts={["Scenes", "Sentences"]} />
       <tbody>
         {scripts.map((script) => (
@@ -27,10 +27,10 @@ export function ScriptTable({ slug, scripts, onChange }: Props & { scripts: Scri
             <td>{script.film?.genre}</td>
             <td>{script.film && <SplitBadge film={script.film} />}</td>
             <td class="muted">{ago(script.created_at)}</td>
-            <td class="num" data-unit="scenes">
+            <td class="num" data-name="Scenes">
               {script.film && number(script.scenes)}
             </td>
-            <td class="num" data-unit="sentences">
+            <td class="num" data-name="Sentences">
               {number(script.sentences)}
             </td>
             <td class="scripts-actions">
@@ -46,7 +46,7 @@ export function ScriptTable({ slug, scripts, onChange }: Props & { scripts: Scri
 
 export function FilmTable({ slug, films, onChange }: Props & { films: CountedFilm[] }) {
   return (
-    <table class="scripts-table">
+    <table class="scripts-table stacks">
       <Head names={["Film", "Genre", "Split"]} counts={["Sentences"]} />
       <tbody>
         {films.map((film) => (
@@ -59,7 +59,7 @@ export function FilmTable({ slug, films, onChange }: Props & { films: CountedFil
             <td>
               <SplitBadge film={film} />
             </td>
-            <td class="num" data-unit="sentences">
+            <td class="num" data-name="Sentences">
               {number(film.sentences)}
             </td>
             <td class="scripts-actions">
