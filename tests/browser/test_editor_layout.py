@@ -175,6 +175,14 @@ def test_a_long_sentence_in_audit_and_practice(open_page, drugs, screen, queue):
     mark_with_all_in_sight(desk, "faded", TYPES[1], [None, "joint pain"])
 
 
+def test_a_text_too_long_to_fit_scrolls_by_itself_and_keeps_its_place(open_page, project, ann):
+    add_sentences(project, f"{LONG} " * 5 + "Mia shoots Rex.")
+    desk = open_desk(open_page, ann, mouse=True, **SCREENS["small laptop"])
+    desk.mark("shoots", "Fight", "Mia")
+    for selector in (".ed-mark > span", ".ed-prompt > *", ".ed-role"):
+        assert desk.page.eval_on_selector_all(selector, _OUT_OF_SIGHT) == [], selector
+
+
 def test_nested_roles_have_their_own_names_lines_and_colours(open_page, drugs):
     suggest(add_sentences(drugs, LONG)[0], REACTION)
     page = open_desk(open_page, Person(drugs, "ann"), slug="drugs", **SCREENS["small laptop"]).page

@@ -40,5 +40,4 @@ def test_no_page_scrolls_sideways(open_page, db):
         page.wait_for_selector(".loading", state="detached")
         if page.evaluate(_TOO_WIDE, path.endswith(("scripts", "models", "schema"))):
             too_wide.append(path)
-        page.screenshot(path="/tmp/ed-ph-" + path.split("/")[-1] + ".png", full_page=True)  # SHOT
     assert too_wide == []

@@ -93,15 +93,21 @@ function useFit(block: RefObject<HTMLElement | null>, pieces: Piece[], marks: Ma
     const host = block.current as HTMLElement;
     const frame = host.closest(".ed-sentence") as HTMLElement;
     const column = host.closest(".ed-main") as HTMLElement;
-    const update = () => setFitted(fit(frame, host, pieces, marks));
+    const boxes = [frame, column, column.parentElement as HTMLElement];
+    const sizes = () => boxes.map((box) => [box.clientWidth, box.clientHeight]).join();
+    let [fittedTo, request] = ["", 0];
+    function update() {
+      if (sizes() === fittedTo) return;
+      setFitted(fit(frame, host, pieces, marks));
+      fittedTo = sizes();
+    }
     update();
     // On the next frame, since fitting changes the sizes that are being observed.
-    let request = 0;
     const observer = new ResizeObserver(() => {
       cancelAnimationFrame(request);
       request = requestAnimationFrame(update);
     });
-    for (const each of [frame, column, column.parentElement]) observer.observe(each as Element);
+    for (const box of boxes) observer.observe(box);
     return () => {
       observer.disconnect();
       cancelAnimationFrame(request);

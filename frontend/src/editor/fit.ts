@@ -40,6 +40,7 @@ export function fit(frame: HTMLElement, block: HTMLElement, pieces: Piece[], mar
   const words = Array.from(block.querySelectorAll<HTMLElement>(".ed-word"));
   const setPixels = (name: string, value: number) => frame.style.setProperty(name, `${value}px`);
 
+  const { scrollTop } = frame;
   sheet.style.height = "100vh"; // the frame then takes all that it may
   const room = frame.clientHeight;
   for (const word of words) word.style.removeProperty("--depth");
@@ -82,5 +83,6 @@ export function fit(frame: HTMLElement, block: HTMLElement, pieces: Piece[], mar
 
   let fitted: Fit | undefined;
   for (const scale of SCALES) fitted ??= attempt(scale, scale === SCALES.at(-1));
+  frame.scrollTop = scrollTop;
   return fitted as Fit;
 }

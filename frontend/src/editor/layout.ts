@@ -79,8 +79,8 @@ const ruler = document.createElement("canvas").getContext("2d") as CanvasRenderi
 const OVERHANG = 10;
 
 /**
- * Put each line of each mark in the first lane where its bar and label touch no other. Short marks
- * go first, so that one inside another lies nearer to the words.
+ * Put each line of each mark in the first lane where its bar and label touch no other. Triggers go
+ * first and then the shortest, so that a mark inside another lies nearer to the words.
  */
 export function place(
   block: HTMLElement,
@@ -110,9 +110,9 @@ export function place(
     }
   }
 
-  const length = ({ span }: Mark) => span.end - span.start;
+  const rank = ({ span, look }: Mark) => (look.includes("trigger") ? 0 : span.end - span.start);
   const placed = new Map<Mark, Segment[]>();
-  for (const mark of marks.toSorted((a, b) => length(a) - length(b))) {
+  for (const mark of marks.toSorted((a, b) => rank(a) - rank(b))) {
     const boxes = measure(block, pieces, mark.span);
     const lines = [...new Set(boxes.map((box) => box.line))];
     const on = (line: number) => boxes.filter((box) => box.line === line);

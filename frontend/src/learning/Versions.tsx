@@ -31,7 +31,7 @@ export function Versions({ base, models, shown, onShow, onChange }: Props) {
       <h2>Versions</h2>
       <Notice kind="error">{action.error}</Notice>
       <div class="card flush">
-        <table class="learn-versions">
+        <table class="stacks">
           <thead>
             <tr>
               <th>Version</th>
