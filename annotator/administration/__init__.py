@@ -1,1 +1,1 @@
-"""Making projects, changing their settings and inviting people."""
+"""Invitations, single sign-on, settings, schema changes, backups and health."""

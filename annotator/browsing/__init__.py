@@ -1,1 +1,1 @@
-"""Searching sentences and reading films."""
+"""The dashboard, the search for sentences, and the film reader."""

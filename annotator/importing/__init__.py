@@ -1,1 +1,1 @@
-"""Import scripts, sentences and labels, and correct how a script was read."""
+"""Scripts, sentences and labels coming in, and the templates that screen them."""

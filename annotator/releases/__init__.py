@@ -1,1 +1,1 @@
-"""Frozen datasets."""
+"""Labels going out: exports, and frozen releases."""
