@@ -47,9 +47,10 @@ export function Desk({ page, queue }: { page: PageProps; queue: Queue }) {
       return <Correction session={session} item={earlier} onClose={goOn} actions={back} />;
     if (item) return <Task session={session} item={item} actions={back} onDone={goOn} />;
     return (
-      <Idle page={page} queue={queue} leases={leases}>
-        {back}
-      </Idle>
+      <>
+        <Idle page={page} queue={queue} leases={leases} />
+        {leases.isLoaded && <div class="row">{back}</div>}
+      </>
     );
   }
 

@@ -64,7 +64,6 @@ interface IdleProps {
   page: PageProps;
   queue: Queue;
   leases: Leases;
-  children?: ComponentChildren;
 }
 
 /** What stands in for a sentence when there is none to show. */
@@ -79,7 +78,7 @@ export function Idle(props: IdleProps) {
 }
 
 /** Work that others hold is pending, which is not the same as finished. */
-function Drained({ page, queue, leases, children }: IdleProps) {
+function Drained({ page, queue, leases }: IdleProps) {
   const { data } = useQueues(page, 5000);
   if (!data) return null;
   const { slug, role } = page.project;
@@ -105,7 +104,6 @@ function Drained({ page, queue, leases, children }: IdleProps) {
         Anything that comes up for you will appear here by itself.
       </p>
       <div class="row">
-        {children}
         {elsewhere.map((other, index) => (
           <a key={other} class={index ? "button" : "button primary"} href={`/p/${slug}/${other}`}>
             Go and {other}
