@@ -44,6 +44,11 @@ export function Sentence({ editor, marks }: { editor: Editing; marks: Mark[] }) 
 
   const shown = dragged ? [...marks, pendingMark(dragged)] : marks;
   const { placed, tops } = useFit(block, pieces, shown);
+  // In a text so long that it scrolls, a key may pick a word that is out of sight.
+  useLayoutEffect(() => {
+    const selected = block.current?.parentElement?.querySelector(".ed-mark.selected > :last-child");
+    if (!dragged) selected?.scrollIntoView({ block: "nearest" });
+  }, [placed]);
   const holdsAnother = ({ span }: Mark) =>
     marks.some((other) => contains(span, other.span) && !sameSpan(span, other.span));
 

@@ -48,9 +48,14 @@ export default function Practice(page: PageProps) {
       <PageHeader
         title="Practice"
         about={
-          barred
-            ? `Reach ${percent(mark)} over ${needed} sentences in a row to start labelling.`
-            : "Nothing here enters the dataset. You see the right answer after each try."
+          barred ? (
+            `Reach ${percent(mark)} over ${needed} sentences in a row to start labelling.`
+          ) : (
+            <>
+              {mark ? <span class="badge ok">You have passed</span> : "This is only practice."}{" "}
+              <a href={`/p/${project.slug}/work`}>Go to your work</a>
+            </>
+          )
         }
       >
         {answered > 0 && (
@@ -59,12 +64,6 @@ export default function Practice(page: PageProps) {
           </span>
         )}
       </PageHeader>
-      {!barred && (
-        <Notice kind={mark ? "ok" : "info"}>
-          {mark ? "You have passed." : "Practice is optional."}{" "}
-          <a href={`/p/${project.slug}/work`}>Go to your work</a>
-        </Notice>
-      )}
       <Notice kind="error">{action.error || load.error}</Notice>
       {!sentence ? (
         <Empty title="No practice sentences yet">
