@@ -5,15 +5,18 @@ with `_optional` in the class, and name its key in the class's JSON type. Other 
 event with its methods or `dataclasses.replace`, which carry every field over.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple, NotRequired, Self, TypedDict, cast
 
 from extraction.errors import InputError
+from extraction.text import check_text
 
 Json = dict[str, Any]
 
 SPLITS = ("train", "dev", "test")
+MAX_CHARACTER_NAME = 100
+MAX_CHARACTERS = 50  # that one argument means, or that one event implies
 
 
 class SpanJson(TypedDict):
@@ -25,6 +28,15 @@ class SpanJson(TypedDict):
 class ArgumentJson(SpanJson):
     role: str
     confidence: NotRequired[float]
+    character: NotRequired[str]
+    characters: NotRequired[list[str]]
+    link_confidence: NotRequired[float]
+
+
+class ImpliedJson(TypedDict):
+    role: str
+    character: str
+    confidence: NotRequired[float]
 
 
 class EventJson(TypedDict):
@@ -32,6 +44,7 @@ class EventJson(TypedDict):
     trigger: SpanJson
     arguments: list[ArgumentJson]
     confidence: NotRequired[float]
+    implied: NotRequired[list[ImpliedJson]]
 
 
 def _optional(load: Callable[[Any], Any], dump: Callable[[Any], Any], *, compare: bool) -> Any:
@@ -51,6 +64,55 @@ def _load_confidence(value: object) -> float:
 
 def _dump_confidence(value: float) -> float:
     return round(value, 4)
+
+
+def _load_character(value: object) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise InputError("'character' must be one name. Several go in a list, as 'characters'.")
+    check_text(value, "A character's name", MAX_CHARACTER_NAME)
+    return value
+
+
+def _load_characters(value: object) -> tuple[str, ...] | None:
+    if not isinstance(value, list) or len(value) > MAX_CHARACTERS:
+        raise InputError(f"'characters' must be a list of at most {MAX_CHARACTERS} names.")
+    return tuple(dict.fromkeys(map(_load_character, value))) or None
+
+
+class Implied(NamedTuple):
+    """A participant whom the sentence does not name."""
+
+    role: str
+    character: str
+    confidence: float | None = None
+
+    def to_json(self) -> ImpliedJson:
+        raw: ImpliedJson = {"role": self.role, "character": self.character}
+        if self.confidence is not None:
+            raw["confidence"] = _dump_confidence(self.confidence)
+        return raw
+
+    @classmethod
+    def from_json(cls, raw: object) -> Self:
+        if not isinstance(raw, dict) or not isinstance(role := raw.get("role"), str) or not role:
+            raise InputError("each of 'implied' must be an object with a 'role' and a 'character'.")
+        check_text(role, "'role'", 200)
+        confidence = None if raw.get("confidence") is None else _load_confidence(raw["confidence"])
+        return cls(role, _load_character(raw.get("character")), confidence)
+
+
+def _each_once(implied: Iterable[Implied]) -> tuple[Implied, ...] | None:
+    return tuple({(each.role, each.character): each for each in implied}.values()) or None
+
+
+def _load_implied(value: object) -> tuple[Implied, ...] | None:
+    if not isinstance(value, list) or len(value) > MAX_CHARACTERS:
+        raise InputError(f"'implied' must be a list of at most {MAX_CHARACTERS} participants.")
+    return _each_once(map(Implied.from_json, value))
+
+
+def _dump_implied(implied: Iterable[Implied]) -> list[ImpliedJson]:
+    return [each.to_json() for each in implied]
 
 
 class Span(NamedTuple):
@@ -75,6 +137,28 @@ class Argument:
     role: str
     span: Span
     confidence: float | None = _optional(_load_confidence, _dump_confidence, compare=False)
+    # Its link: `character` for one person, or `characters` for several. Read both through `who`.
+    character: str | None = _optional(_load_character, str, compare=False)
+    characters: tuple[str, ...] | None = _optional(_load_characters, list, compare=False)
+    link_confidence: float | None = _optional(_load_confidence, _dump_confidence, compare=False)
+
+    def __post_init__(self) -> None:
+        if self.character and self.characters:
+            raise InputError(f"the {self.role} has both 'character' and 'characters'.")
+
+    @property
+    def who(self) -> tuple[str, ...]:
+        return (self.character,) if self.character else self.characters or ()
+
+    def linked(self, who: Sequence[str], confidence: float | None = None) -> Self:
+        """The same argument, meaning these characters. With none, it has no link."""
+        names = tuple(dict.fromkeys(who))
+        return replace(
+            self,
+            character=names[0] if len(names) == 1 else None,
+            characters=names if len(names) > 1 else None,
+            link_confidence=confidence if names else None,
+        )
 
     def to_json(self, text: str | None = None) -> ArgumentJson:
         return cast(ArgumentJson, {"role": self.role, **self.span.to_json(text), **_dumped(self)})
@@ -86,12 +170,16 @@ class Argument:
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """Equal when type, trigger and the set of arguments are, whatever their order or confidence."""
+    """Equal when type, trigger and the set of arguments are.
+
+    The arguments' order, confidences and links to characters make no difference.
+    """
 
     type: str
     trigger: Span
     arguments: tuple[Argument, ...] = field(default=(), compare=False)
     confidence: float | None = _optional(_load_confidence, _dump_confidence, compare=False)
+    implied: tuple[Implied, ...] | None = _optional(_load_implied, _dump_implied, compare=False)
     _argument_set: frozenset[Argument] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -116,10 +204,15 @@ class Event:
         """The same event with these arguments, each once."""
         return replace(self, arguments=tuple(dict.fromkeys(arguments)))
 
+    def with_implied(self, implied: Iterable[Implied]) -> Self:
+        """The same event with these implied participants, each once."""
+        return replace(self, implied=_each_once(implied))
+
     def renamed(self, type: str, rename_role: Callable[[str], str | None]) -> Self:
         """Give the event another type and other roles. A role that becomes None is dropped."""
         kept = (replace(a, role=role) for a in self.arguments if (role := rename_role(a.role)))
-        return replace(self, type=type).with_arguments(kept)
+        implied = (i._replace(role=r) for i in self.implied or () if (r := rename_role(i.role)))
+        return replace(self, type=type, implied=_each_once(implied)).with_arguments(kept)
 
     def moved(self, move: Callable[[Span], Span]) -> Self:
         arguments = tuple(replace(a, span=move(a.span)) for a in self.arguments)
@@ -147,8 +240,11 @@ def events_to_json(events: Iterable[Event], text: str) -> list[EventJson]:
 
 
 def events_to_stored(events: Iterable[Event]) -> list[EventJson]:
-    """Events with offsets but no words, for the database and for releases without text."""
-    return [event.to_json() for event in events]
+    """Events with offsets but no words or names, for the database and releases without text.
+
+    Links belong to one place in a film, and a label to every repeat, so they are stored apart.
+    """
+    return [event.to_json() for event in without_links(events)]
 
 
 def events_from_json(events: Iterable[Mapping[str, Any]]) -> tuple[Event, ...]:
@@ -174,6 +270,15 @@ def without_confidence(events: Iterable[Event]) -> tuple[Event, ...]:
             return event
         arguments = tuple(replace(argument, confidence=None) for argument in event.arguments)
         return replace(event, arguments=arguments, confidence=None)
+
+    return tuple(map(plain, events))
+
+
+def without_links(events: Iterable[Event]) -> tuple[Event, ...]:
+    def plain(event: Event) -> Event:
+        if not event.implied and not any(a.who or a.link_confidence for a in event.arguments):
+            return event
+        return replace(event, arguments=tuple(a.linked(()) for a in event.arguments), implied=None)
 
     return tuple(map(plain, events))
 

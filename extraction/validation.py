@@ -4,7 +4,15 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from extraction.errors import InputError
-from extraction.events import ArgumentJson, Event, EventJson, Json, SpanJson, without_repeats
+from extraction.events import (
+    ArgumentJson,
+    Event,
+    EventJson,
+    ImpliedJson,
+    Json,
+    SpanJson,
+    without_repeats,
+)
 from extraction.schema import Schema
 from extraction.text import check_text
 
@@ -40,7 +48,8 @@ def parse_events(
 def unknown_keys(event: Json) -> Iterator[str]:
     """The keys that loading this well-formed event would leave out."""
     arguments = ((argument, ArgumentJson) for argument in event.get("arguments", ()))
-    for part, shape in ((event, EventJson), (event["trigger"], SpanJson), *arguments):
+    implied = ((each, ImpliedJson) for each in event.get("implied") or ())
+    for part, shape in ((event, EventJson), (event["trigger"], SpanJson), *arguments, *implied):
         yield from (key for key in part if key not in shape.__annotations__)
 
 
@@ -49,11 +58,11 @@ def check_schema(events: Iterable[Event], schema: Schema) -> None:
         roles = schema.event_types.get(event.type)
         if roles is None:
             raise InputError(f"The schema has no event type {event.type!r}.")
-        for argument in event.arguments:
-            if argument.role not in roles:
+        for role in (*(a.role for a in event.arguments), *(i.role for i in event.implied or ())):
+            if role not in roles:
                 allowed = ", ".join(roles) or "none"
                 raise InputError(
-                    f"The type {event.type!r} does not allow the role {argument.role!r} "
+                    f"The type {event.type!r} does not allow the role {role!r} "
                     f"(it allows: {allowed})."
                 )
 

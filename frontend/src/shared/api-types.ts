@@ -85,15 +85,24 @@ export interface DraftRequest {
 export interface EventJson {
   arguments: ArgumentJson[];
   confidence?: number;
+  implied?: ImpliedJson[];
   trigger: SpanJson;
   type: string;
 }
 export interface ArgumentJson {
+  character?: string;
+  characters?: string[];
   confidence?: number;
   end: number;
+  link_confidence?: number;
   role: string;
   start: number;
   text?: string;
+}
+export interface ImpliedJson {
+  character: string;
+  confidence?: number;
+  role: string;
 }
 export interface SpanJson {
   end: number;
