@@ -13,10 +13,12 @@ from extraction.errors import InputError
 from extraction.text import check_text
 
 Json = dict[str, Any]
+Attribute = tuple[str, str]  # a name and its value
 
 SPLITS = ("train", "dev", "test")
 MAX_CHARACTER_NAME = 100
 MAX_CHARACTERS = 50  # that one argument means, or that one event implies
+MAX_ATTRIBUTES = 50
 
 
 class SpanJson(TypedDict):
@@ -45,6 +47,7 @@ class EventJson(TypedDict):
     arguments: list[ArgumentJson]
     confidence: NotRequired[float]
     implied: NotRequired[list[ImpliedJson]]
+    attributes: NotRequired[dict[str, str]]
 
 
 def _optional(load: Callable[[Any], Any], dump: Callable[[Any], Any], *, compare: bool) -> Any:
@@ -115,6 +118,21 @@ def _dump_implied(implied: Iterable[Implied]) -> list[ImpliedJson]:
     return [each.to_json() for each in implied]
 
 
+def _load_attributes(value: object) -> tuple[Attribute, ...] | None:
+    if (
+        not isinstance(value, dict)
+        or len(value) > MAX_ATTRIBUTES
+        or not all(isinstance(word, str) and word for pair in value.items() for word in pair)
+    ):
+        raise InputError(
+            f"'attributes' must be an object of at most {MAX_ATTRIBUTES} names, each with a text "
+            "as its value."
+        )
+    for word in (*value, *value.values()):
+        check_text(word, "An attribute", 200)
+    return tuple(sorted(value.items())) or None
+
+
 class Span(NamedTuple):
     start: int
     end: int
@@ -170,7 +188,7 @@ class Argument:
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """Equal when type, trigger and the set of arguments are.
+    """Equal when type, trigger, attributes and the set of arguments are.
 
     The arguments' order, confidences and links to characters make no difference.
     """
@@ -180,6 +198,7 @@ class Event:
     arguments: tuple[Argument, ...] = field(default=(), compare=False)
     confidence: float | None = _optional(_load_confidence, _dump_confidence, compare=False)
     implied: tuple[Implied, ...] | None = _optional(_load_implied, _dump_implied, compare=False)
+    attributes: tuple[Attribute, ...] | None = _optional(_load_attributes, dict, compare=True)
     _argument_set: frozenset[Argument] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -207,6 +226,10 @@ class Event:
     def with_implied(self, implied: Iterable[Implied]) -> Self:
         """The same event with these implied participants, each once."""
         return replace(self, implied=_each_once(implied))
+
+    def with_attributes(self, attributes: Mapping[str, str]) -> Self:
+        """The same event with these attributes and no others. Leave default values out."""
+        return replace(self, attributes=tuple(sorted(attributes.items())) or None)
 
     def renamed(self, type: str, rename_role: Callable[[str], str | None]) -> Self:
         """Give the event another type and other roles. A role that becomes None is dropped."""

@@ -1,12 +1,12 @@
-"""Which event types exist, which roles each allows, and each role's concept."""
+"""Which event types exist, which roles and attributes each allows, and each role's concept."""
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from extraction.errors import InputError
-from extraction.events import Event, Json
+from extraction.events import MAX_ATTRIBUTES, Event, Json
 from extraction.text import check_text
 
 MOVIE = Path(__file__).parent / "movie"
@@ -19,6 +19,10 @@ class Schema:
     concepts: tuple[str, ...]
     roles: Mapping[str, str]  # role -> concept
     event_types: Mapping[str, tuple[str, ...]]  # type -> roles, in the order to ask for them
+    # attribute -> values, of which the first is the default
+    attributes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # attribute -> the types that it applies to; one that is not listed applies to all
+    attribute_types: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     @classmethod
     def from_json(cls, raw: object) -> "Schema":
@@ -36,7 +40,7 @@ class Schema:
             for role in own:
                 if role not in roles:
                     raise InputError(f"The type {name!r} has the unknown role {role!r}.")
-        return cls(concepts, roles, event_types)
+        return cls(concepts, roles, event_types, *_attributes(raw, event_types))
 
     @classmethod
     def load(cls, path: Path) -> "Schema":
@@ -48,14 +52,42 @@ class Schema:
             raise InputError(f"{path.name}: {error}") from error
 
     def to_json(self) -> Json:
+        optional = {"attributes": self.attributes, "attribute_types": self.attribute_types}
         return {
             "concepts": list(self.concepts),
             "roles": dict(self.roles),
-            "event_types": {name: list(roles) for name, roles in self.event_types.items()},
+            "event_types": _listed(self.event_types),
+            **{key: _listed(table) for key, table in optional.items() if table},
         }
 
     def save(self, path: Path) -> None:
         path.write_text(json.dumps(self.to_json(), ensure_ascii=False, indent=2) + "\n", "utf-8")
+
+    def attributes_of(self, type: str) -> dict[str, tuple[str, ...]]:
+        """The attributes that apply to an event type, with their values."""
+        return {
+            name: values
+            for name, values in self.attributes.items()
+            if type in self.attribute_types.get(name, (type,))
+        }
+
+    def with_types(
+        self, event_types: Mapping[str, tuple[str, ...]], renames: Mapping[str, str] | None = None
+    ) -> "Schema":
+        """The schema with other event types. Attributes follow a type that is renamed or merged."""
+        new_name = (renames or {}).get
+        attribute_types = {
+            name: tuple(dict.fromkeys(n for t in own if (n := new_name(t, t)) in event_types))
+            for name, own in self.attribute_types.items()
+        }
+        return replace(self, event_types=event_types, attribute_types=attribute_types)
+
+    def with_known_attributes(self, event: Event) -> Event:
+        """The event with only those of its values that this schema has and that are no default."""
+        if not event.attributes:
+            return event
+        own = self.attributes_of(event.type)
+        return event.with_attributes({k: v for k, v in event.attributes if v in own.get(k, ())[1:]})
 
     def adopt(
         self, events: Iterable[Event], types: Mapping[str, str], roles: Mapping[str, str]
@@ -64,7 +96,8 @@ class Schema:
 
         def renamed(event: Event, name: str) -> Event:
             own = self.event_types[name]
-            return event.renamed(name, lambda r: new if (new := roles.get(r, r)) in own else None)
+            event = event.renamed(name, lambda r: new if (new := roles.get(r, r)) in own else None)
+            return self.with_known_attributes(event)
 
         named = ((event, types.get(event.type, event.type)) for event in events)
         return tuple(dict.fromkeys(renamed(e, n) for e, n in named if n in self.event_types))
@@ -76,6 +109,33 @@ def movie_schema() -> Schema:
 
 def movie_guidelines() -> str:
     return (MOVIE / "GUIDELINES.md").read_text("utf-8")
+
+
+def _attributes(
+    raw: Json, types: Iterable[str]
+) -> tuple[dict[str, tuple[str, ...]], dict[str, tuple[str, ...]]]:
+    def lists(key: str, what: str) -> dict[str, tuple[str, ...]]:
+        table = {} if raw.get(key) is None else _table(raw, key)
+        return {name: _names(own, f"{what} of {name!r}") for name, own in table.items()}
+
+    attributes, attribute_types = lists("attributes", "values"), lists("attribute_types", "types")
+    if len(attributes) > MAX_ATTRIBUTES:
+        raise InputError(
+            f"The schema has {len(attributes)} attributes; the limit is {MAX_ATTRIBUTES}."
+        )
+    for name, values in attributes.items():
+        if len(values) < 2:
+            raise InputError(f"The attribute {name!r} needs a default and at least one more value.")
+    for name, own in attribute_types.items():
+        if name not in attributes:
+            raise InputError(f"The schema's attribute_types name the unknown attribute {name!r}.")
+        if unknown := set(own).difference(types):
+            raise InputError(f"The attribute {name!r} has the unknown type {min(unknown)!r}.")
+    return attributes, attribute_types
+
+
+def _listed(table: Mapping[str, tuple[str, ...]]) -> dict[str, list[str]]:
+    return {name: list(own) for name, own in table.items()}
 
 
 def _table(raw: Json, key: str) -> Json:

@@ -40,9 +40,7 @@ def parse_events(
                 f"{MAX_MARKED_TEXT:,} characters."
             )
         events.append(event)
-    if schema is not None:
-        check_schema(events, schema)
-    return without_repeats(events)
+    return without_repeats(events) if schema is None else check_schema(events, schema)
 
 
 def unknown_keys(event: Json) -> Iterator[str]:
@@ -53,7 +51,9 @@ def unknown_keys(event: Json) -> Iterator[str]:
         yield from (key for key in part if key not in shape.__annotations__)
 
 
-def check_schema(events: Iterable[Event], schema: Schema) -> None:
+def check_schema(events: Iterable[Event], schema: Schema) -> tuple[Event, ...]:
+    """Refuse what the schema lacks. Returns the events without default values and repeats."""
+    checked = []
     for event in events:
         roles = schema.event_types.get(event.type)
         if roles is None:
@@ -65,6 +65,21 @@ def check_schema(events: Iterable[Event], schema: Schema) -> None:
                     f"The type {event.type!r} does not allow the role {role!r} "
                     f"(it allows: {allowed})."
                 )
+        _check_attributes(event, schema)
+        checked.append(schema.with_known_attributes(event))
+    return without_repeats(checked)
+
+
+def _check_attributes(event: Event, schema: Schema) -> None:
+    for name, value in event.attributes or ():
+        if name not in schema.attributes:
+            raise InputError(f"The schema has no attribute {name!r}.")
+        if value not in (values := schema.attributes[name]):
+            raise InputError(
+                f"The attribute {name!r} has no value {value!r} (it has: {', '.join(values)})."
+            )
+        if value != values[0] and name not in schema.attributes_of(event.type):
+            raise InputError(f"The attribute {name!r} does not apply to the type {event.type!r}.")
 
 
 def _event(raw: Json, text: str) -> Event:

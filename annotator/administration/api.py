@@ -1,6 +1,6 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
@@ -54,6 +54,8 @@ class SchemaJson(TypedDict):
     concepts: list[str]
     roles: dict[str, str]
     event_types: dict[str, list[str]]
+    attributes: NotRequired[dict[str, list[str]]]
+    attribute_types: NotRequired[dict[str, list[str]]]
 
 
 class LooksJson(TypedDict):

@@ -1,7 +1,7 @@
 """Compute the schema that results from an edit. Nothing here touches the database."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from extraction.errors import InputError
@@ -50,19 +50,19 @@ def renamed(table: Mapping[str, Value], renames: Renames, after: Iterable[str]) 
 
 def _add_type(schema: Schema, edit: Edit) -> Plan:
     _require_free(edit.name, schema.event_types, "type")
-    return Plan(_with_types(schema, {**schema.event_types, edit.name: tuple(edit.roles)}))
+    return Plan(schema.with_types({**schema.event_types, edit.name: tuple(edit.roles)}))
 
 
 def _set_roles(schema: Schema, edit: Edit) -> Plan:
     _require(edit.name, schema.event_types, "type")
-    return Plan(_with_types(schema, {**schema.event_types, edit.name: tuple(edit.roles)}))
+    return Plan(schema.with_types({**schema.event_types, edit.name: tuple(edit.roles)}))
 
 
 def _rename_type(schema: Schema, edit: Edit) -> Plan:
     _require(edit.name, schema.event_types, "type")
     _require_free(edit.to, set(schema.event_types) - {edit.name}, "type")
     types = {edit.to if n == edit.name else n: own for n, own in schema.event_types.items()}
-    return Plan(_with_types(schema, types), types={edit.name: edit.to})
+    return Plan(schema.with_types(types, {edit.name: edit.to}), types={edit.name: edit.to})
 
 
 def _merge_type(schema: Schema, edit: Edit) -> Plan:
@@ -70,7 +70,7 @@ def _merge_type(schema: Schema, edit: Edit) -> Plan:
     types = dict(schema.event_types)
     # The merged type allows the roles of both, so no argument is lost.
     types[edit.to] = _distinct(types[edit.to] + types.pop(edit.name))
-    return Plan(_with_types(schema, types), types={edit.name: edit.to})
+    return Plan(schema.with_types(types, {edit.name: edit.to}), types={edit.name: edit.to})
 
 
 def _retire_type(schema: Schema, edit: Edit) -> Plan:
@@ -78,7 +78,7 @@ def _retire_type(schema: Schema, edit: Edit) -> Plan:
     types = {name: own for name, own in schema.event_types.items() if name != edit.name}
     if not types:
         raise InputError("A project needs at least one event type.")
-    return Plan(_with_types(schema, types), types={edit.name: None})
+    return Plan(schema.with_types(types), types={edit.name: None})
 
 
 def _add_role(schema: Schema, edit: Edit) -> Plan:
@@ -87,7 +87,7 @@ def _add_role(schema: Schema, edit: Edit) -> Plan:
     for name in _distinct(edit.types):
         _require(name, types, "type")
         types[name] += (edit.name,)
-    return Plan(_with_types(_with_concept(schema, edit), types))
+    return Plan(_with_concept(schema, edit).with_types(types))
 
 
 def _set_concept(schema: Schema, edit: Edit) -> Plan:
@@ -131,11 +131,7 @@ def _move_role(schema: Schema, roles: Mapping[str, str], old: str, new: str | No
         name: _distinct(filter(None, (new if role == old else role for role in own)))
         for name, own in schema.event_types.items()
     }
-    return Plan(Schema(schema.concepts, roles, types), roles={old: new})
-
-
-def _with_types(schema: Schema, types: Mapping[str, tuple[str, ...]]) -> Schema:
-    return Schema(schema.concepts, schema.roles, types)
+    return Plan(replace(schema, roles=roles, event_types=types), roles={old: new})
 
 
 def _with_concept(schema: Schema, edit: Edit) -> Schema:
@@ -146,7 +142,7 @@ def _with_concept(schema: Schema, edit: Edit) -> Schema:
     roles = {**schema.roles, edit.name: known.get(edit.concept.casefold(), edit.concept)}
     unused = {schema.roles.get(edit.name)} - set(roles.values())
     concepts = _distinct(c for c in (*schema.concepts, roles[edit.name]) if c not in unused)
-    return Schema(concepts, roles, schema.event_types)
+    return replace(schema, concepts=concepts, roles=roles)
 
 
 def _without(roles: Mapping[str, str], gone: str) -> dict[str, str]:

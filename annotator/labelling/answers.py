@@ -179,11 +179,9 @@ def parse_marks(
     """Check a person's events against the schema that they used. Returns them with its version."""
     events = without_confidence(parse_events(raw, text, strict=True))
     if version is None or version >= project.schema_version:
-        check_schema(events, project.schema)
-        return events, project.schema_version
+        return check_schema(events, project.schema), project.schema_version
     then = project.schema_changes.get(version=version + 1).schema_before
-    check_schema(events, Project(schema_text=then).schema)
-    return events, version
+    return check_schema(events, Project(schema_text=then).schema), version
 
 
 def retired_names(events: tuple[Event, ...], version: int, names: Translator) -> list[str]:

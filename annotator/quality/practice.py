@@ -23,7 +23,7 @@ from annotator.projects.versions import Translator
 from annotator.quality.models import PracticeAnswer, PracticeSentence
 from extraction.events import Event, events_to_stored, without_confidence
 from extraction.quality.feedback import likeness
-from extraction.validation import check_schema, parse_events
+from extraction.validation import parse_events
 
 ROUND = 10  # the latest answers that a pass is judged on
 MOST_SENTENCES = 200
@@ -130,8 +130,7 @@ def answer(
     # Otherwise ten copies of an answer that has just been shown would pass.
     if sentence is None or sentence.pk != sentence_id:
         raise ConflictError("This is no longer your next practice sentence. Reload the page.")
-    events = without_confidence(parse_events(raw, sentence.text, strict=True))
-    check_schema(events, project.schema)
+    events = without_confidence(parse_events(raw, sentence.text, project.schema, strict=True))
     reveal(member, [sentence.pk])
     right = Translator(project).events(sentence.label.events, sentence.label.schema_version)
     given = PracticeAnswer.objects.create(

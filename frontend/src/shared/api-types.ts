@@ -84,6 +84,9 @@ export interface DraftRequest {
 }
 export interface EventJson {
   arguments: ArgumentJson[];
+  attributes?: {
+    [k: string]: string;
+  };
   confidence?: number;
   implied?: ImpliedJson[];
   trigger: SpanJson;
@@ -1225,6 +1228,12 @@ export interface RenameJson {
   version: number;
 }
 export interface SchemaJson {
+  attribute_types?: {
+    [k: string]: string[];
+  };
+  attributes?: {
+    [k: string]: string[];
+  };
   concepts: string[];
   event_types: {
     [k: string]: string[];
