@@ -25,6 +25,16 @@ class Batch:
     entities: Tensor  # rows of (window, first word, last word)
     triggers: Tensor  # rows of (window, first word, last word, type)
     arguments: Tensor  # rows of (trigger's row, first word, last word, place of the role)
+    known: Tensor | None = None  # [b, types, 1 + k], unless everything is: see `Window.known`
+
+    def known_types(self) -> Tensor | float:
+        """Weights [b, types] that keep a window from teaching what its labeller left out."""
+        return 1.0 if self.known is None else self.known[..., 0]
+
+    def known_roles(self) -> Tensor | float:
+        """The same for the roles of each trigger: [t, k]."""
+        rows, *_, types = self.triggers.unbind(1)
+        return 1.0 if self.known is None else self.known[rows, types, 1:]
 
 
 def collate(
@@ -64,7 +74,16 @@ def collate(
         entities=table(((row, *e) for row, tree in enumerate(trees) for e in tree.entities), 3),
         triggers=table(((row, *trigger) for row, trigger, _ in events), 4),
         arguments=table(((row, *a) for row, (*_, own) in enumerate(events) for a in own), 4),
+        known=_known(windows, device),
     )
+
+
+def _known(windows: Sequence[Window], device: torch.device) -> Tensor | None:
+    partial = next((window.known for window in windows if window.known is not None), None)
+    if partial is None:
+        return None
+    tables = [np.ones_like(partial) if w.known is None else w.known for w in windows]
+    return torch.from_numpy(np.stack(tables)).float().to(device)
 
 
 def in_batches(windows: Iterable[Window], max_tokens: int) -> Iterator[list[Window]]:

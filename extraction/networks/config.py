@@ -1,9 +1,11 @@
 """The configuration that a network is built from. It is saved beside the weights."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
 
 from extraction.events import Json
 from extraction.schema import Schema
+from extraction.screening.pattern import Template
 
 MAX_WIDTH = 64  # words in a span
 
@@ -27,6 +29,9 @@ class ModelConfig:
     type_counts: tuple[int, ...] = ()  # of events in the training sentences
     width: int = 128  # of the layers on top of the encoder
     without: tuple[str, ...] = ()
+    templates: tuple[Template, ...] = field(default=(), repr=False)  # whose matches it reads
+    # How many machine-labelled sentences it learnt from, by their source.
+    taught_by: Mapping[str, int] = field(default_factory=dict, repr=False)
 
     def has(self, part: str) -> bool:
         return part not in self.without
@@ -44,10 +49,11 @@ class ModelConfig:
         }
 
     def to_json(self) -> Json:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
         return {**values, "schema": self.schema.to_json()}
 
     @classmethod
     def from_json(cls, raw: Json) -> "ModelConfig":
         tuples = {name: tuple(value) for name, value in raw.items() if isinstance(value, list)}
+        tuples["templates"] = tuple(Template(*each) for each in raw.get("templates", ()))
         return cls(**{**raw, **tuples, "schema": Schema.from_json(raw["schema"])})

@@ -58,7 +58,7 @@ class SpanHead(nn.Module):
 def span_losses(logits: Tensor, gold: Tensor, weights: Tensor | float = 1.0) -> Tensor:
     """Each row's binary cross-entropy, from [b, n, w, k] and rows of (b, first, last, k).
 
-    `weights` [k] apply to a label's wrong and right spans alike, so probabilities stay unbiased.
+    `weights` [k] or [b, k] apply to wrong and right spans alike, so probabilities stay unbiased.
     """
     rows, first, last, labels = gold.unbind(1)
     right = logits[rows, first, last - first, labels]

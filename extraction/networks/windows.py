@@ -38,6 +38,8 @@ class Window:
     shapes: Indices
     tree: Tree | None = None
     events: dict[Label, list[Label]] = field(default_factory=dict)  # trigger -> arguments
+    # [types, 1 + k]: whether its labeller looked for each type, and for each of its roles.
+    known: NDArray[np.bool_] | None = None
 
 
 class WindowSplitter:

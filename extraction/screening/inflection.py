@@ -38,6 +38,12 @@ def dictionary_form(word: str) -> str:
     return next((lemma for lemma in lemmas if lemma in table.verbs), lemmas[0])
 
 
+def is_verb(word: str) -> bool:
+    """Whether a lower-case word can be a form of a verb."""
+    table = _Table.load()
+    return any(word in table.verbs.get(lemma, ()) for lemma in table.lemmas.get(word, ()))
+
+
 def _regular_forms(word: str) -> set[str]:
     stems = {word} | {word.removesuffix(end) for end in ("s", "es", "ed", "ing")}
     stems |= {stem[:-1] for stem in stems - {word} if stem[-2:] == stem[-1:] * 2}

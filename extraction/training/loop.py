@@ -2,8 +2,10 @@
 
 import math
 import random
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import accumulate
 
 import torch
 
@@ -17,22 +19,26 @@ from extraction.training.steps import Trainer
 def run_epochs(
     trainer: Trainer,
     run: TrainState,
-    windows: Sequence[Window],
+    epochs: Sequence[Sequence[Window]],
     seed: int,
     *,
     evaluate: Callable[[Callable[[], None]], Scores],
     evaluate_every: int,
     progress: Progress,
     checkpoint: Checkpoint | None,
-) -> None:
-    """Train from the state in `run`, and leave the network with its best epoch's weights."""
+) -> int:
+    """Train from the state in `run`, and leave the network with its best epoch's weights.
+
+    Return the last epoch that was run.
+    """
     plan = trainer.plan
-    per_epoch = math.ceil(len(windows) / plan.batch_size)
-    steps = plan.epochs * per_epoch
-    for epoch in range(run.step // per_epoch + 1, plan.epochs + 1):
-        batches = shuffled_batches(windows, plan.batch_size, random.Random(f"{seed} {epoch}"))
+    starts = [0, *accumulate(math.ceil(len(own) / plan.batch_size) for own in epochs)]
+    steps, epoch = starts[-1], plan.epochs
+    for epoch in range(bisect_right(starts, run.step), plan.epochs + 1):
+        rng = random.Random(f"{seed} {epoch}")
+        batches = shuffled_batches(epochs[epoch - 1], plan.batch_size, rng)
         phrase = f"epoch {epoch} of {plan.epochs}"
-        for batch in batches[run.step % per_epoch :]:
+        for batch in batches[run.step - starts[epoch - 1] :]:
             if checkpoint:
                 checkpoint.save_if_due(run)
             # Seeding each step lets a resumed run end exactly as an unbroken one would.
@@ -50,6 +56,18 @@ def run_epochs(
             elif plan.patience and epoch - run.best_epoch >= plan.patience:
                 break
     overwrite(run.weights, run.best_weights)
+    return epoch
+
+
+def share_out(
+    labelled: Sequence[Window], taught: Sequence[Window], epochs: int, seed: int
+) -> list[list[Window]]:
+    """Each epoch's windows: all that people labelled, and a part of those that machines did.
+
+    The last epoch has people's alone, so that they have the last word where the two disagree.
+    """
+    shuffled, mixed = random.Random(seed).sample(taught, len(taught)), max(1, epochs - 1)
+    return [[*labelled, *(shuffled[n::mixed] if n < mixed else ())] for n in range(epochs)]
 
 
 def shuffled_batches(

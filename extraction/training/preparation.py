@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import cycle, islice
 from typing import Any
 
+import numpy as np
 import torch
 
 from extraction.errors import InputError
@@ -12,6 +14,7 @@ from extraction.languages import LANGUAGES, OTHER, language_of
 from extraction.networks.build import build_network
 from extraction.networks.config import ModelConfig
 from extraction.networks.device import best_device
+from extraction.networks.encoder import Encoder
 from extraction.networks.network import Network
 from extraction.networks.windows import Window, add_trees
 from extraction.prediction.folder import load_model
@@ -22,7 +25,8 @@ from extraction.syntax.tree import Parser
 from extraction.training.encoders import first_encoder
 from extraction.training.examples import add_labels, encoder_texts, fit_to_labels
 from extraction.training.recipe import Recipe
-from extraction.training.warm_start import carry_over
+from extraction.training.teaching import Teaching
+from extraction.training.warm_start import carried_templates, carry_over
 
 PARSE_AT_ONCE = 64
 
@@ -31,6 +35,7 @@ PARSE_AT_ONCE = 64
 class Prepared:
     network: Network[Any]
     train: list[Window]
+    taught: list[Window]  # machine-labelled, each as often as it is to be read
     dev: list[Window]
     warm: bool
     notes: list[str]
@@ -40,6 +45,7 @@ def prepare(
     schema: Schema,
     train: Sequence[Sentence],
     dev: Sequence[Sentence],
+    teaching: Sequence[Teaching],
     unlabelled: Iterable[str],
     recipe: Recipe,
     progress: Progress,
@@ -63,6 +69,14 @@ def prepare(
     progress(0.4, "Reading the sentences")
     windows, dev_windows = (encoder.windows([s.text for s in part]) for part in (train, dev))
     add_labels(windows, train, schema)
+    lessons = [_taught_windows(encoder, each, schema) for each in teaching]
+    labelled = windows + [window for own in lessons for window in own]
+    templates = carried_templates(
+        earlier.config.templates if earlier else (), recipe.templates, recipe.renaming
+    )
+    taught_by = dict(earlier.config.taught_by if earlier else {})
+    for each in teaching:
+        taught_by[each.source] = max(len(each.sentences), taught_by.get(each.source, 0))
     folder = recipe.parser_folder if graph == "parsed" else None
     config = ModelConfig(
         schema,
@@ -75,23 +89,40 @@ def prepare(
         str(folder.resolve()) if folder else None,
         width=recipe.kind.width,
         without=tuple(sorted(set(recipe.without))),
+        templates=tuple(each for each in templates if each.type in schema.event_types),
+        taught_by=taught_by,
     )
-    config = fit_to_labels(config, windows)
-    if not any(window.events for window in windows):
+    config = fit_to_labels(config, labelled)
+    if not any(window.events for window in labelled):
         raise InputError("None of the training sentences has an event to learn from.")
-    unparsed = windows if graph == "predicted" else windows + dev_windows
+    unparsed = labelled if graph == "predicted" else labelled + dev_windows
     for start in range(0, len(unparsed), PARSE_AT_ONCE):
         progress(
             0.4 + 0.6 * start / len(unparsed), "Parsing" if parser else "Reading the sentences"
         )
         add_trees(unparsed[start : start + PARSE_AT_ONCE], parser)
-    relations = {name for w in windows if w.tree for name in w.tree.relations} - {"next"}
+    relations = {name for w in labelled if w.tree for name in w.tree.relations} - {"next"}
     network = build_network(encoder, replace(config, relations=("next", *sorted(relations))))
     if earlier:
-        carry_over(earlier, network)
+        carry_over(earlier, network, recipe.renaming)
     else:
         network.initialise()
-    return Prepared(network.to(device), windows, dev_windows, earlier is not None, notes)
+    taught = [
+        window
+        for each, own in zip(teaching, lessons, strict=True)
+        for window in islice(cycle(own), round(each.passes * len(own)))
+    ]
+    return Prepared(network.to(device), windows, taught, dev_windows, earlier is not None, notes)
+
+
+def _taught_windows(encoder: Encoder, teaching: Teaching, schema: Schema) -> list[Window]:
+    windows = encoder.windows([sentence.text for sentence in teaching.sentences])
+    add_labels(windows, teaching.sentences, schema)
+    if known := teaching.known(schema):
+        table = np.array(known)
+        for window in windows:
+            window.known = table
+    return windows
 
 
 def _choose_graph(recipe: Recipe, language: str, notes: list[str]) -> tuple[str, Parser | None]:

@@ -1,22 +1,38 @@
 """What to train. Whatever is left open is chosen to suit the data and the device."""
 
+import math
 import os
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from extraction.errors import InputError
-from extraction.languages import LANGUAGES
+from extraction.languages import CHINESE, ENGLISH, LANGUAGES, OTHER
 from extraction.networks.kind import ModelKind, OwnEncoder
 from extraction.networks.maskdg.kinds import MASKDG, MASKDG_PAPER
 from extraction.networks.srcgat.kinds import SRC_GAT, SRC_GAT_PAPER
+from extraction.screening.pattern import Template
 from extraction.syntax.parsers import PARSERS
+from extraction.training.teaching import Renaming
 
 MODELS = {
     "src-gat": SRC_GAT,
     "src-gat-paper": SRC_GAT_PAPER,
     "maskdg": MASKDG,
     "maskdg-paper": MASKDG_PAPER,
+}
+# The defaults on a CPU: a name, and how many of its layers to keep. The top two of a sentence
+# encoder serve the whole sentence, and add nothing for its words.
+FAST_ENCODERS = {
+    ENGLISH: ("sentence-transformers/all-MiniLM-L12-v2", 10),
+    CHINESE: ("google-bert/bert-base-chinese", 3),
+    OTHER: ("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 10),
+}
+# The defaults on a GPU, and the teachers' encoders.
+STRONG_ENCODERS = {
+    ENGLISH: "FacebookAI/roberta-base",
+    CHINESE: "google-bert/bert-base-chinese",
+    OTHER: "google-bert/bert-base-multilingual-cased",
 }
 GRAPHS = ("auto", "predicted", "parsed", "chain", "none")
 CONCEPTS = ("both", "triggers", "arguments", "none")
@@ -41,10 +57,13 @@ class Recipe:
     parser_folder: Path | None = field(default_factory=_default_parser_folder)
     epochs: int | None = None
     start_from: Path | None = None  # a saved model, whose encoder and weights carry over
+    renaming: Renaming = field(default_factory=Renaming, repr=False)  # since that model
     graph: str = "auto"
     concepts: str = "both"  # the stages that use concept attention
     share: float = 1.0  # of the training sentences, for learning curves
     without: tuple[str, ...] = ()  # parts of the model to turn off
+    # SRC-GAT reads their matches as evidence of triggers, and keeps a copy of them.
+    templates: tuple[Template, ...] = field(default=(), repr=False)
 
     def __post_init__(self) -> None:
         _check("model", self.model, MODELS)
@@ -86,6 +105,11 @@ class Recipe:
         """Whether this run can start from an earlier model of that kind and encoder."""
         wanted = self.own_encoder.name if self.own_encoder else self.encoder or encoder
         return (model, encoder) == (self.model, wanted)
+
+
+def usual_epochs(sentences: int) -> int:
+    """For a pretrained encoder on a CPU: 20 for 50 sentences, 6 for 500 and 4 for 5,000."""
+    return round(min(30, max(1000 / sentences, 2.5 + 80 / math.sqrt(sentences))))
 
 
 def _check(what: str, value: str, choices: Collection[str]) -> None:

@@ -1,6 +1,6 @@
 """The summary of a training run."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 
 from extraction.events import Json
 
@@ -19,6 +19,8 @@ class Report:
     train_sentences: int
     dev_sentences: int
     notes: list[str]
+    # How many machine-labelled sentences it learnt from by their source, in this run or before.
+    taught_by: dict[str, int] = field(default_factory=dict)
 
     def to_json(self) -> Json:
         return asdict(self)

@@ -20,12 +20,13 @@ from extraction.scoring import Scores, scores_to_json
 from extraction.training.checkpoint import Checkpoint, TrainState
 from extraction.training.evaluation import evaluate
 from extraction.training.examples import hold_out
-from extraction.training.loop import run_epochs
+from extraction.training.loop import run_epochs, share_out
 from extraction.training.plan import make_plan
 from extraction.training.preparation import prepare
 from extraction.training.recipe import Recipe
 from extraction.training.report import Report
 from extraction.training.steps import Trainer
+from extraction.training.teaching import Teaching, usable
 from extraction.validation import check_schema
 
 FEW_EVENTS = 30
@@ -38,38 +39,47 @@ def train(
     out: Path,
     recipe: Recipe,
     *,
+    teaching: Sequence[Teaching] = (),
     unlabelled: Iterable[str] = (),
     progress: Progress = silently,
     checkpoints: Path | None = None,
 ) -> Report:
     """Train a model, and save in `out` the epoch that scores best on dev.
 
+    `teaching` is machine-labelled; a sentence of it is left out if people labelled the same text.
     `unlabelled` is more text for a model that trains its own encoder; other models do not read it.
     A run that stops early leaves a checkpoint in the folder `checkpoints`, and the same call
     resumes from there.
     """
     started = time.monotonic()
-    sentences, dev, notes = _choose_sentences(schema, train_sentences, dev_sentences, recipe)
-    ready = prepare(schema, sentences, dev, unlabelled, recipe, between(progress, 0, 0.04))
+    _check_labels([*train_sentences, *dev_sentences], schema)
+    sentences, dev, notes = _choose_sentences(train_sentences, dev_sentences, recipe)
+    teaching = usable(teaching, [*train_sentences, *dev], recipe.seed)
+    taught = [sentence for each in teaching for sentence in each.sentences]
+    _check_labels(taught, schema)
+    ready = prepare(
+        schema, sentences, dev, teaching, unlabelled, recipe, between(progress, 0, 0.04)
+    )
     check_writable(out)
     network, config = ready.network, ready.network.config
     notes += ready.notes
-    plan = make_plan(recipe, network, len(sentences), warm=ready.warm)
+    plan = make_plan(recipe, network, len(sentences), warm=ready.warm, taught=len(ready.taught))
     trainer = Trainer(network, plan)
     run = TrainState(dict(trainer.weights), trainer.optimiser)
     checkpoint = None
     if checkpoints:
-        checkpoint = Checkpoint(checkpoints, _fingerprint(recipe, network, plan, sentences + dev))
+        fingerprint = _fingerprint(recipe, network, plan, sentences + dev + taught)
+        checkpoint = Checkpoint(checkpoints, fingerprint)
         if checkpoint.restore(run):
             notes.append("Training went on from the checkpoint of an earlier run.")
 
     def on_dev(tick: Callable[[], None]) -> tuple[Decoder, Scores]:
         return evaluate(network, ready.dev, dev, tick)
 
-    run_epochs(
+    epochs = run_epochs(
         trainer,
         run,
-        ready.train,
+        share_out(ready.train, ready.taught, plan.epochs, recipe.seed),
         recipe.seed,
         evaluate=lambda tick: on_dev(tick)[1],
         evaluate_every=math.ceil(2 * len(dev) / len(sentences)),
@@ -92,11 +102,12 @@ def train(
         config.parser,
         network.device.type,
         round(time.monotonic() - started, 1),
-        math.ceil(run.step / math.ceil(len(ready.train) / plan.batch_size)),
+        epochs,
         run.best_epoch,
         len(sentences),
         len(dev),
         notes,
+        dict(config.taught_by),
     )
 
 
@@ -108,18 +119,22 @@ def _fingerprint(
     # An encoder that is trained here gets another vocabulary from other unlabelled text.
     words = sorted(network.encoder.tokenizer.get_vocab().items()) if recipe.own_encoder else 0
     described = repr((recipe, network.config, plan, examples, words))
+    described += "".join(map(repr, network.config.templates))
     # Stored checkpoints name the configuration as model.json does.
     return sha256(described.replace("ModelConfig(", "Blueprint(", 1).encode()).hexdigest()
 
 
-def _choose_sentences(
-    schema: Schema, train: Sequence[Sentence], dev: Sequence[Sentence], recipe: Recipe
-) -> tuple[list[Sentence], list[Sentence], list[str]]:
-    for sentence in (*train, *dev):
+def _check_labels(sentences: Iterable[Sentence], schema: Schema) -> None:
+    for sentence in sentences:
         try:
             check_schema(sentence.events, schema)
         except InputError as error:
             raise InputError(f"Sentence {sentence.id}: {error}") from None
+
+
+def _choose_sentences(
+    train: Sequence[Sentence], dev: Sequence[Sentence], recipe: Recipe
+) -> tuple[list[Sentence], list[Sentence], list[str]]:
     notes = []
     if not dev:
         train, dev = hold_out(train)

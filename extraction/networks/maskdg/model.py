@@ -116,9 +116,11 @@ class MaskDg(Network[State]):
 
     def losses(self, batch: Batch) -> Tensor:
         encoded, (rows, _, _, types) = self.encode(batch), batch.triggers.unbind(1)
-        losses = span_losses(encoded.triggers, batch.triggers, self.type_weights)
+        weights = self.type_weights * batch.known_types()
+        losses = span_losses(encoded.triggers, batch.triggers, weights)
         if len(rows):
-            own = span_losses(self.arguments(batch, encoded, batch.triggers), batch.arguments)
+            logits = self.arguments(batch, encoded, batch.triggers)
+            own = span_losses(logits, batch.arguments, batch.known_roles())
             losses = losses.index_add(0, rows, own * self.type_weights[types])
         gold = losses.new_zeros(len(losses), len(self.type_weights))
         gold[rows, types] = 1

@@ -1,5 +1,6 @@
 """The default model: SRC-GAT with learned spans, and a second encoding for each trigger."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
@@ -13,10 +14,11 @@ from extraction.networks.pretrained import Pretrained
 from extraction.networks.spans import SpanHead, span_losses
 from extraction.networks.srcgat.graph_stages import Nodes, PathStage, TreeStage
 from extraction.networks.srcgat.priors import start_from_names
+from extraction.networks.srcgat.template_evidence import TemplateEvidence
 from extraction.networks.srcgat.tree_head import TreeHead
 from extraction.networks.srcgat.trees import ancestry, shortest_paths
 from extraction.networks.srcgat.trigger_reader import TriggerReader
-from extraction.networks.windows import SHAPES
+from extraction.networks.windows import SHAPES, Indices, Window
 
 TRIGGER_WEIGHT = 2.0  # most errors start at the trigger
 CONCEPT_WEIGHT = 0.2
@@ -60,6 +62,10 @@ class SrcGat(Network[State]):
         self.argument_head = SpanHead(wide + narrow, roles, "by_role", config.argument_width)
         for table in (self.by_shape, self.by_type):
             nn.init.normal_(table.weight, std=0.2)
+        self.evidence = TemplateEvidence(config) if config.templates else None
+
+    def word_features(self, windows: Sequence[Window]) -> Indices | None:
+        return self.evidence.places(windows) if self.evidence else None
 
     def initialise(self) -> None:
         if self.config.has("priors"):
@@ -76,8 +82,13 @@ class SrcGat(Network[State]):
         if self.tree_head:
             heads, relations, tree_losses = self.tree_head(words, batch)
         states = self.word_nodes(torch.cat([words, plain], -1)) + self.by_shape(batch.shapes)
+        gains = words.new_zeros(1, 1, 1)
+        if self.evidence:
+            matched, gains = self.evidence(batch.word_features)
+            states = states + matched
         nodes = self.tree(states, heads, relations) if self.tree else Nodes(states)
         triggers = self.trigger_head(torch.cat([words, nodes.states], -1), batch.mask)
+        triggers = triggers + gains[:, :, None]
         return Encoded(
             triggers, words, State(layers[self.reader.source], nodes, heads, tree_losses)
         )
@@ -91,7 +102,7 @@ class SrcGat(Network[State]):
         by_window = by_trigger.new_zeros(len(batch.mask), *by_trigger.shape[1:])
         by_window = by_window.index_add(0, rows, by_trigger).clamp(max=1)
         losses = (
-            TRIGGER_WEIGHT * span_losses(encoded.triggers, batch.triggers)
+            TRIGGER_WEIGHT * span_losses(encoded.triggers, batch.triggers, batch.known_types())
             + CONCEPT_WEIGHT * encoded.state.nodes.concept_losses(batch.mask, by_window)
             + TREE_WEIGHT * encoded.state.tree_losses
         )
@@ -99,9 +110,8 @@ class SrcGat(Network[State]):
             return losses
         logits, nodes = self._arguments(batch, encoded.state, batch.triggers)
         side = nodes.concept_losses(batch.mask[rows], by_trigger)
-        return losses.index_add(
-            0, rows, span_losses(logits, batch.arguments) + CONCEPT_WEIGHT * side
-        )
+        main = span_losses(logits, batch.arguments, batch.known_roles())
+        return losses.index_add(0, rows, main + CONCEPT_WEIGHT * side)
 
     def _arguments(self, batch: Batch, state: State, triggers: Tensor) -> tuple[Tensor, Nodes]:
         rows, first, last, types = triggers.unbind(1)

@@ -1,0 +1,1 @@
+"""A first model for English film scripts, trained on the model-labelled sentences shipped here."""
