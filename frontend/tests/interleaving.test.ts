@@ -147,9 +147,9 @@ class Simulation {
   private draw(window: Window) {
     const { bench, leases, sender } = window.tab;
     const item = bench.item(window.earlier ?? "") ?? bench.open("annotate")[0];
-    const isBehind = item && bench.isBehind(item);
-    window.screen = leases.isLoaded && !isBehind ? item : undefined;
-    if (isBehind) sender.catchUp(Infinity).catch(() => {});
+    const version = item && bench.versionNeeded(item);
+    window.screen = leases.isLoaded && !version ? item : undefined;
+    if (version) sender.catchUp(version).catch(() => {});
   }
 
   /** Make the next pick that the prompt asks for. */

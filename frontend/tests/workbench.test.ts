@@ -92,6 +92,25 @@ test("a sentence that a restore left unanswered is offered again", async () => {
   expect(onScreen(tab).assignment.id).toBe(1);
 });
 
+test("marks in a schema that a restore undid are shown once the server has been asked", async () => {
+  tab.bench.mark(onScreen(tab), { ...marked(onScreen(tab), FIGHT), schemaVersion: 3 });
+  expect(tab.bench.versionNeeded(onScreen(tab))).toBe(3);
+  await tab.sender.catchUp(3);
+  expect(tab.bench.versionNeeded(onScreen(tab))).toBeUndefined();
+});
+
+test("storage stops growing over a long day", async () => {
+  tab = new Tab(new Server(100));
+  const sizes = [];
+  for (let answered = 0; answered < 90; answered++) {
+    await tab.leases.hold();
+    tab.bench.submit(onScreen(tab), marked(onScreen(tab), FIGHT));
+    await tab.sender.sendAll();
+    sizes.push(tab.disk.length);
+  }
+  expect(sizes.at(-1)).toBe(sizes[30]);
+});
+
 test("work goes on from memory when storage is full", async () => {
   tab.disk.isFull = true;
   tab.bench.submit(onScreen(tab), marked(onScreen(tab), FIGHT));

@@ -3,7 +3,7 @@ import { Key, KeyButton, useFocusHome, useKeys } from "../editor/keys";
 import { Marked, TypeBadge } from "../shared/Marked";
 import type { PageProps } from "../shared/types";
 import { Idle, QueueHeader } from "./queues";
-import { type Item, itemOf, type Remote } from "./store/records";
+import { type Item, itemOf } from "./store/records";
 import { type Assignment, VERDICTS, type Verdict } from "./types";
 import { Refused } from "./Unsent";
 import { useLeases } from "./useLeases";
@@ -24,10 +24,14 @@ export default function Filter(page: PageProps) {
   const lap = useStopwatch();
 
   // Rows keep their places, so a verdict never lands on a sentence that slid under the cursor.
-  const places = useRef(new Map<string, Remote>()).current;
+  const places = useRef(new Map<string, Item>()).current;
   const open = leases.isLoaded ? bench.open("filter") : [];
-  for (const { id, remote } of open) places.set(id, remote);
-  const rows = [...places].map(([id, remote]) => bench.item(id) ?? itemOf(bench.project, remote));
+  for (const item of bench.items()) if (places.has(item.id)) places.set(item.id, item);
+  for (const item of open) places.set(item.id, item);
+  // The workbench forgets a row whose verdict is long stored, or was refused for good.
+  const rows = [...places.values()].map((row) =>
+    row.isWaiting && !bench.item(row.id) ? itemOf(bench.project, row.remote) : row,
+  );
   const isOpen = (row?: Item) => open.some(({ id }) => id === row?.id);
 
   // The cursor leaves a hit once it is answered, here or in another tab, unless it was taken back.

@@ -24,16 +24,17 @@ interface Props {
 
 /** One assignment in the editor, with its note, flag and skip. */
 export function Task(props: Props) {
-  const isBehind = props.session.bench.isBehind(props.item);
-  return isBehind ? <NewSchema {...props} /> : <OneTask key={props.item.id} {...props} />;
+  const version = props.session.bench.versionNeeded(props.item);
+  if (version) return <NewSchema key={version} session={props.session} version={version} />;
+  return <OneTask key={props.item.id} {...props} />;
 }
 
 const RETRY_MS = 2000;
 
 /** Stands in until this tab has the schema that another tab already uses. */
-function NewSchema({ session: { sender } }: Props) {
+function NewSchema({ session: { sender }, version }: { session: Session; version: number }) {
   useLayoutEffect(() => {
-    const load = () => sender.catchUp(Infinity).catch(() => {});
+    const load = () => sender.catchUp(version).catch(() => {});
     load();
     const timer = setInterval(load, RETRY_MS);
     return () => clearInterval(timer);
@@ -56,7 +57,12 @@ function OneTask({ session: { bench }, item, onDone, actions }: Props) {
     const old = seen.correction ?? seen.marks;
     // A correction records the time that it took itself.
     const before = seen.status === "answered" && !seen.correction ? 0 : old.seconds;
-    bench[action](seen, { ...old, ...changes, seconds: before + lap() });
+    bench[action](seen, {
+      ...old,
+      ...changes,
+      seconds: before + lap(),
+      schemaVersion: project.schema_version,
+    });
     if (action === "mark") seen = bench.item(item.id) ?? seen;
     else onDone?.();
   }

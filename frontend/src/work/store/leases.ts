@@ -69,6 +69,7 @@ export class Leases {
       else bench.forget(id);
     }
     if (!this.isLoaded) this.leadWithBegun();
+    bench.prune();
   }
 
   /** A sentence whose lease cannot be had again stays, with the reason, until the person goes on. */

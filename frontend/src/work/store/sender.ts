@@ -66,6 +66,7 @@ export class Sender {
     if (version <= schema_version) return;
     const project = await this.api.get<Project>(`/api/projects/${slug}`);
     if (project.schema_version > this.bench.project.schema_version) this.bench.project = project;
+    this.bench.versionSought = version;
     this.bench.changed.set(undefined);
   }
 

@@ -17,7 +17,7 @@ import {
 } from "./records";
 
 const IN_ANOTHER_TAB = "You changed this sentence in another tab first.";
-const FINISHED_KEPT = 60;
+const FINISHED_KEPT = 20;
 
 const byOrder = (a: Item, b: Item) => (a.edit?.order ?? 0) - (b.edit?.order ?? 0);
 
@@ -34,6 +34,10 @@ export class Workbench {
   /** Set after each change. It holds the person's action, if that was the cause. */
   readonly changed = new Store<Refusal["action"] | undefined>(undefined);
   project: Project;
+  /** The newest schema version that the server was asked for. A restore may have undone it. */
+  versionSought = 0;
+  /** The ids of the person's latest answers, as the server last listed them. */
+  private readonly listed: LocalStore<string[]>;
 
   constructor(owner: Owner, backend?: Backend) {
     this.project = owner.project;
@@ -42,6 +46,7 @@ export class Workbench {
     this.corrections = new LocalStore(owner, "correction", backend);
     this.flags = new LocalStore(owner, "flag", backend);
     this.refusals = new LocalStore(owner, "refusal", backend);
+    this.listed = new LocalStore(owner, "listed", backend);
   }
 
   item(id: string): Item | undefined {
@@ -77,10 +82,10 @@ export class Workbench {
     return rows;
   }
 
-  /** Whether another tab stored names from a schema that this tab has yet to load. */
-  isBehind({ marks, correction = marks, assignment }: Item): boolean {
-    const versions = [marks.schemaVersion, correction.schemaVersion, assignment.schema_version];
-    return Math.max(...versions) > this.project.schema_version;
+  /** The schema version to load before showing this, if another tab has got ahead of this one. */
+  versionNeeded({ marks, correction = marks, assignment }: Item): number | undefined {
+    const used = Math.max(marks.schemaVersion, correction.schemaVersion, assignment.schema_version);
+    return used > Math.max(this.project.schema_version, this.versionSought) ? used : undefined;
   }
 
   /** Keep unfinished marks: as the draft of an open sentence, or else as an unsaved correction. */
@@ -142,8 +147,10 @@ export class Workbench {
     return Math.max(0, ...this.remotes.all().map(({ position }) => position)) + 1;
   }
 
-  /** Forget old answers that the server has, except those in `keep`. */
-  prune(keep: string[]): void {
+  /** Forget old answers that the server has, except those that it last listed. */
+  prune(listed?: string[]): void {
+    if (listed) this.listed.set("answers", listed);
+    const keep = this.listed.get("answers") ?? [];
     const finished = this.items().filter(
       (item) => item.status !== "open" && !item.isWaiting && !item.correction,
     );
