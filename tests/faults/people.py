@@ -95,7 +95,7 @@ class Annotator(Caller):
 
     def answer(self, assignment):
         word = assignment["sentence"]["text"].split()[0]
-        trigger = {"start": 0, "end": len(word), "text": word}
+        trigger = {"start": 0, "end": len(word)}
         event = {"type": "Exchange of Fire", "trigger": trigger, "arguments": []}
         events = [] if self.chance(DISAGREE) else [event]
         body = {"events": events, "key": f"{self.random.getrandbits(64):x}"}

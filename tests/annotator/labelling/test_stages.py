@@ -1,9 +1,14 @@
 """Each move checks its condition against what is stored, whatever its caller read earlier."""
 
+import ast
+import inspect
+from pathlib import Path
+
 import pytest
 
 from annotator.administration.projects import change_settings
 from annotator.corpus.models import Lane, Origin, Sentence, Stage, Visibility
+from annotator.corpus.placing import place
 from annotator.labelling import stages
 from annotator.labelling.models import Flag, Label
 from annotator.labelling.rounds import send_back
@@ -84,3 +89,36 @@ def test_only_untouched_sentences_are_moved(project, ann, touch, origin, move):
     Sentence.objects.update(origin=origin, stage=Stage.ANNOTATE)
     assert move([touched.pk, untouched.pk]) == 1
     assert stage_of(touched) == ["annotate"] != stage_of(untouched)
+
+
+def writes_stage(node):
+    if isinstance(node, ast.Attribute):
+        return node.attr == "stage" and isinstance(node.ctx, ast.Store)
+    if not isinstance(node, ast.Call):
+        return False
+    called = getattr(node.func, "attr", None) or getattr(node.func, "id", None)
+    named = {keyword.arg for keyword in node.keywords}
+    named |= {part.value for part in ast.walk(node) if isinstance(part, ast.Constant)}
+    writers = (
+        "update",
+        "save",
+        "bulk_update",
+        "set_each",
+        "setattr",
+        "create",
+        "draft",
+        "Sentence",
+    )
+    return called in writers and "stage" in named
+
+
+def test_stages_are_written_in_two_modules_only():
+    """One places a new sentence, and the other moves stored ones."""
+    home, placing = Path(stages.__file__), Path(inspect.getfile(place))
+    writers = {
+        path
+        for path in home.parents[1].rglob("*.py")
+        if "migrations" not in path.parts
+        and any(map(writes_stage, ast.walk(ast.parse(path.read_text()))))
+    }
+    assert writers == {home, placing}

@@ -1,131 +1,391 @@
-"""Whatever four people do, in whatever order, the protocol's rules hold."""
+"""Whatever four people and an admin's jobs do, in whatever order, the protocol's promises hold.
 
-from collections import defaultdict
+A seeded walk draws actions by weight. It keeps its own record of what each person was shown and
+told, from the API's replies alone, and holds the database against that record.
+"""
+
+import json
+import random
+from collections import Counter, defaultdict
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import dataclass, field
+from io import BytesIO
+from types import SimpleNamespace
+from zipfile import ZipFile
 
 import pytest
-from django.db import transaction
+from django.core.management import call_command
 from django.utils import timezone
-from hypothesis import settings
-from hypothesis import strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    invariant,
-    precondition,
-    rule,
-    run_state_machine_as_test,
-)
 
-from annotator.corpus.models import Sentence
-from annotator.labelling.blindness import reveal
-from annotator.labelling.models import Annotation, Assignment, Label
-from annotator.labelling.rounds import send_back
+from annotator.administration.backups import back_up
+from annotator.administration.restore import restore
+from annotator.corpus.models import Paragraph, Script, Sentence
+from annotator.importing.films import Details
+from annotator.importing.importer import Importer
+from annotator.importing.label_import import import_labels
+from annotator.labelling.models import Assignment, Label, SuggestionSource
 from annotator.labelling.slots import holders
-from tests.support import EXAMPLE, SHOOTS, add_sentences, suggest, with_words
+from annotator.labelling.suggestions import NewSuggestion, store_suggestions
+from annotator.learning.training_data import freeze, learnt_from, unlabelled_in
+from annotator.projects.models import Project
+from annotator.projects.versions import Translator
+from extraction.errors import InputError
+from extraction.events import events_from_json
+from extraction.training.recipe import Recipe
+from tests.annotator.counts import assert_counts_agree
 
-PEOPLE = st.integers(0, 3)
-ANSWERS = st.sampled_from([[], [SHOOTS]])
-QUEUES = st.sampled_from(["annotate", "annotate", "adjudicate"])
+STEPS = 450
+TEXTS = [f"Mia {verb} Rex in room {n}." for n in range(20) for verb in ("hits", "sees")]
+FILMS = {"barn": "train", "road": "train", "ship": "train", "pier": "dev", "mill": "test"}
+SPANS = {"trigger": (4, 8), "Attacker": (0, 3), "Victim": (9, 12)}
+
+WEIGHTS = {
+    "work": 30,
+    "open_tab": 8,
+    "write_in_old_tab": 20,
+    "end_leases": 3,
+    "send_back": 4,
+    "read_history": 4,
+    "read_film": 0.5,
+    "read_overruled": 1,
+    "download": 0.7,
+    "suggest": 2,
+    "import_script": 3,
+    "import_labels": 2,
+    "archive": 2,
+    "correct_script": 2,
+    "change_schema": 1,
+    "switch_filter": 1,
+}
 
 
-class Protocol(RuleBasedStateMachine):
-    def __init__(self, project, people):
-        super().__init__()
-        self.savepoint = transaction.savepoint()
-        self.project, self.people = project, people
-        self.sentences = add_sentences(project, EXAMPLE, EXAMPLE)
-        suggest(self.sentences[0], SHOOTS)
-        self.handed_out = []
-        self.acknowledged = {}  # assignment -> the events of its last accepted submit
-        self.saw_answers, self.saw_suggestion = set(), set()
+@dataclass
+class Tab:
+    """One page's copy of an assignment, which goes stale when another page writes."""
 
-    def teardown(self):
-        transaction.savepoint_rollback(self.savepoint)
+    person: object
+    assignment: dict
+    names: tuple  # the event type and its roles, as the page knows them
+    answer: int | None  # the annotation that it has seen
 
-    @rule(who=PEOPLE, queue=QUEUES)
-    def only_take(self, who, queue):
-        self.take(who, queue)
 
-    def take(self, who, queue):
-        if (assignment := self.people[who].next(queue)) is None:
-            return None
-        seat = who, assignment["sentence"]["id"]
-        if queue == "annotate":
-            assert seat not in self.saw_answers
-            assert assignment["answers"] is None
-            assert assignment["suggestion"] or seat not in self.saw_suggestion
-            if assignment["suggestion"]:
-                self.saw_suggestion.add(seat)
-        else:
-            self.saw_answers.add(seat)
-        self.handed_out.append((self.people[who], assignment))
-        return assignment
+@dataclass
+class Record:
+    """What people were shown and told. A restore takes it back with the database."""
 
-    @rule(who=PEOPLE, queue=QUEUES, events=ANSWERS)
-    def take_and_answer(self, who, queue, events):
-        if self.take(who, queue):
-            assert self.submit_any(-1, events) == 200
+    answers: dict = field(default_factory=dict)  # by assignment: annotation, events, version
+    saw_answers: set = field(default_factory=set)  # of (person, text)
+    saw_suggestion: set = field(default_factory=set)
+    held_out: set = field(default_factory=set)  # the ids of dev and test sentences
 
-    @precondition(lambda self: self.handed_out)
-    @rule(which=st.integers(0, 50), events=ANSWERS)
-    def submit_again_or_late(self, which, events):
-        assert self.submit_any(which % len(self.handed_out), events) in (200, 409)
 
-    def submit_any(self, index, events):
-        person, assignment = self.handed_out[index]
-        status = person.submit(assignment, *events).status_code
-        if status == 200:
-            self.acknowledged[assignment["id"]] = events
-        return status
+class Walk:
+    def __init__(self, seed, people, folder, run_jobs):
+        random.seed(seed)  # the queue's order and the audits' draw
+        self.random, self.folder, self.run_jobs = random.Random(seed), folder, run_jobs
+        self.people, self.admin = people, people[0]
+        self.tabs, self.record, self.tally = [], Record(), Counter()
+        self.ask("patch", "", {"filter_hits": False, "audit_share": 0.3, "sample_share": 0.5})
+        for _ in range(3):
+            self.import_script()
 
-    @precondition(lambda self: self.handed_out)
-    @rule(which=st.integers(0, 50), how=st.sampled_from(["skip", "release"]))
-    def give_up(self, which, how):
-        person, assignment = self.handed_out[which % len(self.handed_out)]
-        assert person.post(f"/api/assignments/{assignment['id']}/{how}").status_code in (204, 409)
+    @property
+    def project(self):
+        return Project.objects.get()
 
-    @rule()
-    def leases_end(self):
+    def ask(self, method, path, body=None, *, allowed=(200, 201, 202, 204)):
+        response = getattr(self.admin, method)(f"{self.admin.base}/{path}".rstrip("/"), body)
+        assert response.status_code in allowed, response.content
+        return response
+
+    def any_of(self, rows):
+        return self.random.choice(list(rows.order_by("pk")) or [None])
+
+    def names(self):
+        types = self.project.schema.event_types
+        name = "Fight" if "Fight" in types else "Brawl"
+        return name, tuple(role for role in types[name] if role in SPANS)
+
+    def events(self, names):
+        """Three possible answers, of which one is common, so that people often agree."""
+        name, roles = names
+        spans = {part: {"start": start, "end": end} for part, (start, end) in SPANS.items()}
+        arguments = [{"role": role, **spans[role]} for role in roles]
+        choice = self.random.choices([arguments, arguments[:1], None], [4, 1, 1])[0]
+        return [{"type": name, "trigger": spans["trigger"], "arguments": choice}] if choice else []
+
+    # What annotators do.
+
+    def open_tab(self):
+        person = self.random.choice(self.people)
+        for queue in self.random.sample(["filter", "annotate", "adjudicate", "audit"], 4):
+            count = {"count": self.random.choice([1, 1, 2])}
+            if held := person.post(f"{person.base}/queues/{queue}/hold", count).json():
+                first, *_ = (self.show(person, assignment) for assignment in held)
+                return first
+        return None
+
+    def show(self, person, assignment):
+        seat = person.user.username, assignment["sentence"]["text"]
+        if assignment["queue"] == "annotate" and assignment["state"] == "leased":
+            assert seat not in self.record.saw_answers
+        if assignment["answers"] is not None or assignment["label"] is not None:
+            self.record.saw_answers.add(seat)
+        if assignment["suggestion"] is not None:
+            self.record.saw_suggestion.add(seat)
+        answer, *_ = self.record.answers.get(assignment["id"], [None])
+        self.tabs.append(Tab(person, assignment, self.names(), answer))
+        return self.tabs[-1]
+
+    def work(self):
+        if tab := self.open_tab():
+            self.tabs.append(Tab(tab.person, dict(tab.assignment), tab.names, tab.answer))
+            assert self.write(tab, "submit") == "stored"
+
+    def write_in_old_tab(self):
+        if self.tabs:
+            tab = self.random.choice(self.tabs[-self.random.choice([8, 40, 1000]) :])
+            actions = ["submit"] * 4 + ["draft", "skip", "resume", "release"]
+            action = self.random.choice(actions)
+            corrects = "correct" if action == "submit" and tab.answer else action
+            self.tally[corrects, self.write(tab, action)] += 1
+
+    def write(self, tab, action):
+        known, events = tab.assignment, self.events(tab.names)
+        body = {name: known[name] for name in ("revision", "token", "schema_version")}
+        body |= {"key": f"{self.random.getrandbits(64):x}", "events": events}
+        if known["queue"] == "filter":
+            body["verdict"] = self.random.choice(["keep"] * 4 + ["no_event"])
+        send = tab.person.put if action == "draft" else tab.person.post
+        response = send(f"/api/assignments/{known['id']}/{action}", body)
+        if response.status_code in (204, 404):
+            return "done" if response.status_code == 204 else "gone"
+        reply = response.json()
+        if response.status_code == 409:
+            if reply["current"]:
+                self.show(tab.person, reply["current"])
+            return reply["code"]
+        assert response.status_code == 200, reply
+        if action == "submit":
+            self.note_answer(tab, reply["id"], [] if "verdict" in body else events)
+        elif action == "resume":
+            self.show(tab.person, reply)
+        known["revision"] = reply["revision"]
+        return "stored"
+
+    def note_answer(self, tab, annotation, events):
+        pk = tab.assignment["id"]
+        before, *_ = self.record.answers.get(pk, [None])
+        if annotation != before:
+            assert tab.answer == before, "it replaced an answer that its page had not seen"
+            stored = Assignment.objects.get(pk=pk)
+            seat = tab.person.user.username, tab.assignment["sentence"]["text"]
+            assert stored.sentence.text == seat[1]
+            if stored.queue == "annotate":
+                assert seat not in self.record.saw_answers
+                if seat in self.record.saw_suggestion:
+                    assert (stored.assisted, stored.sentence.split) == (True, "train")
+        self.record.answers[pk] = annotation, events, tab.assignment["schema_version"]
+        tab.answer = annotation
+
+    def end_leases(self):
         Assignment.objects.update(expires_at=timezone.now())
 
-    @precondition(lambda self: len(self.handed_out) > 3)
-    @rule(who=PEOPLE, which=st.integers(0, 1), back=st.booleans())
-    def intervene(self, who, which, back):
-        pk = self.sentences[which].pk
-        if back:
-            send_back(self.project, [pk], by=None)
-        else:
-            reveal(self.people[who].member, [pk])
-            self.saw_answers.add((who, pk))
+    def read_overruled(self):
+        person = self.random.choice(self.people)
+        for row in person.get(f"{person.base}/overruled").json():
+            self.record.saw_answers.add((person.user.username, row["text"]))
 
-    @invariant()
-    def rules_hold(self):
+    # What the admin does.
+
+    def send_back(self):
+        if sentence := self.any_of(Sentence.objects.live(self.project).exclude(stage="unmatched")):
+            self.ask("post", "sentences/send-back", {"sentences": [sentence.pk]})
+
+    def read_history(self):
+        mine = [tab.assignment["sentence"]["id"] for tab in self.tabs if tab.person is self.admin]
+        live = Sentence.objects.live(self.project)
+        if sentence := self.any_of(live.filter(pk__in=mine[-3:])) or self.any_of(live):
+            shown = self.ask("get", f"sentences/{sentence.pk}").json()
+            others = [entry for entry in shown["entries"] if entry["person"] != "admin"]
+            if shown["label"] is not None or any("events" in entry for entry in others):
+                self.record.saw_answers.add(("admin", sentence.text))
+            if shown["suggestion"] is not None or any("suggestion" in entry for entry in others):
+                self.record.saw_suggestion.add(("admin", sentence.text))
+
+    def read_film(self):
+        film = self.any_of(self.project.films)
+        if self.random.random() < 0.5:
+            self.ask("post", f"films/{film.pk}/suggestions", allowed=(204, 404))
+        for line in self.ask("get", f"films/{film.pk}", allowed=(200, 404)).json().get("lines", ()):
+            for piece in line["pieces"]:
+                seen = self.record.saw_suggestion if piece["suggested"] else self.record.saw_answers
+                if piece["events"]:
+                    seen.add(("admin", piece["text"]))
+
+    def download(self):
+        job = self.ask("post", "exports", {"format": "jsonl"}).json()["id"]
+        self.run_jobs()
+        content = b"".join(self.ask("get", f"downloads/{job}").streaming_content)
+        with ZipFile(BytesIO(content)) as archive:
+            for name in archive.namelist():
+                for line in archive.read(name).splitlines() if name.endswith(".jsonl") else ():
+                    self.record.saw_answers.add(("admin", json.loads(line)["text"]))
+
+    def suggest(self):
+        project, live = self.project, list(Sentence.objects.live(self.project).order_by("pk"))
+        found = [
+            NewSuggestion(sentence, events_from_json(self.events(self.names())))
+            for sentence in self.random.sample(live, min(len(live), 6))
+        ]
+        version = project.schema_version
+        store_suggestions(project, found, SuggestionSource.MODEL, schema_version=version)
+
+    def import_script(self):
+        """Films share some texts, and a film that is here already gets another draft."""
+        document = self.random.choice(list(FILMS))
+        lines = [f"INT. ROOM {n} - DAY\n\n{text}" for n, text in enumerate(self.some_texts(7))]
+        path = self.folder / f"{document}.fountain"
+        path.write_text("\n\n".join(lines))
+        details, reports = Details(split=FILMS[document]), []
+        skip = self.random.random() < 0.3
+        importer = Importer(self.project, by=None, details=details, skip_screening=skip)
+        importer.run([path], reports.append)
+        assert reports[0].outcome == "imported", reports[0].message
+
+    def some_texts(self, count):
+        return self.random.sample(TEXTS, count)
+
+    def import_labels(self):
+        document = self.random.choice([*FILMS, "dataset"])
+        rows = [
+            {
+                "id": text[4:],
+                "document": document,
+                "text": text,
+                "events": self.events(self.names()),
+            }
+            for text in self.some_texts(2)
+        ]
+        path = self.folder / self.random.choice(["rows.jsonl", "train.jsonl", "test.jsonl"])
+        path.write_text("".join(f"{json.dumps(row)}\n" for row in rows))
+        by_people = list(Label.objects.exclude(source="imported").order_by("pk").values())
+        import_labels(self.project, [path], accept=self.random.random() < 0.7)
+        assert list(Label.objects.exclude(source="imported").order_by("pk").values()) == by_people
+
+    def archive(self):
+        archived = self.any_of(Script.objects.filter(visibility=2))
+        script = archived or self.any_of(Script.objects)
+        self.ask("patch", f"scripts/{script.pk}", {"archived": not archived})
+
+    def correct_script(self):
+        paragraph = self.any_of(Paragraph.objects.exclude(kind="heading"))
+        kind = "dialogue" if paragraph.kind == "action" else "action"
+        path = f"scripts/{paragraph.script_id}/paragraphs/{paragraph.pk}"
+        response = self.ask("patch", path, {"kind": kind}, allowed=(200, 204, 409))
+        self.tally["correct_script", response.status_code < 300] += 1
+
+    def change_schema(self):
+        name, roles = self.names()
+        other = {"Fight": "Brawl", "Brawl": "Fight"}[name]
+        fewer_or_more = ["Attacker"] if "Victim" in roles else ["Attacker", "Victim"]
+        edits = [
+            {"action": "rename_type", "name": name, "to": other},
+            {"action": "set_roles", "name": name, "roles": fewer_or_more},
+        ]
+        self.ask("post", "schema/changes", self.random.choice(edits))
+
+    def switch_filter(self):
+        self.ask("patch", "", {"filter_hits": not self.project.filter_hits})
+
+    def back_up(self):
+        back_up(self.folder / "backup.zip")
+        self.backed_up = deepcopy(self.record)
+
+    def restore(self):
+        """Open pages outlive it, and go on sending what they hold."""
+        call_command("flush", interactive=False, verbosity=0)
+        restore(self.folder / "backup.zip")
+        self.record = self.backed_up
+        version = self.project.schema_version
+        self.tabs = [tab for tab in self.tabs if tab.assignment["schema_version"] <= version]
+
+    # The promises.
+
+    def check_answers(self):
+        """Every acknowledged answer stands whole, and nothing else counts as an answer."""
+        names = Translator(self.project)
         submitted = Assignment.objects.filter(state="submitted").select_related("answer")
-        assert {a.pk: with_words(a.answer.events) for a in submitted} == self.acknowledged
+        assert {
+            a.pk: (a.answer_id, set(names.events(a.answer.events, a.answer.schema_version)))
+            for a in submitted
+        } == {
+            pk: (annotation, set(names.events(events, version)))
+            for pk, (annotation, events, version) in self.record.answers.items()
+        }
         rounds = defaultdict(lambda: defaultdict(list))
-        for assignment in submitted:
+        for assignment in submitted.order_by("answer_id"):
             rounds[assignment.sentence_id, assignment.round][assignment.queue].append(assignment)
-        for sentence in Sentence.objects.all():
+        for sentence in Sentence.objects.select_related("label"):
+            self.check_round(sentence, rounds[sentence.pk, sentence.round], names)
+
+    def check_round(self, sentence, answers, names):
+        def said(stored):
+            return set(names.events(stored.events, stored.schema_version))
+
+        blind, third = answers["annotate"], answers["adjudicate"]
+        if sentence.stage in ("filter", "annotate", "adjudicate", "audit"):
             assert sentence.taken == len(holders(sentence))
-            answers = rounds[sentence.pk, sentence.round]
-            blind, third = answers["annotate"], answers["adjudicate"]
-            assert len({a.user_id for a in blind + third}) == len(blind + third)
-            assert sum(a.assisted for a in blind) <= 1
-            if len(blind) < 2:
-                assert (sentence.stage, third) == ("annotate", [])
-                continue
-            one, other = blind
-            if one.answer.events != other.answer.events and not third:
-                assert sentence.stage == "adjudicate"
-            else:
-                assert sentence.stage == "accepted"
-                assert Label.objects.get(pk=sentence.pk).events == [*third, one][0].answer.events
-        counted = {assignment.answer_id for assignment in submitted}
-        assert not Annotation.objects.filter(late=True, pk__in=counted).exists()
+        assert len({a.user_id for a in blind + third}) == len(blind + third) <= 3
+        assert sum(a.assisted for a in blind) <= (sentence.split == "train")
+        if len(blind) == 1:
+            assert (sentence.stage, third) == ("annotate", [])
+        elif blind and sentence.stage != "adjudicate":
+            assert sentence.stage in ("accepted", "audit")
+            last_word = (blind + third + answers["audit"])[-1]
+            assert said(sentence.label) == said(last_word.answer)
+            assert third or said(blind[0].answer) == said(blind[1].answer)
+
+    def check_training(self, step):
+        """Nothing leaves dev or test, and no text of theirs is trained on."""
+        splits = dict(Sentence.objects.values_list("pk", "split"))
+        assert all(splits.get(pk) != "train" for pk in self.record.held_out)
+        self.record.held_out |= {pk for pk, split in splits.items() if split != "train"}
+        held_out = Sentence.objects.exclude(split="train").values_list("text", flat=True)
+        folder = self.folder / f"labels-{step}"
+        with suppress(InputError):  # there is nothing to learn from yet
+            freeze(self.project, folder, Recipe(), [], start_from=None)
+            learnt = {row.text for row in learnt_from(folder)} | set(unlabelled_in(folder))
+            assert not learnt & set(held_out)
+            self.tally["train", bool(learnt)] += 1
 
 
-@pytest.mark.django_db
-def test_the_rules_hold_in_any_order(project, admin, ann, bo, cy):
-    run_state_machine_as_test(
-        lambda: Protocol(project, [admin, ann, bo, cy]),
-        settings=settings(max_examples=20, stateful_step_count=30),
-    )
+def walk(seed, people, folder, run_jobs):
+    world = Walk(seed, people, folder, run_jobs)
+    backup_at = world.random.randrange(STEPS // 4, STEPS // 2)
+    fixed = {backup_at: "back_up", backup_at + 40: "restore"}
+    for step in range(STEPS):
+        action = fixed.get(step) or world.random.choices(list(WEIGHTS), WEIGHTS.values())[0]
+        print(step, action)  # shown if the test fails
+        getattr(world, action)()
+        world.check_answers()
+        if step % 25 == 24:
+            world.run_jobs()
+            world.check_training(step)
+            assert_counts_agree(world.project)
+    return world.tally
+
+
+@pytest.mark.django_db(transaction=True, reset_sequences=True)
+@pytest.mark.parametrize("seed", [1, 2])
+def test_the_promises_hold_in_any_order(
+    seed, admin, ann, bo, cy, tmp_path, run_jobs, settings, monkeypatch
+):
+    # The ids that follow a restore come from the time, and they decide which lane is due.
+    monkeypatch.setattr("annotator.administration.restore.time", SimpleNamespace(time=lambda: 2e9))
+    settings.MEDIA_ROOT = tmp_path / "files"
+    tally = walk(seed, [admin, ann, bo, cy], tmp_path, run_jobs)
+    print(sorted(tally.items(), key=str), Counter(Label.objects.values_list("source", flat=True)))
+    reached = [("submit", "stale"), ("correct", "stored"), ("correct", "too_late"), ("train", True)]
+    assert all(tally[outcome] for outcome in reached), tally
