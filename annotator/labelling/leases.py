@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from annotator.core.prepared import Prepared
 from annotator.corpus.models import Lane, Origin, Sentence, Split, Visibility
-from annotator.labelling.models import Assignment, Queue, Seen, State, Suggestion
+from annotator.labelling.models import Assignment, Queue, Seen, State
 from annotator.labelling.offers import Eligibility, first_offer
 from annotator.labelling.settling import advance
 from annotator.labelling.sightings import Knowledge, record_sightings
@@ -19,6 +19,14 @@ from annotator.projects.models import Member, Project
 from annotator.projects.versions import hold_schema
 
 MAX_HELD = 50
+
+# A suggestion's columns besides its events, and where an assignment keeps its copy of each.
+_COPIED = {
+    "suggestion__near_misses": "near_misses",
+    "suggestion__schema_version": "schema_version",
+    "suggestion__model_version": "model_version",
+    "suggestion__source": "suggestion_source",
+}
 
 
 def lease_end(project: Project) -> datetime:
@@ -149,25 +157,24 @@ def _suggest(
 ) -> None:
     """Show the suggestion to one of the two: both accepting the same mistake would hide it."""
     sentence = assignment.sentence
-    [found] = _suggestion(sentence.pk, member.user_id, knowledge=knowledge)
-    suggestion: Suggestion | None = getattr(found, "suggestion", None)
-    assignment.reason = _why(sentence, suggestion)
-    assignment.assisted |= found.seen  # the rules offer such a person only an assisted slot
-    if suggestion is None or assignment.suggestion is not None or sentence.split != Split.TRAIN:
+    [(seen, held_unassisted, reason, events, *copied)] = _suggestion(
+        sentence.pk, member.user_id, knowledge=knowledge
+    )
+    assignment.reason = _why_offered(sentence, reason)
+    assignment.assisted |= seen  # the rules offer such a person only an assisted slot
+    if events is None or assignment.suggestion is not None or sentence.split != Split.TRAIN:
         return
     other_sees = any(other.assisted for other in others)
-    if found.held_unassisted or (other_sees and not member.project.both_see_suggestions):
+    if held_unassisted or (other_sees and not member.project.both_see_suggestions):
         return
-    if not found.seen:
+    if not seen:
         record_sightings(member, Seen.SUGGESTION, [sentence.digest])
-    assignment.assisted = True
-    assignment.suggestion, assignment.near_misses = suggestion.events, suggestion.near_misses
-    assignment.schema_version = suggestion.schema_version
-    assignment.model_version = suggestion.model_version
-    assignment.suggestion_source = suggestion.source
+    assignment.assisted, assignment.suggestion = True, events
+    for name, value in zip(_COPIED.values(), copied, strict=True):
+        setattr(assignment, name, value)
 
 
-def _why(sentence: Sentence, suggestion: Suggestion | None) -> str:
+def _why_offered(sentence: Sentence, ranked_because: str | None) -> str:
     if sentence.round > 1:
         return "sent back"
     if sentence.origin == Origin.SAMPLE:
@@ -176,10 +183,8 @@ def _why(sentence: Sentence, suggestion: Suggestion | None) -> str:
         return "held-out film, in random order"
     if sentence.lane == Lane.CONTROL:
         return "random control"
-    if suggestion and suggestion.reason:
-        return (
-            "no template matched; " if sentence.origin == Origin.MODEL else ""
-        ) + suggestion.reason
+    if ranked_because:
+        return ("no template matched; " if sentence.origin == Origin.MODEL else "") + ranked_because
     if sentence.rank >= 0:
         return "no model had ranked it"
     return "spread over types and films" if sentence.rank >= -1 else "the model's order"
@@ -225,11 +230,13 @@ def _open_slots(user: int, project: int) -> QuerySet[Assignment, tuple[int, int,
 
 
 @Prepared
-def _suggestion(sentence: int, user: int, *, knowledge: Knowledge) -> QuerySet[Any]:
-    """The sentence with its suggestion, and what the person has had to do with its text."""
+def _suggestion(sentence: int, user: int, *, knowledge: Knowledge) -> QuerySet[Sentence, Any]:
+    """Whether the person saw a suggestion for the text, or holds it unassisted; then its row."""
     leases = Assignment.objects.filter(user=user, project=knowledge.project, state=State.LEASED)
     # Adding 0 keeps the database on the person's few leases, and off the text's many repeats.
     repeats = leases.alias(digest=F("sentence__digest") + 0).filter(digest=OuterRef("digest"))
     held_unassisted = Exists(repeats.filter(queue=Queue.ANNOTATE, assisted=False))
-    row = Sentence.objects.filter(pk=sentence).select_related("suggestion")
-    return row.annotate(seen=knowledge.saw_suggestion(), held_unassisted=held_unassisted)
+    row = Sentence.objects.filter(pk=sentence).annotate(seen=knowledge.saw_suggestion())
+    return row.values_list(
+        "seen", held_unassisted, "suggestion__reason", "suggestion__events", *_COPIED
+    )

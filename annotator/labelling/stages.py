@@ -65,8 +65,11 @@ def untouched() -> Q:
 
 
 def set_holders(sentence: Sentence, users: list[int]) -> None:
-    sentence.taken, sentence.holder = len(users), users[0] if len(users) == 1 else 0
-    sentence.save(update_fields=["taken", "holder"])
+    """Record who fills the slots of a locked sentence."""
+    filled = len(users), users[0] if len(users) == 1 else 0
+    if filled != (sentence.taken, sentence.holder):
+        sentence.taken, sentence.holder = filled
+        sentence.save(update_fields=["taken", "holder"])
 
 
 def move(sentence: Sentence, stage: Stage) -> None:

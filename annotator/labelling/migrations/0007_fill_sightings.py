@@ -12,7 +12,7 @@ BY_TEXT = """
     JOIN projects_member m ON m.project_id = s.project_id AND m.user_id = t.user_id
     WHERE t.{condition}
 """
-COPIES = [
+COPIES = (
     BY_TEXT.format(seen="answers", table="labelling_bar", condition="saw_answers"),
     BY_TEXT.format(seen="suggestion", table="labelling_assignment", condition="assisted"),
     """
@@ -25,7 +25,7 @@ COPIES = [
     INSERT INTO labelling_exclusion (sentence_id, user_id, queue)
     SELECT sentence_id, user_id, queue FROM labelling_bar WHERE NOT saw_answers
     """,
-]
+)
 
 
 def order_sightings_of_labels(apps: Any, schema_editor: Any) -> None:

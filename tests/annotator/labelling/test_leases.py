@@ -133,7 +133,7 @@ def test_taking_and_answering_cost_a_fixed_number_of_queries(
     with CaptureQueriesContext(connection) as taking:
         assignment = ann.next()
     assert len(taking) <= 18  # one more than usual when the lane that is due is empty
-    with django_assert_num_queries(13):
+    with django_assert_num_queries(12):
         ann.submit(assignment)
 
 

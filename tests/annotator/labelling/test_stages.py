@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from annotator.administration.projects import change_settings
+from annotator.corpus.initial_stage import place
 from annotator.corpus.models import Lane, Origin, Sentence, Stage, Visibility
-from annotator.corpus.placing import place
 from annotator.labelling import stages
 from annotator.labelling.models import Flag, Label
 from annotator.labelling.rounds import send_back
