@@ -1,0 +1,1 @@
+"""Who is in a film, whom each argument means, and who does what to whom."""
