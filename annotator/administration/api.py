@@ -86,6 +86,8 @@ class ProjectJson(MembershipJson):
     lease_minutes: int
     sample_share: float
     audit_share: float
+    link_queue: bool
+    link_sample_share: float
     guidelines_revision: str
     settings_revision: str
     looks_revision: str
@@ -103,6 +105,8 @@ class Settings(serializers.Serializer[Any]):
     lease_minutes = serializers.IntegerField(required=False, min_value=1, max_value=7 * 24 * 60)
     sample_share = serializers.FloatField(required=False, min_value=0, max_value=1)
     audit_share = serializers.FloatField(required=False, min_value=0, max_value=1)
+    link_queue = serializers.BooleanField(required=False)
+    link_sample_share = serializers.FloatField(required=False, min_value=0, max_value=1)
     guidelines_revision = revision_field()
     settings_revision = revision_field()
 

@@ -24,6 +24,11 @@ SENTENCES = {
     "moved a film": "Moved the film {film} to {split}",
     "added an alias": "Made {name} another name for {character} in {film}",
     "removed an alias": "Removed the other name {name} in {film}",
+    "renamed a character": "Renamed {name} to {to} in {film}",
+    "parted a character": "Made {name} a character of their own in {film}",
+    "added a character": "Added {name} to the cast of {film}",
+    "removed a character": "Took {name} out of the cast of {film}",
+    "corrected links": "Linked {sentences:sentence} of {film} again",
     "added templates": "Added the templates {templates}",
     "changed a template": "Changed the template “{before}” to “{after}”",
     "deleted a template": "Deleted the {type} template “{pattern}”",
@@ -70,6 +75,8 @@ SETTINGS = {
     "both_see_suggestions": "Turned {:on} suggestions for both annotators",
     "lease_minutes": "Set the lease to {:minute}",
     "sample_share": "Set the sample of unmatched sentences to {:%}",
+    "link_queue": "Turned the Link queue {:on}",
+    "link_sample_share": "Set the share of scenes that are linked twice to {:%}",
     "audit_share": "Set the audit of agreed sentences to {:%}",
 }
 

@@ -35,6 +35,8 @@ PARTS = {
         "lease_minutes",
         "sample_share",
         "audit_share",
+        "link_queue",
+        "link_sample_share",
     ],
 }
 

@@ -31,6 +31,7 @@ from annotator.administration.backup_tables import (
 from annotator.administration.backups import FORMAT, MANIFEST, Manifest
 from annotator.core.locks import exclusive
 from annotator.jobs.models import Job
+from annotator.labelling.linking.models import LinkAssignment
 from annotator.labelling.models import Assignment
 from annotator.projects.models import Project
 from extraction.errors import InputError
@@ -148,7 +149,7 @@ def _skip_issued_ids() -> None:
     The random gap serves if the clock is wrong. Call it after migrating, which can reset counters.
     """
     with transaction.atomic(), connection.cursor() as cursor:
-        for model in Assignment, Job:
+        for model in Assignment, LinkAssignment, Job:
             highest = model.objects.aggregate(highest=Max("pk"))["highest"] or 0
             last = max(int(time.time() * 1000), highest + ID_GAP + secrets.randbelow(ID_GAP))
             table = model._meta.db_table

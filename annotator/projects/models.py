@@ -34,6 +34,8 @@ class Project(models.Model):
     lease_minutes = models.PositiveIntegerField(default=30)
     sample_share = models.FloatField(default=0.05)  # of the sentences that no template matched
     audit_share = models.FloatField(default=0.03)  # of the sentences that two people agreed on
+    link_queue = models.BooleanField(default=False)
+    link_sample_share = models.FloatField(default=0.05)  # of the scenes, linked a second time
     practice_mark = models.FloatField(default=0)  # what newcomers must score; 0: not required
 
     created_at = models.DateTimeField(auto_now_add=True)

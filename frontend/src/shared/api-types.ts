@@ -326,6 +326,8 @@ export interface PatchedSettingsRequest {
   lease_minutes?: number;
   sample_share?: number;
   audit_share?: number;
+  link_queue?: boolean;
+  link_sample_share?: number;
   /**
    * The revision that you read. If it is stale, the answer is 409.
    */
@@ -1203,6 +1205,8 @@ export interface ProjectJson {
   include_dialogue: boolean;
   language: string;
   lease_minutes: number;
+  link_queue: boolean;
+  link_sample_share: number;
   looks: LooksJson;
   looks_revision: string;
   name: string;
