@@ -1,9 +1,11 @@
 """What API views share: checked input, and OpenAPI drawn from type hints."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypedDict, TypeVar
 
 from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.serializers import BaseSerializer, Serializer
 
@@ -19,9 +21,16 @@ class Problem(TypedDict):
 
 def checked(form: type[BaseSerializer[Any]], request: Request) -> dict[str, Any]:
     """The request's body, or its query string for a GET, once the serializer accepts it."""
-    serializer = form(data=request.query_params if request.method == "GET" else request.data)
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
+    data = request.query_params if request.method == "GET" else request.data
+    if data is None:
+        raise ValidationError({"non_field_errors": ["No data provided"]})
+    return dict(_validator(form).run_validation(data))
+
+
+@cache
+def _validator(form: type[BaseSerializer[Any]]) -> BaseSerializer[Any]:
+    """One instance serves every request, since making one copies all of its fields."""
+    return form()
 
 
 def documented(

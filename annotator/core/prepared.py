@@ -3,15 +3,16 @@
 This relies on the inside of Django's query compiler, so pyproject.toml allows one series of Django.
 """
 
-from collections.abc import Callable, Hashable
-from copy import copy
+from collections.abc import Callable, Hashable, Sequence
 from datetime import datetime
 from functools import lru_cache
-from typing import Any, Generic, TypeVar
+from operator import itemgetter
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Expression, Field, QuerySet
+from django.db.models import query as orm
 
 Row = TypeVar("Row")
 
@@ -29,6 +30,13 @@ class Placeholder(Expression):
         return "%s", (self,)
 
 
+class _Compiled(NamedTuple):
+    sql: str
+    parameters: Sequence[Any]
+    converters: list[tuple[int, Callable[..., Any], Any]]  # column, function and its expression
+    make_row: Callable[[list[Any]], Any]
+
+
 class Prepared(Generic[Row]):
     """Decorates a function that returns a queryset; calling it then gives the rows.
 
@@ -41,26 +49,65 @@ class Prepared(Generic[Row]):
         self._compiled = lru_cache(maxsize=2048)(self._compile)
 
     def __call__(self, *values: object, **shape: Hashable) -> list[Row]:
-        queryset, compiler, sql, parameters = self._compiled(len(values), **shape)
-        if not sql or any(isinstance(v, int) and abs(v) > LARGEST_INTEGER for v in values):
+        query = self._compiled(len(values), **shape)
+        if not query or any(isinstance(v, int) and abs(v) > LARGEST_INTEGER for v in values):
             return []
         connection = connections[DEFAULT_DB_ALIAS]
         adapt = connection.ops.adapt_datetimefield_value
         given = [adapt(value) if isinstance(value, datetime) else value for value in values]
-        filled = [given[p.index] if isinstance(p, Placeholder) else p for p in parameters]
-        # Django still runs the query and makes the rows; only the compiling is skipped.
-        compiler, queryset = copy(compiler), queryset.all()
-        compiler.connection, compiler.as_sql = connection, lambda: (sql, filled)
-        queryset.query.get_compiler = lambda *_, **__: compiler
-        return list(queryset)
+        filled = [given[p.index] if isinstance(p, Placeholder) else p for p in query.parameters]
+        with connection.cursor() as cursor:
+            cursor.execute(query.sql, filled)
+            rows = list(map(list, cursor.fetchall()))
+        for row in rows:
+            for column, convert, expression in query.converters:
+                row[column] = convert(row[column], expression, connection)
+        return list(map(query.make_row, rows))
 
     def first(self, *values: object, **shape: Hashable) -> Row | None:
         return next(iter(self(*values, **shape)), None)
 
-    def _compile(self, count: int, /, **shape: Hashable) -> tuple[Any, ...]:
+    def _compile(self, count: int, /, **shape: Hashable) -> _Compiled | None:
         queryset = self._build(*map(Placeholder, range(count)), **shape)
-        compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
+        compiler: Any = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
         try:
-            return queryset, compiler, *compiler.as_sql()
+            sql, parameters = compiler.as_sql()
         except EmptyResultSet:
-            return queryset, compiler, "", ()
+            return None
+        if compiler.has_extra_select:
+            raise TypeError("A prepared query must select the columns that it is ordered by.")
+        by_column = compiler.get_converters([column for column, _, _ in compiler.select])
+        converters = [(i, f, column) for i, (each, column) in by_column.items() for f in each]
+        return _Compiled(sql, parameters, converters, _row_maker(queryset, compiler))
+
+
+def _row_maker(queryset: Any, compiler: Any) -> Callable[[list[Any]], Any]:
+    """What turns a row's values into the model, dict, tuple or value that the queryset gives."""
+    query, kind = queryset.query, queryset._iterable_class
+    if kind is orm.ModelIterable:
+        return _model_maker(compiler)
+    if kind is orm.ValuesIterable:
+        keys = list(query.selected or [*query.values_select, *query.annotation_select])
+        return lambda row: dict(zip(keys, row, strict=True))
+    makers: dict[type, Any] = {
+        orm.FlatValuesListIterable: itemgetter(0),
+        orm.ValuesListIterable: tuple,
+    }
+    return makers[kind]  # type: ignore[no-any-return]
+
+
+def _model_maker(compiler: Any) -> Callable[[list[Any]], Any]:
+    model, columns = compiler.klass_info["model"], compiler.klass_info["select_fields"]
+    own = slice(columns[0], columns[-1] + 1)
+    names = [column.target.attname for column, _, _ in compiler.select[own]]
+    related = orm.get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+
+    def make(row: list[Any]) -> Any:
+        instance = model.from_db(DEFAULT_DB_ALIAS, names, row[own])
+        for populator in related:
+            populator.populate(row, instance)
+        for name, column in compiler.annotation_col_map.items():
+            setattr(instance, name, row[column])
+        return instance
+
+    return make

@@ -76,10 +76,8 @@ def insert_values(
     `bulk_create` spends several times as long building SQL as writing, and holds the write lock.
     """
     by_name = {field.attname: field for field in model._meta.concrete_fields}
-    fields, quote = [by_name[name] for name in names], connection.ops.quote_name
-    columns = ", ".join(quote(str(field.column)) for field in fields)
-    marks = ", ".join(["%s"] * len(fields))
-    statement = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({marks})"
+    fields = [by_name[name] for name in names]
+    statement = insert_statement(model, fields)
     database = direct_connection()
     json_fields = [(i, f) for i, f in enumerate(fields) if isinstance(f, models.JSONField)]
     for chunk in paced(map(list, rows)):
@@ -89,6 +87,13 @@ def insert_values(
                     row[index] = field.get_db_prep_save(row[index], database)
         with transaction.atomic(savepoint=False), connection.cursor() as cursor:
             cursor.executemany(statement, chunk)
+
+
+def insert_statement(model: type[models.Model], fields: Sequence["models.Field[Any, Any]"]) -> str:
+    quote = connection.ops.quote_name
+    columns = ", ".join(quote(str(field.column)) for field in fields)
+    marks = ", ".join(["%s"] * len(fields))
+    return f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({marks})"
 
 
 def set_each(

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from annotator.core import saving
 from annotator.corpus.models import Stage
 from annotator.labelling.leases import reclaim
 from annotator.labelling.models import Annotation, Assignment, Flag, Label, Queue, Source, State
@@ -103,7 +104,7 @@ def _record(assignment: Assignment, answer: Answer, member: Member) -> Receipt:
 
     now, shown = timezone.now(), assignment.suggestion
     waited = max(0, (now - (assignment.submitted_at or assignment.created_at)).total_seconds())
-    annotation = Annotation.objects.create(
+    annotation = Annotation(
         assignment=assignment,
         events=events_to_stored(events),
         schema_version=project.schema_version,
@@ -116,6 +117,7 @@ def _record(assignment: Assignment, answer: Answer, member: Member) -> Receipt:
         if shown is None
         else same_events(events, translator.events(shown, assignment.schema_version)),
     )
+    saving.create(annotation)
     if not annotation.late:
         assignment.state, assignment.answer = State.SUBMITTED, annotation
         assignment.submitted_at, assignment.draft = now, None

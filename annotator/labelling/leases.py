@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
+from annotator.core import saving
 from annotator.core.prepared import Prepared
 from annotator.corpus.models import Lane, Origin, Sentence, Split, Visibility
 from annotator.labelling.models import Assignment, Queue, Seen, State
@@ -79,7 +80,10 @@ def lease(member: Member, sentence: Sentence, knowledge: Knowledge | None = None
         take_back_informed(member)
         waiting = sentence.audits.filter(changed=None).values_list("reason", flat=True)
         assignment.reason = waiting.first() or ""
-    assignment.save()
+    if earlier:
+        assignment.save()
+    else:
+        saving.create(assignment)
     set_holders(sentence, [member.user_id, *(other.user_id for other in others)])
     return assignment
 

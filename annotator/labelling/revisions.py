@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from enum import StrEnum
 
+from annotator.core import saving
 from annotator.core.errors import ConflictError
 from annotator.labelling.leases import keep_only_open, own_assignment
 from annotator.labelling.models import Assignment
@@ -81,4 +82,4 @@ def lock_assignment(assignment: Assignment, write: Write, member: Member) -> Ass
 
 def save_revision(assignment: Assignment, write: Write, *fields: str) -> None:
     assignment.revision, assignment.last_key = assignment.revision + 1, write.key
-    assignment.save(update_fields=["revision", "last_key", *fields])
+    saving.update(assignment, "revision", "last_key", *fields)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from annotator.core import saving
 from annotator.corpus.models import Sentence, Stage
 from annotator.labelling.labels import store_labels
 from annotator.labelling.models import Assignment, Audit, Label, Pair, Queue, Source, State, Verdict
@@ -90,7 +91,7 @@ def _compare(
 ) -> Pair:
     scores = {**score([(one, other)]), "event": Counts.of(set(one), set(other))}
     first, second = sorted(held, key=lambda assignment: assignment.user_id)
-    return Pair.objects.create(
+    pair = Pair(
         project=project,
         sentence_id=first.sentence_id,
         first=first,
@@ -106,6 +107,7 @@ def _compare(
         **{f"{name}_shared": counts.correct for name, counts in scores.items()},
         **{f"{name}_total": counts.gold + counts.predicted for name, counts in scores.items()},
     )
+    return saving.create(pair)
 
 
 def _audit(

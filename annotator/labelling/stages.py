@@ -11,6 +11,7 @@ from collections.abc import Collection, Sequence
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from annotator.core import saving
 from annotator.core.errors import ConflictError
 from annotator.core.rows import among, paced, set_each
 from annotator.corpus.initial_stage import place
@@ -69,13 +70,13 @@ def set_holders(sentence: Sentence, users: list[int]) -> None:
     filled = len(users), users[0] if len(users) == 1 else 0
     if filled != (sentence.taken, sentence.holder):
         sentence.taken, sentence.holder = filled
-        sentence.save(update_fields=["taken", "holder"])
+        saving.update(sentence, "taken", "holder")
 
 
 def move(sentence: Sentence, stage: Stage) -> None:
     """Move a locked sentence on, once its answers have decided where. Its slots start empty."""
     sentence.stage, sentence.taken, sentence.holder = stage, 0, 0
-    sentence.save(update_fields=["stage", "taken", "holder"])
+    saving.update(sentence, "stage", "taken", "holder")
 
 
 def interrupt(sentence: Sentence, stage: Stage) -> None:

@@ -11,6 +11,14 @@ from annotator.core.sqlite.write_lock import WriteLock
 WRITE = re.compile(r"\s*(BEGIN IMMEDIATE|INSERT|UPDATE|DELETE|REPLACE)\b", re.IGNORECASE)
 
 
+class CursorWrapper(base.SQLiteCursorWrapper):
+    def convert_query(self, query: str, *, param_names: Any = None) -> str:
+        """The same result as Django's, without a regular expression where none is needed."""
+        if param_names is None and "%%" not in query:
+            return query.replace("%s", "?")
+        return super().convert_query(query, param_names=param_names)
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
     write_lock: WriteLock
 
@@ -21,6 +29,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         self.write_lock = WriteLock(self.settings_dict["NAME"])
         return super().get_new_connection(conn_params)
+
+    def create_cursor(self, name: Any = None) -> Any:
+        return self.connection.cursor(factory=CursorWrapper)
 
     def _under_lock(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
         if self.connection.in_transaction or not WRITE.match(sql):

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta, timezone
 import django
 import pytest
 from django.db import connection, transaction
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Count, Exists, F, OuterRef, Q
 from django.db.models.sql.compiler import SQLCompiler
 from django.test.utils import CaptureQueriesContext
 
@@ -34,6 +34,11 @@ QUERIES = {
     "subquery": lambda n, text, at: entries.filter(
         Exists(entries.filter(pk__lt=OuterRef("pk"), action=text))
     ),
+    "annotated": lambda n, text, at: entries.filter(pk=n).annotate(late=Q(at__gt=at)),
+    "all columns": lambda n, text, at: entries.filter(action=text).values(),
+    "percent sign": lambda n, text, at: (
+        entries.filter(pk__gte=n).alias(odd=F("pk") % 2).filter(odd=1)
+    ),
     "never any": lambda n, text, at: entries.filter(pk__in=[], action=text),
 }
 
@@ -48,13 +53,17 @@ def first(project):
     return entries.first().pk
 
 
+def contents(row):
+    return {**vars(row), "_state": vars(row._state)} if isinstance(row, LogEntry) else row
+
+
 @pytest.mark.parametrize("name", QUERIES)
 def test_it_gives_the_rows_that_the_orm_does(first, name):
     prepared, found = Prepared(QUERIES[name]), []
     for n, text in enumerate(ACTIONS):
         at = (NOON + timedelta(hours=3 * n)).astimezone(timezone(timedelta(hours=n)))
         found += (rows := prepared(first + n, text, at))
-        assert rows == list(QUERIES[name](first + n, text, at))
+        assert [*map(contents, rows)] == [*map(contents, QUERIES[name](first + n, text, at))]
     assert bool(found) == (name != "never any")
 
 
