@@ -12,3 +12,15 @@ def silently(share: float, phrase: str) -> None:
 
 def between(progress: Progress, start: float, end: float) -> Progress:
     return lambda share, phrase: progress(start + share * (end - start), phrase)
+
+
+def each_phrase(progress: Progress) -> Progress:
+    """Pass each phrase on only the first time, for output that cannot be redrawn."""
+    said = set()
+
+    def once(share: float, phrase: str) -> None:
+        if phrase not in said:
+            said.add(phrase)
+            progress(share, phrase)
+
+    return once

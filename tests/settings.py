@@ -4,11 +4,14 @@ import atexit
 import os
 import shutil
 import tempfile
+from pathlib import Path
 
 for _name in [name for name in os.environ if name.startswith("SCENEMARK_")]:
     del os.environ[_name]
 os.environ["SCENEMARK_HOME"] = tempfile.mkdtemp(prefix="scenemark-test-")
 os.environ["SCENEMARK_PARSER"] = "none"
+# A few sentences stand in for the starter's thousands.
+os.environ["SCENEMARK_STARTER_SENTENCES"] = str(Path(__file__).parent / "starter")
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop in this thread
 for _name in ("DATABASE_URL", "REDIS_URL"):
     # Only TEST_* addresses count, so that tests never touch a real installation's services.

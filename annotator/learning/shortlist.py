@@ -26,7 +26,7 @@ def new_candidate(
         project_id=sentence.project_id,
         model_version=model.version,
         priority=priority,
-        features=[own.trigger_errors, own.argument_errors, own.effort, own.triggers],
+        features=[own.trigger_errors, own.argument_errors, own.effort, own.triggers, own.lot],
         vector=own.vector.astype("<f2").tobytes(),
     )
 
@@ -50,8 +50,7 @@ def order_head(project: Project, version: int, coverage: Coverage) -> None:
 
 
 def _features(row: Candidate) -> Features:
-    trigger_errors, argument_errors, effort, triggers = row.features
+    trigger_errors, argument_errors, effort, triggers, *lot = row.features
     vector = np.frombuffer(row.vector, "<f2").astype(np.float32)
-    return Features(
-        trigger_errors, argument_errors, effort, tuple(map(PossibleTrigger._make, triggers)), vector
-    )
+    possible = tuple(map(PossibleTrigger._make, triggers))
+    return Features(trigger_errors, argument_errors, effort, possible, vector, *lot)

@@ -11,8 +11,8 @@ from extraction.training.recipe import MODELS, Recipe
 
 def _sizes(_: click.Context, __: click.Parameter, text: str | None) -> list[int]:
     parts = [] if text is None else text.strip(", ").split(",")
-    if not all(part.strip().isdecimal() and int(part) > 0 for part in parts):
-        raise click.BadParameter("Give numbers of sentences with commas between, as in 250,500.")
+    if not all(part.strip().isdecimal() for part in parts):
+        raise click.BadParameter("Give numbers of sentences with commas between, as in 0,250,500.")
     return [int(part) for part in parts]
 
 
@@ -27,18 +27,33 @@ def _sizes(_: click.Context, __: click.Parameter, text: str | None) -> list[int]
 @click.option("--model", type=click.Choice(list(MODELS)), help="By default src-gat.")
 @click.option("--encoder", envvar="SCENEMARK_ENCODER", help="By default, one for the device.")
 @click.option("--epochs", type=int, help="By default, as many as suit each size.")
+@click.option(
+    "--minutes",
+    type=click.FloatRange(0, 1440),
+    help="The time that a retrain may fill with a teacher. By default, it grows with the labels.",
+)
+@click.option("--no-starter", is_flag=True, help="Begin without the starter, on any schema.")
 def command(
-    dataset: Path, sizes: list[int], on: str | None, chart: IO[str] | None, **choices: Any
+    dataset: Path,
+    sizes: list[int],
+    on: str | None,
+    chart: IO[str] | None,
+    minutes: float | None,
+    no_starter: bool,
+    **choices: Any,
 ) -> None:
     """Label the folder DATASET again, in the model's order and in random order.
 
-    Prints a JSON line for each point of the two learning curves. Each point trains a model.
+    Prints a JSON line for each point of the two learning curves. Each point trains a model,
+    except that size 0 scores what a new project begins with.
     """
     recipe = Recipe(**{name: value for name, value in choices.items() if value is not None})
     data = read_dataset(dataset)
     from extraction.selection.simulation import Simulation
+    from extraction.starter.building import Starter
 
-    simulation = Simulation(data, recipe, on)
+    starter = None if no_starter else Starter(encoder=recipe.encoder)
+    simulation = Simulation(data, recipe, on, starter=starter, minutes=minutes)
     sizes = sizes or simulation.default_sizes()
     points = []
     for order in ("active", "random"):

@@ -1,5 +1,4 @@
 import json
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -7,6 +6,7 @@ from typing import Any
 
 import click
 
+from extraction.commands.progress_bar import progress_bar
 from extraction.errors import InputError
 from extraction.formats.native import Dataset, read_dataset
 from extraction.languages import LANGUAGES
@@ -15,7 +15,6 @@ from extraction.syntax.parsers import PARSERS
 from extraction.training.recipe import CONCEPTS, GRAPHS, MODELS, Recipe
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-TICKS = 1000
 RESEARCH = ("without", "graph", "concepts", "share")
 
 
@@ -73,19 +72,8 @@ def command(dataset: Path, out: Path, text: tuple[Path, ...], **choices: Any) ->
     data = read_dataset(dataset)
     from extraction.training.train import train
 
-    bar = click.progressbar(length=TICKS, file=sys.stderr, hidden=not sys.stderr.isatty())
-    said = {""}
-
-    def progress(share: float, phrase: str) -> None:
-        if sys.stderr.isatty():
-            bar.label = phrase
-            bar.update(round(share * TICKS) - bar.pos)
-        elif phrase not in said:
-            said.add(phrase)
-            click.echo(f"{share:4.0%} {phrase}", err=True)
-
     checkpoints = out / "unfinished"
-    with bar:
+    with progress_bar() as progress:
         report = train(
             data.schema,
             data.train,

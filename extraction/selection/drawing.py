@@ -45,7 +45,7 @@ def as_svg(points: Sequence[Json]) -> str:
 def _panel(points: Sequence[Json], axis: str) -> Iterator[str]:
     scores = [100 * argument_f1(point) for point in points]
     low, high = 10 * math.floor(min(scores) / 10), 10 * math.floor(max(scores) / 10) + 10
-    furthest = max(point[axis] for point in points)
+    furthest = max(1, *(point[axis] for point in points))
     power = 10 ** max(math.floor(math.log10(furthest / 5)), 0)
     tick = next(power * times for times in (1, 2, 5, 10) if 5 * power * times >= furthest)
     right = tick * math.ceil(furthest / tick)

@@ -9,6 +9,17 @@ SUBMIT = 1
 REMOVE = 1
 TAKE = 1  # a near miss, with its arguments
 CHANGE = 2  # choose the part, then its new words or type
+VERDICT = 1  # in the filter
+ADJUDICATE = 2  # choose an answer, and submit
+DISPUTED = 1 / 3  # of the sentences
+
+
+def team_actions(sentences: int, aided: int, unaided: int) -> int:
+    """Everyone's actions, given one annotator's with suggestions and the other's without.
+
+    A dataset does not say where two people would have differed, so that share is assumed.
+    """
+    return sentences * VERDICT + aided + unaided + round(sentences * DISPUTED * ADJUDICATE)
 
 
 def editor_actions(

@@ -16,6 +16,10 @@ NEW_WORD_WEIGHT = 10.0
 RAREST = 2.0  # limits the bonus of a type that has next to no labels
 EFFORT_POWER = 0.15  # at 1, fragments that teach little would fill the queue
 ALIKE = 0.5  # the cosine from which choosing one sentence lowers the priority of another
+# Numbers of labels between which the order gives way to a random one. Hard sentences teach most
+# at first. Later they only cost more, and the model needs ordinary ones as well.
+GIVES_WAY = (350, 750)
+RANDOM_REASON = "drawn at random, since choosing has stopped paying"
 
 Floats = NDArray[np.float64]
 
@@ -46,7 +50,7 @@ def diversify(sentences: Sequence[Features], coverage: Coverage) -> list[Ranked]
     chosen = []
     for _ in sentences:
         parts = table.parts()
-        best = int(np.where(waiting, parts.sum(0), -1).argmax())
+        best = int(np.where(waiting, table.priorities(parts), -1).argmax())
         chosen.append(table.choice(best, parts))
         waiting[best] = False
         table.count_as_labelled(best, unlike[best])
@@ -84,6 +88,9 @@ class _Table:
         self.cost = np.array([each.effort for each in sentences]) ** EFFORT_POWER
         self.uncovered = np.ones(len(sentences))
         self.types = len(coverage.types)
+        self.trust = float(np.interp(coverage.labels, GIVES_WAY, (1, 0)))
+        # Priority over an exponential draw samples in proportion to priority (Kirsch et al., 2023).
+        self.luck = -1 / np.log(np.clip([each.lot for each in sentences], 1e-9, 1 - 1e-9))
 
     def rarity(self) -> Floats:  # [m]
         rare = np.clip(np.sqrt((self.usual + 1) / (self.type_counts + 1)) - 1, 0, RAREST)
@@ -102,6 +109,10 @@ class _Table:
         ]
         return np.asarray(np.stack(parts) / self.cost)
 
+    def priorities(self, parts: Floats, which: int | slice = slice(None)) -> Floats:  # [n]
+        gains = parts[:, which].sum(0)
+        return np.asarray(gains**self.trust * self.luck[which] ** (1 - self.trust))
+
     def count_as_labelled(self, position: int, unlike: Floats) -> None:
         own = self.owner == position
         np.add.at(self.type_counts, self.type[own], self.chance[own])
@@ -110,10 +121,12 @@ class _Table:
         self.uncovered = np.minimum(self.uncovered, unlike)
 
     def choice(self, position: int, parts: Floats) -> Ranked:
-        own = parts[:, position]
+        own, priority = parts[:, position], float(self.priorities(parts, position))
+        if not self.trust:
+            return Ranked(position, priority, RANDOM_REASON)
         main = [part for part in np.argsort(-own)[:2] if own[part] >= max(0.25 * own.sum(), 0.05)]
         reasons = [self._reason(position, int(part)) for part in main]
-        return Ranked(position, float(own.sum()), "; ".join(reasons) or "little left to learn")
+        return Ranked(position, priority, "; ".join(reasons) or "little left to learn")
 
     def _reason(self, position: int, part: int) -> str:
         if part < 2:

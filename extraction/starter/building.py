@@ -16,7 +16,9 @@ from extraction.languages import ENGLISH
 from extraction.progress import Progress, silently
 from extraction.schema import movie_schema
 from extraction.screening.screen import movie_templates
-from extraction.starter.lines import SOURCE, Adaptation, starter_sentences
+from extraction.starter.lines import SOURCE, Adaptation, sentence_folder, starter_sentences
+from extraction.starter.marks import digest
+from extraction.training.course import REPLAY
 from extraction.training.recipe import FAST_ENCODERS, Recipe
 from extraction.training.teaching import Foundation
 
@@ -24,7 +26,6 @@ RECIPE_VERSION = 1  # raise it when a change to training should rebuild every in
 HELD_OUT = 0.03  # of the sentences, to choose the epoch and calibrate on
 # In log-odds. Real scripts are less tidy than the starter's lines, so it is too unsure of them.
 TRIGGER_SHIFT, ARGUMENT_SHIFT = 0.0, 0.0
-REPLAY = 0.2  # of the starter's sentences, which a model that builds on it reads again
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class Starter:
     def fingerprint(self) -> str:
         """A digest of the data and the recipe. When either changes, the starter is built again."""
         recipe = self.recipe
-        examples = [(s.text, [e.to_json() for e in s.events]) for s in self._sentences()]
+        examples = digest(sentence_folder()), STAGES[self.stage]
         settings = (RECIPE_VERSION, recipe.encoder, recipe.layers, recipe.seed, recipe.epochs)
         described = (settings, TRIGGER_SHIFT, ARGUMENT_SHIFT, recipe.templates, examples)
         return sha256(repr((movie_schema(), described)).encode()).hexdigest()[:16]

@@ -1,30 +1,30 @@
 """The starter's sentences, in the movie schema's names or those of a schema that grew from it."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
 from extraction.events import Argument, Event, Sentence, Span
 from extraction.languages import ENGLISH
+from extraction.prediction.predictor import Prediction, Predictor
 from extraction.schema import Schema, movie_schema
-from extraction.starter.marks import parse_marked
+from extraction.starter.marks import read_marked
 from extraction.training.teaching import Renaming, Teaching
 
 SOURCE = "starter"
-FILES = Path(__file__).parent / "sentences"
+SHIPPED = Path(__file__).parent / "sentences"
 
 Translate = Callable[[tuple[Event, ...]], tuple[Event, ...]]
 
 
-@cache
+def sentence_folder() -> Path:
+    return Path(os.environ.get("SCENEMARK_STARTER_SENTENCES") or SHIPPED)
+
+
 def starter_sentences() -> tuple[Sentence, ...]:
     """Original action lines, model-labelled by the movie guidelines. Each file is one document."""
-    return tuple(
-        Sentence(f"{path.stem}-{number}", path.stem, *parse_marked(line))
-        for path in sorted(FILES.glob("*.txt"))
-        for number, line in enumerate(path.read_text("utf-8").splitlines(), 1)
-    )
+    return read_marked(sentence_folder())
 
 
 @dataclass(frozen=True)
@@ -72,3 +72,15 @@ class Adaptation:
             for event in self.events((Event(name, Span(0, 1), arguments),)):
                 found[name] = event
         return found
+
+
+class AdaptedPredictor:
+    """The starter's model, predicting in an adapted schema's names."""
+
+    def __init__(self, model: Predictor, adaptation: Adaptation) -> None:
+        self.model, self.adaptation, self.schema = model, adaptation, adaptation.schema
+
+    def predict(self, texts: Iterable[str], *, near_misses: bool = False) -> Iterator[Prediction]:
+        adapted = self.adaptation.events
+        for each in self.model.predict(texts, near_misses=near_misses):
+            yield replace(each, events=adapted(each.events), near_misses=adapted(each.near_misses))

@@ -9,13 +9,38 @@ has several events, a number says which one a label belongs to.
 
 import re
 from collections import defaultdict
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
 
 from extraction.errors import InputError
-from extraction.events import Argument, Event, Span
+from extraction.events import Argument, Event, Sentence, Span
 
 SHORT_NAMES = {"Fire": "Exchange of Fire"}
 _MARK = re.compile(r"\[([^\[\]|]+)\|([^\[\]|]+)\]")
 _LABEL = re.compile(r"(\d*)(=?)([A-Za-z]+)")
+
+
+@cache
+def read_marked(folder: Path) -> tuple[Sentence, ...]:
+    """The sentences of a folder's `.txt` files, which have one to a line."""
+    return tuple(
+        Sentence(f"{path.stem}-{number}", path.stem, *parse_marked(line))
+        for path in _files(folder)
+        for number, line in enumerate(path.read_text("utf-8").splitlines(), 1)
+        if line.strip()
+    )
+
+
+@cache
+def digest(folder: Path) -> str:
+    return sha256(b"\0".join(path.read_bytes() for path in _files(folder))).hexdigest()
+
+
+def _files(folder: Path) -> list[Path]:
+    if files := sorted(folder.glob("*.txt")):
+        return files
+    raise InputError(f"{folder} has no .txt files of marked sentences.")
 
 
 def parse_marked(line: str) -> tuple[str, tuple[Event, ...]]:

@@ -12,9 +12,15 @@ from extraction.languages import language_of
 from extraction.networks.device import best_device
 from extraction.progress import Progress, between, silently
 from extraction.schema import Schema
-from extraction.training.course import DEFAULT_MINUTES, Amounts, Course, choose_course
+from extraction.training.course import (
+    STARTER_RATE_SHARE,
+    Amounts,
+    Course,
+    choose_course,
+    epochs_from_starter,
+)
 from extraction.training.examples import hold_out
-from extraction.training.recipe import Recipe, usual_epochs
+from extraction.training.recipe import Recipe
 from extraction.training.report import Report
 from extraction.training.teacher import teach
 from extraction.training.teaching import Foundation, Teaching
@@ -41,7 +47,7 @@ def learn(
     out: Path,
     recipe: Recipe,
     *,
-    minutes: float = DEFAULT_MINUTES,
+    minutes: float | None = None,
     progress: Progress = silently,
     checkpoints: Path | None = None,
 ) -> Report:
@@ -88,15 +94,22 @@ def learn(
 
     first = between(progress, 0, 0.5) if course.also_afresh else progress
     if starter and course.from_starter:
-        epochs = recipe.epochs or usual_epochs(max(1, len(labels)))
-        warm = replace(recipe, start_from=starter.folder, renaming=starter.renaming, epochs=epochs)
+        warm = replace(
+            recipe,
+            start_from=starter.folder,
+            renaming=starter.renaming,
+            epochs=recipe.epochs or epochs_from_starter(len(labels)),
+            rate_share=STARTER_RATE_SHARE,
+        )
         report = run(warm, [starter.teaching], out, first)
+    elif starter and recipe.start_from:
+        report = run(replace(recipe, rate_share=STARTER_RATE_SHARE), [starter.teaching], out, first)
     else:
         report = run(recipe, [], out, first)
     if course.also_afresh:
         with TemporaryDirectory() as scratch:
             rival = run(recipe, [], Path(scratch), between(progress, 0.5, 1))
-            if _dev_score(rival) > _dev_score(report):
+            if rival.dev_score > report.dev_score:
                 copytree(scratch, out, dirs_exist_ok=True)
                 report = rival
                 notes.append("The model scored higher on dev without the starter, so it has none.")
@@ -105,7 +118,7 @@ def learn(
 
 
 def _course(
-    materials: Materials, starter: Foundation | None, recipe: Recipe, minutes: float
+    materials: Materials, starter: Foundation | None, recipe: Recipe, minutes: float | None
 ) -> Course:
     amounts = Amounts(
         len(materials.labels),
@@ -116,7 +129,3 @@ def _course(
     language = language_of([each.text for each in materials.labels], recipe.language)
     stated = replace(recipe, language=language)
     return choose_course(stated, amounts, device=best_device().type, minutes=minutes)
-
-
-def _dev_score(report: Report) -> float:
-    return report.scores["trigger_cls"]["f1"] + report.scores["argument_cls"]["f1"]

@@ -25,7 +25,12 @@ def make_plan(
         plan = replace(plan, encoder_rate=0.0)
     if "masking" in recipe.without:
         plan = replace(plan, hidden_share=0.0)
-    return replace(plan, epochs=recipe.epochs or plan.epochs)
+    return replace(
+        plan,
+        epochs=recipe.epochs or plan.epochs,
+        rate=plan.rate * recipe.rate_share,
+        encoder_rate=plan.encoder_rate * recipe.rate_share,
+    )
 
 
 def _fine_tuning(network: Network[Any], sentences: int, taught: int) -> Plan:

@@ -58,6 +58,7 @@ class Recipe:
     epochs: int | None = None
     start_from: Path | None = None  # a saved model, whose encoder and weights carry over
     renaming: Renaming = field(default_factory=Renaming, repr=False)  # since that model
+    rate_share: float = field(default=1.0, repr=False)  # of the usual learning rates
     graph: str = "auto"
     concepts: str = "both"  # the stages that use concept attention
     share: float = 1.0  # of the training sentences, for learning curves

@@ -22,5 +22,10 @@ class Report:
     # How many machine-labelled sentences it learnt from by their source, in this run or before.
     taught_by: dict[str, int] = field(default_factory=dict)
 
+    @property
+    def dev_score(self) -> float:
+        """What `combined_f1` gives for the scores."""
+        return self.scores["trigger_cls"]["f1"] + self.scores["argument_cls"]["f1"]
+
     def to_json(self) -> Json:
         return asdict(self)

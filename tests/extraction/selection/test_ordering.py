@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 from hypothesis import given
@@ -98,3 +99,12 @@ def test_a_replay_has_all_that_is_new_or_corrected_and_does_not_grow_with_the_pr
     chosen = replay(today, before, seed=0)
     assert {0, *range(5000, 5199)} < set(chosen)
     assert len(set(chosen)) == 600
+
+
+def test_with_many_labels_the_order_is_random_and_says_so():
+    many = Coverage(SCHEMA, FIGHTS[:1] * ordering.GIVES_WAY[1])
+    lots = [0.3, 0.9, 0.1]
+    sentences = [replace(features(n, triggers=n), lot=lot) for n, lot in enumerate(lots)]
+    ranked = order(sentences, many)
+    assert [choice.position for choice in ranked] == [1, 0, 2]
+    assert {choice.reason for choice in ranked} == {ordering.RANDOM_REASON}

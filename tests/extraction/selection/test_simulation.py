@@ -31,6 +31,7 @@ def simulate(*arguments):
 def test_both_curves_are_printed_and_drawn(dataset):
     encoder, chart = save_tiny_encoder(dataset / "encoder"), dataset / "curves.svg"
     options = ["--sizes", "70, 20", "--encoder", encoder, "--epochs", 2, "--chart", chart]
+    options.append("--no-starter")
     result = simulate(dataset, *options)
     assert result.exit_code == 0, result.output
     points = [json.loads(line) for line in result.stdout.splitlines()]
@@ -44,16 +45,26 @@ def test_both_curves_are_printed_and_drawn(dataset):
     for point in points:
         assert point["scores"].keys() == MEASURES.keys()
         assert point["scores"]["trigger_cls"]["gold"] == events
-    assert points[0]["actions"] == points[0]["actions_unaided"] > 20
+    # Before the first model, there are only the templates' hints.
+    assert 20 < points[0]["actions"] <= points[0]["actions_unaided"]
+    assert points[0]["team_actions"] > points[0]["actions"] + points[0]["actions_unaided"]
     # Both orders end with every sentence labelled, each once.
     assert points[1]["actions_unaided"] == points[3]["actions_unaided"]
     assert len(ElementTree.parse(chart).findall(".//{*}polyline")) == 4
     assert "argument classification F1" in result.stderr
 
 
+def test_size_0_scores_the_starter_and_costs_nothing(dataset, tiny_encoder):
+    result = simulate(dataset, "--sizes", "0", "--encoder", tiny_encoder)
+    active, random = map(json.loads, result.stdout.splitlines())
+    assert "Starter:" in result.stderr
+    assert (active["sentences"], active["actions"], active["team_actions"]) == (0, 0, 0)
+    assert active["scores"] == random["scores"]
+
+
 @pytest.mark.parametrize(
     ("sizes", "cause"),
-    [("20,x", "commas between"), ("0", "commas between"), ("20,71", "70 sentences to train on")],
+    [("20,x", "commas between"), ("-1", "commas between"), ("20,71", "70 sentences to train on")],
 )
 def test_bad_sizes_are_refused_before_any_training(dataset, sizes, cause):
     result = simulate(dataset, "--sizes", sizes)
