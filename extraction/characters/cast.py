@@ -11,6 +11,7 @@ from extraction.characters.merging import (
     bare,
     find_people,
     is_description,
+    one_letter_less,
     stated_gender,
 )
 from extraction.characters.text import Key, Passage, key_of, normal
@@ -62,6 +63,14 @@ class Cast:
         self.longest: dict[str, int] = defaultdict(int)  # by a form's first word, its most words
         for key in self._meanings:
             self.longest[key[0]] = max(self.longest[key[0]], len(key))
+        self._named = {name for key, name in self._names.items() if not is_description(key)}
+        self._ages = {self._names[k]: age for k, age in evidence.ages.items() if k in self._names}
+        self._slips = {
+            near: (name,)
+            for key, name in self._names.items()
+            if len(key) == 1 and name in self._named and evidence.named[key] >= 10
+            for near in one_letter_less(key[0])
+        }
 
     def find(self, form: str) -> str | None:
         """The name of the character who has this form."""
@@ -70,6 +79,33 @@ class Cast:
     def meanings(self, key: Key) -> tuple[str, ...]:
         """Everyone whom these words could mean."""
         return () if key in self.removed else self._meanings.get(key, ())
+
+    def misspelt(self, word: str) -> tuple[str, ...]:
+        """The character of whose name a rare word is a slip, as "Agnier" is of ANGIER."""
+        evidence = self._evidence
+        if not 0 < evidence.named[word,] <= 2 or evidence.small[word] or (word,) in self.removed:
+            return ()
+        return next((self._slips[n] for n in one_letter_less(word) if n in self._slips), ())
+
+    def is_removed(self, name: str) -> bool:
+        return key_of(name) in self.removed
+
+    def is_named(self, name: str) -> bool:
+        """Whether a character has a proper name, unlike GUARD."""
+        return name in self._named
+
+    def is_child(self, name: str) -> bool | None:
+        age = self._ages.get(name)
+        return None if age is None or 15 < age < 24 else age <= 15
+
+    def standing(self, name: str) -> str:
+        """How much of a person someone is. Things and animals are seldom "he" or "she"."""
+        if name.split()[-1] in lexicon.CREATURES:
+            return "creature"
+        if (character := self.characters.get(name)) is None:
+            return "stranger"
+        speaks = "speaking" if character.speeches else "silent"
+        return f"{speaks} {'name' if self.is_named(name) else 'description'}"
 
     def is_common(self, key: Key) -> bool:
         """Whether a form counts in small letters too."""

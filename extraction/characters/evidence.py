@@ -34,11 +34,13 @@ class Evidence:
         self.acts: Counter[Key] = Counter()  # a name before a verb
         self.things: Counter[Key] = Counter()  # a name after "the", "a" or "in"
         self.introduced: set[Key] = set()  # a name before an age
+        self.ages: dict[Key, int] = {}
         self.described: Counter[Key] = Counter()  # "the guard"; one in capitals counts twice
         self.genders: dict[Key, Counter[str | None]] = defaultdict(Counter)
         self._read_cues(passages)
         self._count_cases(passages)
         self._cue_words = {key[0] for key in self.speeches if len(key) == 1}
+        self._in_cues = {word for key in self.speeches for word in key}
         for passage in passages:
             if passage.kind == Kind.ACTION:
                 self._read_names(passage.words)
@@ -81,7 +83,8 @@ class Evidence:
         start = None
         for index, word in enumerate([*words, Word(".", ".", 0, 0)]):
             inside = word.text[0].isupper() and (
-                word.key in lexicon.TITLES or self.is_name(word.key)
+                word.key in lexicon.TITLES
+                or (self.is_name(word.key) and not self._is_only_loud(words, index))
             )
             # In "Mia SLAMS it", the change of case ends the name.
             changes = start is not None and _shouts(word) != _shouts(words[index - 1])
@@ -94,18 +97,30 @@ class Evidence:
             if inside and start is None:
                 start = index
 
+    def _is_only_loud(self, words: list[Word], index: int) -> bool:
+        """Whether a word owes its capital to stress or to its place, as in "Mia TACKLING REX"."""
+        key = words[index].key
+        if self.titled[key] or key in self._in_cues:
+            return False
+        nearby = words[max(index - 3, 0) : index + 4]
+        if any(w.key in lexicon.FUNCTION_WORDS and _shouts(w) for w in nearby):
+            return True
+        return len(key) > 5 and key.endswith(("ING", "LY", "ED"))
+
     def _read_names(self, words: list[Word]) -> None:
         keys = [*(word.key for word in words), ".", "."]
         runs = [(s, e) for s, e in self._runs(words) if keys[e - 1] not in lexicon.TITLES]
         for number, (start, end) in enumerate(runs):
-            if end - start > 1 and _shouts(words[end - 1]) and self._is_shouted_verb(keys[end - 1]):
-                end -= 1
+            inside = range(start + 1, end)
+            end = next((n for n in inside if _shouts(words[n]) and self._is_verb(keys[n])), end)
             key, before = _key(words[start:end]), keys[start - 1]
             self.named[key] += 1
             if before in lexicon.DETERMINERS or before in lexicon.POSSESSIVES or before == "IN":
                 self.things[key] += 1
             elif keys[end] in ",(" and _AGE.fullmatch(keys[end + 1]):
                 self.introduced.add(key)
+                if years := regex.match(r"\d+", keys[end + 1]):
+                    self.ages.setdefault(key, int(years[0]))
             elif (
                 is_verb(keys[end]) and self.small[keys[end]] and before not in lexicon.PREPOSITIONS
             ):
@@ -118,8 +133,8 @@ class Evidence:
         if words and not words[0].key.isascii():
             self.introduced.update(map(tuple, _HAN_INTRODUCTION.findall("".join(keys))))
 
-    def _is_shouted_verb(self, word: str) -> bool:
-        return is_verb(word) and not self.titled[word] and word not in self._cue_words
+    def _is_verb(self, word: str) -> bool:
+        return is_verb(word) and not self.titled[word] and word not in self._in_cues
 
     def _read_descriptions(self, words: list[Word]) -> None:
         for index, word in enumerate(words):

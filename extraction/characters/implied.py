@@ -26,14 +26,18 @@ class Implier:
         known = {name for argument in event.arguments for name in argument.who}
         if len(empty) != 1 or len(known) != 1:
             return
-        place = element, start + event.trigger.start
-        here = bisect_right(self.mentions, place, key=lambda m: (m.element, m.start))
+        nearby = self.nearby(element, start + event.trigger.start)
+        scores = {name: score for name, score in nearby.items() if name not in known}
+        for name, score in scores.items():
+            if (confidence := score / (sum(scores.values()) + 0.15)) >= MIN_CONFIDENCE:
+                yield Implied(empty[0], name, confidence)
+
+    def nearby(self, element: int, offset: int) -> dict[str, float]:
+        here = bisect_right(self.mentions, (element, offset), key=lambda m: (m.element, m.start))
         scores: dict[str, float] = defaultdict(float)
         for index in range(max(here - WINDOW, 0), min(here + WINDOW, len(self.mentions))):
             mention = self.mentions[index]
             if mention.scene == self.elements[element].scene:
-                for name in set(self.links[mention].characters) - known:
+                for name in self.links[mention].characters:
                     scores[name] += 0.75 ** abs(index - here)
-        for name, score in scores.items():
-            if (confidence := score / (sum(scores.values()) + 0.15)) >= MIN_CONFIDENCE:
-                yield Implied(empty[0], name, confidence)
+        return scores

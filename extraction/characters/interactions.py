@@ -19,6 +19,7 @@ class LinkedSentence:
     text: str
     events: Sequence[Event]
     confirmed: bool = False  # a person has checked the links
+    suggested: bool = False  # a model found the events, and nobody has accepted them
 
 
 class Interaction(NamedTuple):

@@ -1,6 +1,6 @@
 """The words that the resolver knows without reading a script. All are in capitals."""
 
-MALE, FEMALE, NEUTER = "male", "female", "neuter"
+MALE, FEMALE = "male", "female"
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -52,6 +52,13 @@ RELATIVES = _gendered(
     "granddaughter girlfriend fiancee stepmother",
     "friend partner companion cousin boss lover roommate opponent",
 )
+_PLAIN = {
+    **dict.fromkeys(word_set("dad daddy papa"), "FATHER"),
+    **dict.fromkeys(word_set("mom mommy mum mama momma"), "MOTHER"),
+    "GUY": "MAN",
+}
+CHILDREN = word_set("boy kid child lad youngster teenager")
+ADULTS = word_set("man woman lady gentleman father dad mother mom husband wife uncle aunt")
 CREATURES = word_set(
     "creature monster alien beast robot droid dragon dinosaur demon ghost zombie animal dog puppy "
     "cat horse wolf bear lion tiger fox rabbit bunny shark snake ape monkey baby infant"
@@ -93,10 +100,9 @@ PREPOSITIONS = word_set(
     "opposite out outside over past through to toward towards under up upon with within without "
     "把 被 给 对 向 朝 跟"
 )
-# After these, "him" may be the subject: "He shuts the door behind him."
-NEARBY = word_set("above around before behind below beneath beside beyond under about with of")
 SUBORDINATORS = word_set("as when while until before after because if though although where since")
 CONJUNCTIONS = word_set("and but then or so yet & 和 与")
+CLAUSE_WORDS = word_set("and but then that which who what how why to ,")
 AUXILIARIES = word_set(
     "is was has had does did can can't cannot could will won't would doesn't isn't hasn't "
     "are were have do don't"
@@ -132,3 +138,7 @@ def gender_of(noun: str) -> str | None:
     if noun in _NOUNS or not is_person(noun):
         return _NOUNS.get(noun)
     return FEMALE if noun.endswith("WOMAN") else MALE
+
+
+def plain_noun(noun: str) -> str:
+    return _PLAIN.get(noun, noun)

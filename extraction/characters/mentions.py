@@ -7,8 +7,10 @@ from enum import Enum, auto
 from extraction.characters import lexicon
 from extraction.characters.cast import Cast
 from extraction.characters.evidence import is_verb, phrase_start
-from extraction.characters.text import Passage, Word, key_of, words_of
+from extraction.characters.text import Passage, Word, words_of
 from extraction.screenplay.paragraphs import Kind
+
+_REVEALING = ("THIS IS", "IT 'S", "IT IS", "HE IS", "SHE IS", "NAME IS", "WE MEET", "KNOW AS")
 
 
 class Form(Enum):
@@ -26,6 +28,8 @@ class Part(Enum):
     OBJECT = auto()
     POSSESSOR = auto()
     ASIDE = auto()  # in a heading or a parenthetical
+    SPOKEN = auto()  # in dialogue
+    VOICE = auto()  # a speaker who is off screen
 
 
 @dataclass(slots=True, eq=False)
@@ -48,6 +52,12 @@ class Mention:
     joined_to: "Mention | None" = None  # "Mia" in "Mia and Rex"
     is_plural: bool = False  # it is one of several that are joined
     subject: "Mention | None" = None  # the nearest one before it in its sentence
+    position: int = 0  # of its last word in the sentence
+    verb: str = ""  # the nearest one before it
+    link_word: str = ""  # the last word since the mention before that may begin a clause
+    same_as: "Mention | None" = None  # "Mia" for "nurse" in "the nurse, Mia,"
+    reveals: bool = False  # "This is Mia"
+    name: str = ""  # whom it names outright
 
 
 def find_mentions(passages: Sequence[Passage], cast: Cast) -> list[Mention]:
@@ -57,14 +67,15 @@ def find_mentions(passages: Sequence[Passage], cast: Cast) -> list[Mention]:
         step += passage.kind in (Kind.ACTION, Kind.CUE)
         for name in filter(None, map(cast.find, passage.speakers)):
             place = passage.element, passage.scene, step, 0, 0
-            mentions.append(Mention(*place, Form.SPEAKER, Part.SUBJECT, candidates=(name,)))
+            part = Part.VOICE if passage.off_screen else Part.SUBJECT
+            mentions.append(Mention(*place, Form.SPEAKER, part, name=name))
         if passage.kind == Kind.ACTION:
             mentions += _Sentence(passage, step, cast).mentions()
-        elif passage.kind != Kind.DIALOGUE:
-            for mention in _Sentence(passage, step, cast).mentions():
-                if mention.form is Form.NAME:
-                    mention.part = Part.ASIDE
-                    mentions.append(mention)
+            continue
+        for _, _, mention in _Sentence(passage, step, cast).scan():
+            if mention.name:
+                mention.part = Part.SPOKEN if passage.kind == Kind.DIALOGUE else Part.ASIDE
+                mentions.append(mention)
     return mentions
 
 
@@ -85,7 +96,7 @@ class _Sentence:
         found: list[Mention] = []
         ends: dict[int, Mention] = {}
         subject = None
-        for start, end, mention in self._scan():
+        for start, end, mention in self.scan():
             keys = self.keys
             first = start
             if mention.form not in (Form.PRONOUN, Form.THEY):
@@ -105,14 +116,15 @@ class _Sentence:
                 mention.form = Form.RELATIVE
             mention.part = self._part(mention, end)
             self._join(mention, ends.get(first - 1) or ends.get(first - 2), first, end)
-            mention.subject = subject
+            mention.subject, mention.position = subject, end - 1
+            self._describe_clause(mention, found[-1] if found else None, first)
             if mention.part is Part.SUBJECT:
                 subject = mention
             found.append(mention)
             ends[end] = mention
         return found
 
-    def _scan(self) -> Iterator[tuple[int, int, Mention]]:
+    def scan(self) -> Iterator[tuple[int, int, Mention]]:
         start = 0
         while start < len(self.words):
             end, form, candidates = self._match(start)
@@ -121,7 +133,9 @@ class _Sentence:
                 span = self.words[start].start, self.words[end - 1].end
                 mention = Mention(passage.element, passage.scene, self.step, *span, form)
                 mention.word, mention.candidates = word, candidates
-                if form is not Form.NAME:
+                if form is Form.NAME and len(candidates) == 1:
+                    mention.name = candidates[0]
+                elif form is not Form.NAME:
                     mention.gender = lexicon.PRONOUNS.get(word) or lexicon.gender_of(word)
                 yield start, end, mention
             start = end
@@ -144,16 +158,49 @@ class _Sentence:
                 return end, Form.NAME, candidates
             if keys[start - 1] == "THE" and is_verb(keys[end]):  # a cue such as SCALPER
                 return end, Form.NAME, candidates
+        if self.words[start].capitalised and (meant := cast.misspelt(word)):
+            return start + 1, Form.NAME, meant
         if lexicon.is_person(word) and not self._is_title(start):
             return start + 1, Form.DESCRIPTION, ()
         return start + 1, Form.GROUP if lexicon.is_group(word) else None, ()
+
+    def _describe_clause(self, mention: Mention, last: Mention | None, first: int) -> None:
+        keys = self.keys
+        earlier = keys[max(first - 12, 0) : first][::-1]
+        mention.verb = next((key for key in earlier if is_verb(key) or key.endswith("ING")), "")
+        since = earlier[: max(first - mention.subject.position - 1, 0)] if mention.subject else ()
+        mention.link_word = next(filter(None, map(_link_word, since)), "")
+        if mention.name and self.cast.is_named(mention.name):
+            opening = " ".join(keys[max(first - 2, 0) : first])
+            mention.reveals = opening in _REVEALING and mention.after != "'S"
+        if last and not mention.joined_to and not last.is_plural and mention.after != "'S":
+            self._appose(last, mention, keys[last.position + 1 : first])
+
+    def _appose(self, last: Mention, mention: Mention, between: list[str]) -> None:
+        """Note "the nurse, Mia," "his wife Mia" and "Mia, 30, a tall woman"."""
+        marks = [key for key in between if not key[0].isdigit() and key not in "()"]
+        described = (Form.DESCRIPTION, Form.RELATIVE)
+        if last.form in described and mention.name and self.cast.is_named(mention.name):
+            is_set_off = marks in ([","], ["--"], ["-"], [":"]) and not is_verb(mention.after)
+            if is_set_off or not marks:
+                last.same_as, mention.part, mention.opens = mention, last.part, last.opens
+        elif last.name and mention.form in described and not is_verb(mention.after):
+            says_what = marks[-1:] == ["IS"] and len(marks) < 4
+            if says_what or (between and set(marks) <= {",", "--"} and self._is_shouted(last)):
+                mention.same_as, mention.part, mention.opens = last, last.part, last.opens
+
+    def _is_shouted(self, mention: Mention) -> bool:
+        """Scripts introduce a character in capitals."""
+        return self.words[mention.position].text.isupper()
 
     def _is_title(self, index: int) -> bool:
         """Whether a noun only describes the next word, as in "Agent Ames" or "baby girl"."""
         if not lexicon.is_person(self.keys[index]) or index + 1 == len(self.words):
             return False
         after = self.words[index + 1]
-        is_name = after.capitalised and bool(self.cast.meanings(key_of(after.key)))
+        if self.keys[index] in lexicon.RELATIVES and self.keys[index - 1] in lexicon.POSSESSIVES:
+            return False
+        is_name = after.capitalised and bool(self.cast.meanings((after.key,)))
         return is_name or lexicon.is_person(after.key)
 
     def _opens(self, first: int) -> bool:
@@ -204,3 +251,9 @@ class _Sentence:
         if last.after in (",", between):
             mention.joined_to, mention.part, mention.opens = last, last.part, last.opens
             mention.is_plural = last.is_plural = True
+
+
+def _link_word(key: str) -> str:
+    if key in lexicon.SUBORDINATORS or key in lexicon.CLAUSE_WORDS:
+        return key
+    return "-ING" if key.endswith("ING") else "--" if key[0] in "-.—–;:…" else ""

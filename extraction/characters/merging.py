@@ -30,6 +30,13 @@ def stated_gender(key: Key) -> str | None:
     return lexicon.gender_of(noun) or lexicon.TITLES.get(key[0])
 
 
+def one_letter_less(word: str) -> list[str]:
+    """Two words that share one of these differ by one slip. Short words differ by too little."""
+    if not 5 <= len(word) <= 30:
+        return []
+    return [word, *(word[:n] + word[n + 1 :] for n in range(1, len(word)))]
+
+
 def find_people(evidence: Evidence) -> list[list[Key]]:
     """Each person's forms. The first is the one that the script uses most."""
     return _Merger(evidence).people()
@@ -64,11 +71,19 @@ class _Merger:
     def _silent(self) -> Iterable[Key]:
         evidence = self.evidence
         yield from evidence.introduced
-        for key, acts in evidence.acts.items():
-            is_written_as_name = len(key) > 1 or evidence.titled[key[0]] or acts > 2
-            enough = acts > 1 or (len(key) > 1 and key[0] in lexicon.TITLES)
-            if enough and is_written_as_name and acts > 2 * evidence.things[key]:
+        for key, times in evidence.named.items():
+            acts = evidence.acts[key]
+            if len(key) > 1 and key[0] in lexicon.TITLES:
+                enough = acts > 0 or times > 1
+            elif len(key) > 1:
+                enough = acts > 1 or (acts > 0 and not self._is_known(key))
+            else:
+                enough = acts > 2 or (acts > 0 and times > 1 and evidence.titled[key[0]] > 0)
+            if enough and times > 3 * evidence.things[key]:
                 yield key
+
+    def _is_known(self, key: Key) -> bool:
+        return any((word,) in self.evidence.speeches for word in key)
 
     def _add(self, key: Key, forms: list[Key] | None = None) -> None:
         self.forms[key] = [] if forms is None else forms
@@ -93,6 +108,10 @@ class _Merger:
             return False
         if {self._gender(ours), self._gender(theirs)} >= {lexicon.MALE, lexicon.FEMALE}:
             return False
+        surnames = [{k[-1][:3] for k in f if len(bare(k)) > 1} for f in (ours, theirs)]
+        is_cued = any(len(bare(k)) > 1 and evidence.speeches[k] > 2 for k in (*ours, *theirs))
+        if is_cued and all(surnames) and surnames[0].isdisjoint(surnames[1]):
+            return False  # PETER PARKER is not Peter Quill
         talk = sum(evidence.exchanges[frozenset((a, b))] for a in ours for b in theirs)
         fewer = min(sum(evidence.speeches[key] for key in forms) for forms in (ours, theirs))
         return talk <= fewer // 10
@@ -109,7 +128,7 @@ class _Merger:
             text = "".join(key)
             if len(text) < 6 or not text.isalpha() or key[0] in lexicon.TITLES:
                 continue
-            for near in (text, *(text[:i] + text[i + 1 :] for i in range(1, len(text) - 1))):
+            for near in one_letter_less(text):
                 other = usual.setdefault(near, key)
                 if times <= 2 and self.evidence.speeches[other] >= 5 * times:
                     self._join(key, other)

@@ -1,22 +1,25 @@
-"""Read a script's mentions in order, and choose who each one is by salience and gender.
+"""Read a script's mentions in order, and choose who each one is.
 
-The method is that of Lappin and Leass (1994): each mention raises its character's salience,
-which fades with every sentence. Gender is learnt from the script's own pronouns, over passes.
+A pronoun's candidates are ranked by a log-linear model, and then by how well their gender fits.
+`benchmarks/fit_pronouns.py` fits the model's weights to unlabelled scripts.
 """
 
+import json
 import math
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
-from extraction.characters import lexicon
 from extraction.characters.cast import Cast
+from extraction.characters.descriptions import Descriptions
+from extraction.characters.discourse import REMEMBERED, Discourse, Features
+from extraction.characters.gender import Genders
 from extraction.characters.mentions import Form, Mention, Part
 
+WEIGHTS = Path(__file__).with_name("pronoun_weights.json")
 PASSES = 3
-REMEMBERED = 12  # the most recent characters, which keeps the time linear
-STRANGER = "?"  # begins the name of someone who is described once and is not in the cast
 
 
 class Link(NamedTuple):
@@ -24,199 +27,113 @@ class Link(NamedTuple):
     confidence: float = 0.0
 
 
+@cache
+def fitted_weights() -> dict[str, float]:
+    return dict(json.loads(WEIGHTS.read_bytes()))
+
+
 @dataclass(frozen=True)
 class Settings:
-    # The salience that a mention adds, where the subject that opens a sentence adds 1.
-    later_subject: float = 0.7
-    object: float = 0.3
-    possessor: float = 0.3
-    speaker: float = 0.5
-    aside: float = 0.1
-    # The share of salience that is left after a sentence or speech, a paragraph, and a scene.
-    sentence_fade: float = 0.4
-    paragraph_fade: float = 0.7
-    scene_fade: float = 0.2
-    # Factors on a candidate's score.
-    own_subject: float = 3.0  # "Mia drops her bag"
-    bound: float = 0.02  # "Mia hits her"
-    bound_nearby: float = 0.5  # "Mia shuts the door behind her"
-    watched: float = 0.3  # "Mia watches as she runs"
-    named_later: float = 0.2  # "She hits Mia"
-    speaks_next: float = 1.5
-    present: float = 0.01  # the salience of anyone who is in the scene, however long ago
+    # Writers avoid a pronoun that could mislead, which the fitted weights see too little of.
+    salience: float = 0.0  # added to the weight of the log of a candidate's salience
+    subject: float = 0.0  # added for the subject of the pronoun's sentence, or of the one before
+    stranger: float = 0.15  # the score of "someone else" for a description
+    weights: Mapping[str, float] = field(default_factory=fitted_weights, repr=False)
 
 
 class Ranker:
     def __init__(self, mentions: Sequence[Mention], cast: Cast, settings: Settings) -> None:
         self.mentions, self.cast, self.settings = mentions, cast, settings
-        self.present: dict[int, Counter[str]] = defaultdict(Counter)  # by scene
-        self.sentences: dict[int, list[Mention]] = defaultdict(list)  # by step
-        self.speakers: dict[int, str] = {}  # by step
-        for mention in mentions:
-            self.sentences[mention.step].append(mention)
-            if mention.form in (Form.NAME, Form.SPEAKER) and len(mention.candidates) == 1:
-                self.present[mention.scene][mention.candidates[0]] += 1
-            if mention.form is Form.SPEAKER:
-                self.speakers[mention.step] = mention.candidates[0]
-        self.leads = {s: dict(seen.most_common(REMEMBERED)) for s, seen in self.present.items()}
-        self.genders = {name: c.gender for name, c in cast.characters.items() if c.gender}
-        self.pronouns: dict[str, dict[str | None, float]] = {}
+        self.discourse, self.genders = Discourse(mentions), Genders(cast)
+        self.descriptions = Descriptions(cast, self.discourse, self.genders, settings.stranger)
         self.links: dict[Mention, Link] = {}
-        self.salience: dict[str, float] = {}
+        self.scores: dict[Mention, dict[str, float]] = {}  # where there was a choice
+        self._group: Mention | None = None
 
     def run(self) -> dict[Mention, Link]:
         for _ in range(PASSES):
-            self._read()
-            self._learn_genders()
+            self.read()
         return self.links
 
-    def _read(self) -> None:
-        self.links, self.salience = {}, {}
-        self.group: Mention | None = None
-        last = None
-        for mention in self.mentions:
-            if last and mention.step != last.step:
-                self._fade(last, mention)
+    def read(self) -> None:
+        self.links, self._group = {}, None
+        self.discourse.restart()
+        for index, mention in enumerate(self.mentions):
+            self.discourse.move_to(index)
             link = self.links[mention] = self._choose(mention)
-            if mention.form is Form.GROUP or mention.joined_to or mention.form is Form.THEY:
-                self.group = mention
-            if len(link.characters) == 1:
-                self._raise(link.characters[0], self._weight(mention))
-            last = mention
+            if mention.form in (Form.GROUP, Form.THEY) or mention.joined_to:
+                self._group = mention
+            self.discourse.note(mention, link.characters)
+        self.genders.end_pass()
+        self.descriptions.end_pass()
 
-    def _fade(self, last: Mention, mention: Mention) -> None:
-        settings = self.settings
-        # Sentences with nobody in them hardly change who is in mind.
-        left = settings.sentence_fade * 0.9 ** min(mention.step - last.step - 1, 9)
-        left *= settings.paragraph_fade if mention.element != last.element else 1
-        left *= settings.scene_fade if mention.scene != last.scene else 1
-        self.salience = {name: value * left for name, value in self.salience.items()}
-
-    def _raise(self, name: str, weight: float) -> None:
-        self.salience[name] = self.salience.pop(name, 0) + weight
-        if len(self.salience) > REMEMBERED:
-            del self.salience[next(iter(self.salience))]
-
-    def _weight(self, mention: Mention) -> float:
-        settings = self.settings
-        if mention.form is Form.SPEAKER:
-            return settings.speaker
-        if mention.part is Part.SUBJECT:
-            return 1 if mention.opens else settings.later_subject
-        if mention.part is Part.POSSESSOR:
-            return settings.later_subject if mention.opens else settings.possessor
-        return settings.object if mention.part is Part.OBJECT else settings.aside
+    def features(self, pronoun: Mention) -> dict[str, Features]:
+        """By candidate, where "" is someone who has not been mentioned."""
+        names = self.discourse.in_mind(pronoun)
+        found = self.discourse.features(pronoun, {n: self.genders.likeliest(n) for n in names})
+        for name in names:
+            found[name].append((self.cast.standing(name), 1.0))
+        return found
 
     def _choose(self, mention: Mention) -> Link:
-        match mention.form:
-            case Form.PRONOUN:
-                return _best(self._pronoun_scores(mention))
-            case Form.THEY:
-                return self._they(mention)
-            case Form.GROUP:
-                return Link()
-            case Form.DESCRIPTION | Form.RELATIVE:
-                return self._described(mention)
-        if len(mention.candidates) == 1:
-            return Link(mention.candidates, 0.98)
-        return _best({name: self._nearness(name, mention) for name in mention.candidates})
-
-    def _nearness(self, name: str, mention: Mention) -> float:
-        here = self.settings.present if name in self.present[mention.scene] else 1e-4
-        return self.salience.get(name, 0) + here
-
-    def _in_mind(self, mention: Mention) -> dict[str, float]:
-        """Everyone who is recent or in the scene, scored by salience and gender."""
-        names = dict.fromkeys((*self.salience, *self.leads.get(mention.scene, ())))
-        return {n: self._nearness(n, mention) * self._fit(n, mention.gender) for n in names}
-
-    def _who(self, mention: Mention | None) -> tuple[str, ...]:
-        return self.links[mention].characters if mention in self.links else ()
+        if mention.form is Form.THEY:
+            return self._they(mention)
+        if mention.form is Form.GROUP:
+            return Link()
+        if name := mention.name:
+            if mention.reveals:
+                self.descriptions.reveal(mention, name)
+            return Link((self.descriptions.unmasked(name, mention),), 0.98)
+        if mention.form is Form.PRONOUN:
+            scores = self._pronoun_scores(mention)
+        elif mention.form is Form.NAME:
+            scores = {name: self.discourse.nearness(name, mention) for name in mention.candidates}
+        else:
+            scores = self.descriptions.scores(mention)
+        self.scores[mention] = scores
+        name = max(scores, key=scores.__getitem__)
+        ceiling = 0.97 if mention.form in (Form.PRONOUN, Form.NAME) else 0.85
+        return Link((name,), ceiling * scores[name] / sum(scores.values())) if name else Link()
 
     def _pronoun_scores(self, mention: Mention) -> dict[str, float]:
-        settings, scores = self.settings, self._in_mind(mention)
-
-        def scale(names: Iterable[str], factor: float) -> None:
-            for name in scores.keys() & names:
-                scores[name] *= factor
-
-        subject = self._who(mention.subject)
-        if mention.word.endswith("SELF"):
-            scale(subject, 20)
-        elif mention.part is Part.OBJECT:
-            nearby = mention.before in lexicon.NEARBY
-            scale(subject, settings.bound_nearby if nearby else settings.bound)
-        elif mention.part is Part.POSSESSOR:
-            scale(subject, settings.own_subject)
-        elif mention.subject and mention.subject.after in _WATCHING:
-            scale(subject, settings.watched)
-        if mention.before not in lexicon.SUBORDINATORS or mention.subject:
-            later = (m for m in self.sentences[mention.step][:20] if m.start > mention.start)
-            named = [m.candidates[0] for m in later if m.form is Form.NAME]
-            if mention.part is Part.SUBJECT or mention.subject:
-                scale(named, settings.named_later)
-            else:  # "On his way out, Rex waves"
-                for name in named[:1]:
-                    scores[name] = scores.get(name, 0) + self._fit(name, mention.gender)
-        if mention.part is Part.SUBJECT and mention.step + 1 in self.speakers:
-            scale([self.speakers[mention.step + 1]], settings.speaks_next)
+        settings, weight, traces = self.settings, self.settings.weights.get, self.discourse.traces
+        logits = {
+            name: sum([weight(feature, 0) * value for feature, value in features])
+            for name, features in self.features(mention).items()
+        }
+        for name in logits:
+            trace = traces.get(name)
+            logits[name] += settings.salience * math.log((trace.salience if trace else 0) + 0.05)
+            if trace and trace.acted and mention.part is not Part.OBJECT:
+                logits[name] += settings.subject * (mention.step - trace.acted.step <= 1)
+        total = sum(map(math.exp, logits.values()))
+        priors = {name: math.exp(logit) / total for name, logit in logits.items()}
+        scores = {n: p * self.genders.chance(n, mention.gender) for n, p in priors.items()}
+        explained = sum(scores.values())
+        for name, trace in traces.items():
+            # A run of pronouns is one piece of evidence, and may rest on our own wrong guess.
+            if priors[name] > 0.05 and trace.last.form is not Form.PRONOUN:
+                self.genders.observe(name, mention.gender, priors[name], explained - scores[name])
         return scores
 
-    def _described(self, mention: Mention) -> Link:
-        scores = {name: self._nearness(name, mention) for name in mention.candidates}
-        if scores:
-            return _best(scores)
-        name = STRANGER + mention.word
-        if mention.gender:
-            self.genders[name] = mention.gender
-        return Link((name,), 0.5)
-
     def _they(self, mention: Mention) -> Link:
-        group = self.group
+        group, discourse = self._group, self.discourse
+        subject = discourse.subject_of(mention) if mention.word == "THEM" else ()
         if group and group.scene == mention.scene and mention.step - group.step <= 2:
-            if group.form is Form.THEY or group.form is Form.GROUP:
-                return self.links[group]
-            names: list[str] = []
-            while group and len(names) < REMEMBERED:
-                names, group = [*self._who(group), *names], group.joined_to
-            return Link(tuple(dict.fromkeys(names)), 0.85)
-        here = {n: v for n, v in self.salience.items() if n in self.present[mention.scene]}
-        if mention.part is Part.OBJECT:
-            here = {n: v for n, v in here.items() if n not in self._who(mention.subject)}
-        if len(here) < 2:
+            if group.form in (Form.THEY, Form.GROUP):
+                link = self.links[group]
+            else:
+                names: list[str] = []
+                while group and len(names) < REMEMBERED:
+                    names, group = [*discourse.who[group], *names], group.joined_to
+                link = Link(tuple(dict.fromkeys(names)), 0.85)
+            return link if set(subject).isdisjoint(link.characters) else Link()
+        here = [
+            name
+            for name, trace in reversed(discourse.traces.items())
+            if trace.last.scene == mention.scene and trace.presence > 0.25 and name not in subject
+        ]
+        # "Them" is as often things, and in a crowded scene "they" could be anyone.
+        if mention.word == "THEM" or not 2 <= len(here) <= 3:
             return Link()
-        pair = sorted(here, key=here.__getitem__, reverse=True)[:2]
-        return Link(tuple(pair), 0.75 if len(here) == 2 else 0.35)
-
-    def _fit(self, name: str, gender: str | None) -> float:
-        """The chance that a character has this gender."""
-        if gender is None:
-            return 1
-        if name in self.genders:
-            return 1 if self.genders[name] == gender else 0.001
-        seen = self.pronouns.get(name, {})
-        ours, all_seen = seen.get(gender, 0), sum(seen.values())
-        odds = ((ours + 0.5) / (all_seen - ours + 0.5)) ** 3
-        return max(odds / (1 + odds), 0.001)
-
-    def _learn_genders(self) -> None:
-        self.pronouns = defaultdict(lambda: defaultdict(float))
-        for mention, link in self.links.items():
-            if mention.form is Form.PRONOUN and link.characters:
-                # "Mia drops her bag" says much more than "Rex hits her" does.
-                own = (
-                    mention.part is not Part.OBJECT
-                    and self._who(mention.subject) == link.characters
-                )
-                weight = link.confidence * (1 if own else 0.3)
-                self.pronouns[link.characters[0]][mention.gender] += weight
-
-
-_WATCHING = ("WATCHES", "SEES", "LOOKS", "STARES", "HEARS", "LISTENS", "NOTICES")
-
-
-def _best(scores: dict[str, float]) -> Link:
-    if not scores:
-        return Link()
-    name = max(scores, key=scores.__getitem__)
-    return Link((name,), 0.97 * scores[name] / (math.fsum(scores.values()) + 1e-4))
+        return Link(tuple(here), 0.75 if len(here) == 2 else 0.5)

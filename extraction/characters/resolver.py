@@ -11,10 +11,11 @@ from extraction.characters.mentions import Mention, Part, find_mentions, names_i
 from extraction.characters.ranking import Link, Ranker, Settings
 from extraction.characters.roles import person_roles
 from extraction.characters.text import Element, passages_of
-from extraction.events import Event, Span
+from extraction.events import MAX_CHARACTERS, Event, Span
 from extraction.schema import Schema
 
 MIN_CONFIDENCE = 0.3
+CANDIDATES = 8
 
 
 class Resolver:
@@ -29,15 +30,19 @@ class Resolver:
         self.elements = elements
         passages = list(passages_of(elements))
         self.cast = Cast(passages, edits or {})
-        self.mentions = find_mentions(passages, self.cast)
-        self.links = Ranker(self.mentions, self.cast, settings or Settings()).run()
+        ranker = Ranker(find_mentions(passages, self.cast), self.cast, settings or Settings())
+        self.links = {
+            mention: self._in_cast(link)
+            for mention, link in ranker.run().items()
+            if mention.part is not Part.SPOKEN
+        }
+        self._scores = ranker.scores
         self._in_element: dict[int, list[Mention]] = defaultdict(list)
         self._in_scene: dict[int, dict[str, None]] = defaultdict(dict)
-        for mention in self.mentions:
+        for mention, link in self.links.items():
             self._in_element[mention.element].append(mention)
-            self._in_scene[mention.scene].update(dict.fromkeys(self._link_of(mention).characters))
-        known = {mention: self._link_of(mention) for mention in self.mentions}
-        self._implier = Implier(elements, known)
+            self._in_scene[mention.scene].update(dict.fromkeys(link.characters))
+        self._implier = Implier(elements, self.links)
 
     def present(self, scene: int) -> list[str]:
         """Everyone who speaks or is mentioned in a scene, in order of appearance."""
@@ -45,16 +50,27 @@ class Resolver:
 
     def link(self, element: int, span: Span) -> Link:
         """Who these words mean."""
-        mentions = self._in_element.get(element, [])
-        first = bisect_right(mentions, span.start, key=lambda mention: mention.end)
-        last = bisect_right(mentions, span.end - 1, key=lambda mention: mention.start)
-        heads = [m for m in mentions[first:last] if m.end >= span.end or _ends_phrase(m)]
-        if not heads:
+        inside = self._within(element, span)
+        if not (heads := _heads(inside, span)):
             names = names_in(self.elements[element].text[span.start : span.end], self.cast)
-            return Link(names, 0.9) if names and first == last else Link()
-        joined = [self._link_of(m) for m in heads if m is heads[0] or m.joined_to in heads]
+            return Link(names, 0.9) if names and not inside else Link()
+        joined = [self.links[m] for m in heads if m is heads[0] or m.joined_to in heads]
         names = tuple(dict.fromkeys(name for link in joined for name in link.characters))
-        return Link(names, min((link.confidence for link in joined if link.characters), default=0))
+        confidence = min((link.confidence for link in joined if link.characters), default=0)
+        return Link(names[:MAX_CHARACTERS], confidence)
+
+    def candidates(self, element: int, span: Span) -> list[str]:
+        """Whom these words might mean, the likeliest first. For a trigger, who is nearest."""
+        heads = _heads(self._within(element, span), span)
+        scores = self._scores.get(heads[0], {}) if heads else {}
+        nearby = self._implier.nearby(element, span.start)
+        ranked = (
+            *self.link(element, span).characters,
+            *(name for name in _descending(scores) if scores[name] > 0.01 * sum(scores.values())),
+            *_descending(nearby),
+            *self.present(self.elements[element].scene),
+        )
+        return [name for name in dict.fromkeys(ranked) if name in self.cast.characters][:CANDIDATES]
 
     def link_events(
         self, element: int, start: int, events: Iterable[Event], schema: Schema
@@ -73,15 +89,29 @@ class Resolver:
 
         return tuple(map(linked, events))
 
-    def _link_of(self, mention: Mention) -> Link:
-        link = self.links[mention]
+    def _within(self, element: int, span: Span) -> list[Mention]:
+        mentions = self._in_element.get(element, [])
+        first = bisect_right(mentions, span.start, key=lambda mention: mention.end)
+        return mentions[first : bisect_right(mentions, span.end - 1, key=lambda m: m.start)]
+
+    def _in_cast(self, link: Link) -> Link:
         names = tuple(name for name in link.characters if name in self.cast.characters)
-        return (
-            Link(names, link.confidence) if names and link.confidence >= MIN_CONFIDENCE else Link()
-        )
+        is_sure = names and link.confidence >= MIN_CONFIDENCE
+        return Link(names, link.confidence) if is_sure else Link()
 
 
-def _ends_phrase(mention: Mention) -> bool:
-    """False for "Mia" in "Mia's gun", and for "guard" in "guard rail"."""
-    is_followed = mention.after.isalpha() and mention.after not in lexicon.FUNCTION_WORDS
-    return mention.part is not Part.POSSESSOR and not is_followed
+def _heads(inside: list[Mention], span: Span) -> list[Mention]:
+    """The mentions that a span means. "Mia's gun" is not Mia, and a guard rail is no guard."""
+
+    def is_head(mention: Mention) -> bool:
+        if mention.end + (len("'s") if mention.after == "'S" else 0) >= span.end:
+            return True
+        if mention.part is Part.POSSESSOR:
+            return mention.after in "'’" and mention.end + 1 == span.end
+        return not mention.after.isalpha() or mention.after in lexicon.FUNCTION_WORDS
+
+    return list(filter(is_head, inside))
+
+
+def _descending(scores: dict[str, float]) -> list[str]:
+    return sorted(scores, key=scores.__getitem__, reverse=True)

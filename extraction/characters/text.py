@@ -23,6 +23,7 @@ _TOKEN = regex.compile(
 )
 _TOGETHER = regex.compile(r" ?[&/、] ?| AND ")  # one cue for several people
 _VOICE = regex.compile(r"['’]S? (?:VOICE|THOUGHTS)$|^VOICE OF | (?:ON|OVER) (?:TV|PHONE|RADIO)$")
+_OFF_SCREEN = regex.compile(r"\bV\.? ?O\b|\bO\.? ?S\b|VOICE|\((?:ON|OVER) |画外|旁白", regex.I)
 
 
 class Element(Protocol):
@@ -55,6 +56,7 @@ class Passage(NamedTuple):
     scene: int
     words: list[Word]
     speakers: tuple[str, ...] = ()  # of a cue
+    off_screen: bool = False
 
 
 def normal(name: str) -> str:
@@ -87,7 +89,7 @@ def passages_of(elements: Sequence[Element]) -> Iterator[Passage]:
             for span in cut_sentences(text):
                 yield Passage(index, kind, scene, words_of(text, *span))
         elif kind == Kind.CUE:
-            yield Passage(index, kind, scene, [], _speakers(text))
+            yield Passage(index, kind, scene, [], _speakers(text), bool(_OFF_SCREEN.search(text)))
         elif kind in (Kind.HEADING, Kind.PARENTHETICAL, Kind.DIALOGUE):
             yield Passage(index, kind, scene, words_of(text))
 
