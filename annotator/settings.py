@@ -83,6 +83,14 @@ if S3_BUCKET:
 DATA_UPLOAD_MAX_NUMBER_FILES = 2000
 MAX_UPLOAD_MB = environment.number("SCENEMARK_MAX_UPLOAD_MB", 1024)
 
+STARTER = environment.choice("SCENEMARK_STARTER", "on", "off") == "on"
+# The time that a retrain may fill. By default it grows with the labels.
+RETRAIN_MINUTES = (
+    environment.number("SCENEMARK_RETRAIN_MINUTES", 1)
+    if environment.text("SCENEMARK_RETRAIN_MINUTES")
+    else None
+)
+
 DATABASES = {"default": environment.database()}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

@@ -10,6 +10,7 @@ for _name in [name for name in os.environ if name.startswith("SCENEMARK_")]:
     del os.environ[_name]
 os.environ["SCENEMARK_HOME"] = tempfile.mkdtemp(prefix="scenemark-test-")
 os.environ["SCENEMARK_PARSER"] = "none"
+os.environ["SCENEMARK_STARTER"] = "off"  # or every movie project would have a worker build it
 # A few sentences stand in for the starter's thousands.
 os.environ["SCENEMARK_STARTER_SENTENCES"] = str(Path(__file__).parent / "starter")
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop in this thread

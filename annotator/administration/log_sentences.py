@@ -45,6 +45,8 @@ SENTENCES = {
     "let someone in without practice": "Let {person} start without practice",
     "asked for practice again": "Asked {person} to practise again",
     "started a retrain": "Started a retrain",
+    "got the starter": "The {stage} starter model became available",
+    "ordered the sources of suggestions": "Put the sources of suggestions in the order {sources}",
     "trained a model": "Trained version {version} of the model",
     "made a model live": "Made version {version} of the model live",
     "deleted a model's weights": "Deleted the weights of version {version} of the model",

@@ -14,7 +14,7 @@ from annotator.core.home import home_folder
 from annotator.jobs.processes import start_child
 from annotator.jobs.supervisor import kept_alive, workers
 
-DEMO_KEEPS = ("SCENEMARK_PARSER", "SCENEMARK_ENCODER", "SCENEMARK_LOG")
+DEMO_KEEPS = ("SCENEMARK_PARSER", "SCENEMARK_ENCODER", "SCENEMARK_STARTER", "SCENEMARK_LOG")
 
 
 @click.command("serve")

@@ -21,6 +21,7 @@ from annotator.labelling.revisions import (
 )
 from annotator.labelling.settling import AFTER_VERDICT, settle
 from annotator.labelling.sightings import Knowledge
+from annotator.labelling.suggestions import is_as_suggested
 from annotator.projects.models import Member, Project
 from annotator.projects.versions import Translator
 from extraction.errors import InputError
@@ -102,7 +103,7 @@ def _record(assignment: Assignment, answer: Answer, member: Member) -> Receipt:
         if lost and earlier and is_repeat(earlier[-1]):
             return Receipt(earlier[-1], assignment.revision)
 
-    now, shown = timezone.now(), assignment.suggestion
+    now = timezone.now()
     waited = max(0, (now - (assignment.submitted_at or assignment.created_at)).total_seconds())
     annotation = Annotation(
         assignment=assignment,
@@ -113,9 +114,7 @@ def _record(assignment: Assignment, answer: Answer, member: Member) -> Receipt:
         key=answer.key,
         seconds=waited if answer.seconds is None else answer.seconds,
         late=assignment.state not in (State.LEASED, State.SUBMITTED),
-        as_suggested=None
-        if shown is None
-        else same_events(events, translator.events(shown, assignment.schema_version)),
+        as_suggested=is_as_suggested(events, assignment, translator),
     )
     saving.create(annotation)
     if not annotation.late:

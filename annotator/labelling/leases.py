@@ -4,20 +4,23 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 
 from annotator.core import saving
 from annotator.core.prepared import Prepared
 from annotator.corpus.models import Lane, Origin, Sentence, Split, Visibility
-from annotator.labelling.models import Assignment, Queue, Seen, State
+from annotator.labelling.hints import hints_for, templates_as_text
+from annotator.labelling.models import Assignment, Queue, Seen, Sighting, State, SuggestionSource
 from annotator.labelling.offers import Eligibility, first_offer
 from annotator.labelling.settling import advance
 from annotator.labelling.sightings import Knowledge, record_sightings
 from annotator.labelling.slots import holders, lock_member, lock_sentence
 from annotator.labelling.stages import set_holders
+from annotator.labelling.suggestions import is_below_hints
 from annotator.projects.models import Member, Project
 from annotator.projects.versions import hold_schema
+from extraction.events import events_to_stored
 
 MAX_HELD = 50
 
@@ -159,22 +162,34 @@ def take_back(project: Project, leases: QuerySet[Assignment]) -> None:
 def _suggest(
     member: Member, assignment: Assignment, others: list[Assignment], knowledge: Knowledge
 ) -> None:
-    """Show the suggestion to one of the two: both accepting the same mistake would hide it."""
+    """Show the suggestion to one of the two: both accepting the same mistake would hide it.
+
+    Where there is none, or the templates are better on dev, their hints take its place.
+    """
     sentence = assignment.sentence
-    [(seen, held_unassisted, reason, events, *copied)] = _suggestion(
+    [(seen, held_unassisted, reason, order, others_saw, templates, events, *copied)] = _suggestion(
         sentence.pk, member.user_id, knowledge=knowledge
     )
     assignment.reason = _why_offered(sentence, reason)
     assignment.assisted |= seen  # the rules offer such a person only an assisted slot
-    if events is None or assignment.suggestion is not None or sentence.split != Split.TRAIN:
+    if assignment.suggestion is not None or sentence.split != Split.TRAIN:
         return
     other_sees = any(other.assisted for other in others)
     if held_unassisted or (other_sees and not member.project.both_see_suggestions):
         return
+    copies = dict(zip(_COPIED.values(), copied, strict=True))
+    if events is None or is_below_hints(copies["suggestion_source"], order):
+        # Someone who saw it may come back to this text, and a hint is not worth their slot.
+        needs_blind = not (seen or knowledge.alone or member.project.both_see_suggestions)
+        events = events_to_stored(hints_for(sentence.text, templates))
+        if not events or (others_saw and needs_blind):
+            return
+        version = member.project.schema_version
+        copies = {"suggestion_source": SuggestionSource.TEMPLATE, "schema_version": version}
     if not seen:
         record_sightings(member, Seen.SUGGESTION, [sentence.digest])
     assignment.assisted, assignment.suggestion = True, events
-    for name, value in zip(_COPIED.values(), copied, strict=True):
+    for name, value in copies.items():
         setattr(assignment, name, value)
 
 
@@ -241,6 +256,12 @@ def _suggestion(sentence: int, user: int, *, knowledge: Knowledge) -> QuerySet[S
     repeats = leases.alias(digest=F("sentence__digest") + 0).filter(digest=OuterRef("digest"))
     held_unassisted = Exists(repeats.filter(queue=Queue.ANNOTATE, assisted=False))
     row = Sentence.objects.filter(pk=sentence).annotate(seen=knowledge.saw_suggestion())
+    order = "project__precedence__sources"
+    may_hint = Q(suggestion=None) | Q(project__precedence__isnull=False)
+    templates = Case(When(may_hint, split=Split.TRAIN, then=templates_as_text(knowledge.project)))
+    sightings = Sighting.objects.filter(member__project=knowledge.project, seen=Seen.SUGGESTION)
+    others_saw = Exists(sightings.filter(subject=OuterRef("digest")))
     return row.values_list(
-        "seen", held_unassisted, "suggestion__reason", "suggestion__events", *_COPIED
+        *("seen", held_unassisted, "suggestion__reason", order, others_saw, templates),
+        *("suggestion__events", *_COPIED),
     )

@@ -72,9 +72,16 @@ class Suggestion(StoredEvents):
     source = models.CharField(
         max_length=10, choices=SuggestionSource, default=SuggestionSource.MODEL
     )
-    model_version = models.PositiveIntegerField(null=True)  # null: no model of the project made it
+    model_version = models.PositiveIntegerField(null=True)  # or the starter's id, if that made it
     near_misses = models.JSONField(null=True)  # events that the editor offers, but does not mark
     reason = models.CharField(max_length=200, blank=True)  # why the sentence has its rank
+
+
+class Precedence(models.Model):
+    """A project's sources of suggestions, best first. There is no row while the order is usual."""
+
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True)
+    sources = models.JSONField()
 
 
 class Assignment(models.Model):
@@ -92,7 +99,7 @@ class Assignment(models.Model):
     last_key = models.CharField(max_length=100, blank=True)  # of the write that made the revision
 
     schema_version = models.PositiveIntegerField()  # of the suggestion and its near misses
-    suggestion = models.JSONField(null=True)  # a copy of what was on show
+    suggestion = models.JSONField(null=True)  # a copy of what was on show: events, or hints
     suggestion_source = models.CharField(max_length=10, choices=SuggestionSource, blank=True)
     near_misses = models.JSONField(null=True)
     model_version = models.PositiveIntegerField(null=True)

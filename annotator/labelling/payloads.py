@@ -9,7 +9,7 @@ from django.utils.crypto import salted_hmac
 
 from annotator.labelling.answers import retired_names, why_final
 from annotator.labelling.context import context_of
-from annotator.labelling.models import Assignment, Queue, State
+from annotator.labelling.models import Assignment, Queue, State, SuggestionSource
 from annotator.labelling.revisions import token_of
 from annotator.labelling.settling import answer_of, audited_label, blind_answers
 from annotator.projects.models import Member
@@ -52,6 +52,8 @@ class AssignmentJson(TypedDict):
     schema_version: int
     sentence: SentenceJson
     suggestion: list[EventJson] | None
+    hints: list[EventJson]  # triggers that templates point to, where there is no suggestion
+    suggestion_source: SuggestionSource | None  # of the suggestion or the hints
     near_misses: list[EventJson]  # the model's less likely events, which come with a suggestion
     draft: list[EventJson] | None
     draft_note: str
@@ -100,6 +102,8 @@ def _assignment_json(member: Member, assignment: Assignment, names: Translator) 
             "after": context.after,
         },
         "suggestion": None,
+        "hints": [],
+        "suggestion_source": None,
         "near_misses": shown(names.events(assignment.near_misses or (), assignment.schema_version)),
         "draft": None,
         "draft_note": "",
@@ -112,7 +116,13 @@ def _assignment_json(member: Member, assignment: Assignment, names: Translator) 
         "correctable": why_final(assignment, member) is None,
     }
     if assignment.suggestion is not None:
-        result["suggestion"] = shown(names.events(assignment.suggestion, assignment.schema_version))
+        offered = shown(names.events(assignment.suggestion, assignment.schema_version))
+        source = SuggestionSource(assignment.suggestion_source or SuggestionSource.MODEL)
+        result["suggestion_source"] = source
+        if source == SuggestionSource.TEMPLATE:
+            result["hints"] = offered
+        else:
+            result["suggestion"] = offered
 
     def own_marks(stored: list[EventJson], version: int) -> Any:
         events = events_from_json(stored)

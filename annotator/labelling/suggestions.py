@@ -5,16 +5,23 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from annotator.core.rows import among
+from annotator.core.rows import among, chunks
 from annotator.corpus.models import Origin, Sentence, Stage
 from annotator.corpus.splits import held_out_texts
 from annotator.labelling import stages
-from annotator.labelling.models import Label, Suggestion, SuggestionSource
+from annotator.labelling.models import Assignment, Label, Precedence, Suggestion, SuggestionSource
 from annotator.projects.models import Project
-from extraction.events import Event, events_to_stored
+from annotator.projects.versions import Translator
+from extraction.events import Event, events_to_stored, same_events
 
-# A suggestion replaces one of equal or lower precedence. Sources that are not listed have 0.
-PRECEDENCE = {SuggestionSource.TEMPLATE: -1, SuggestionSource.IMPORT: 1}
+# Best first, until a project's dev labels say otherwise. An import outranks them all, since an
+# admin chose it, and any other source outranks only the templates.
+USUAL_ORDER = (
+    SuggestionSource.MODEL,
+    SuggestionSource.LLM,
+    SuggestionSource.STARTER,
+    SuggestionSource.TEMPLATE,
+)
 MIN_CONFIDENCE = 0.6  # from which a predicted event brings an unmatched sentence into the queue
 
 
@@ -24,6 +31,59 @@ class NewSuggestion:
     events: Sequence[Event]
     near_misses: Sequence[Event] = ()
     reason: str = ""  # why the sentence has its place in the queue
+
+
+def order_of_sources(project: Project) -> list[SuggestionSource]:
+    stored = Precedence.objects.filter(project=project).values_list("sources", flat=True).first()
+    return list(map(SuggestionSource, stored or USUAL_ORDER))
+
+
+def set_order(project: Project, order: Sequence[SuggestionSource]) -> bool:
+    """Store an order of the sources in `USUAL_ORDER`, and return whether it is a change."""
+    if list(order) == order_of_sources(project):
+        return False
+    Precedence.objects.filter(project=project).delete()
+    if tuple(order) != USUAL_ORDER:
+        Precedence.objects.create(project=project, sources=list(order))
+    return True
+
+
+def outranking(
+    project: Project, source: SuggestionSource, *, replace_imported: bool = False
+) -> list[SuggestionSource]:
+    """The sources whose suggestions this one does not replace."""
+    if source == SuggestionSource.IMPORT:
+        return []
+    order = order_of_sources(project)
+    above = order[: order.index(source)] if source in order else []
+    if source == SuggestionSource.TEMPLATE:
+        above += [
+            each for each in SuggestionSource if each not in (*order, SuggestionSource.IMPORT)
+        ]
+    return above if replace_imported else [SuggestionSource.IMPORT, *above]
+
+
+def is_below_hints(source: str, order: Sequence[str] | None) -> bool:
+    """Whether the templates beat this source on dev. `order` is a project's `Precedence`."""
+    return bool(order and source in order[order.index(SuggestionSource.TEMPLATE) + 1 :])
+
+
+def is_as_suggested(
+    events: Sequence[Event], assignment: Assignment, names: Translator
+) -> bool | None:
+    """Whether an answer equals what was on show, if anything was. Hints have only triggers."""
+    if assignment.suggestion is None:
+        return None
+    if assignment.suggestion_source == SuggestionSource.TEMPLATE:
+        events = [Event(event.type, event.trigger) for event in events]
+    return same_events(events, names.events(assignment.suggestion, assignment.schema_version))
+
+
+def withdraw_suggestions(project: Project, source: SuggestionSource) -> None:
+    """Delete the suggestions of a source that is turned off. Assignments keep their copies."""
+    own = Suggestion.objects.filter(sentence__project=project, source=source)
+    for ids in chunks(list(own.values_list("pk", flat=True))):
+        Suggestion.objects.filter(pk__in=among(ids), source=source).delete()
 
 
 def is_confident(events: Sequence[Event], source: SuggestionSource) -> bool:
@@ -47,7 +107,7 @@ def store_suggestions(
     """Store suggestions in the names of `schema_version`. Return the ids of the sentences stored.
 
     A sentence is passed over if its text has changed, if it has an accepted label (sent back, it
-    would be shown that label as learnt), or if its suggestion has a higher precedence. An unmatched
+    would be shown that label as learnt), or if its suggestion is from a better source. An unmatched
     training sentence with a confident event joins the queue, and one that only an earlier
     suggestion brought in leaves it again. `leases` decides who is shown a suggestion.
     """
@@ -57,12 +117,7 @@ def store_suggestions(
     ids = among(by_id)
     locked = Sentence.objects.filter(pk__in=ids).select_for_update(no_key=True).order_by("pk")
     rows = {row.pk: row for row in locked.only("digest", "stage", "origin")}
-    protected = [
-        other
-        for other in SuggestionSource
-        if PRECEDENCE.get(other, 0) > PRECEDENCE.get(source, 0)
-        and not (replace_imported and other == SuggestionSource.IMPORT)
-    ]
+    protected = outranking(project, source, replace_imported=replace_imported)
     kept = Suggestion.objects.filter(pk__in=ids, source__in=protected).values_list("pk", flat=True)
     passed_over = {*kept, *Label.objects.filter(pk__in=ids).values_list("pk", flat=True)}
     stored = {

@@ -13,11 +13,15 @@ from annotator.corpus.models import Sentence, Split, Visibility
 from annotator.jobs.api import JobJson, job_json, jobs_json
 from annotator.jobs.models import UNFINISHED, JobState
 from annotator.labelling.blindness import note_labels_seen
-from annotator.labelling.models import Label
-from annotator.learning import figures, jobs, versions
+from annotator.labelling.models import Label, SuggestionSource
+from annotator.labelling.suggestions import outranking
+from annotator.learning import figures, jobs, starter, versions
+from annotator.learning.active import active_model
+from annotator.learning.estimate import RetrainEstimate, estimate_retrain
 from annotator.learning.models import Chunk, LearningState, ModelVersion
 from annotator.learning.preannotation import preannotate, start_preannotation
 from annotator.learning.scores import Breakdown, Score, breakdown_today, scores_by_version
+from annotator.learning.sources_api import StarterJson, starter_json
 from annotator.learning.state import (
     MODELS_ON_OFFER,
     accepted_labels,
@@ -59,6 +63,7 @@ class ModelJson(TypedDict):
     device: str
     seconds: float
     notes: list[str]
+    taught_by: dict[str, int]  # how many machine-labelled sentences it learnt from, by source
 
 
 class ModelDetails(ModelJson):
@@ -72,6 +77,7 @@ class LearningSettingsJson(TypedDict):
     encoder: str
     bring_in: bool
     replace_imported: bool
+    use_starter: bool
 
 
 class ModelOnOffer(TypedDict):
@@ -87,6 +93,9 @@ class Learning(TypedDict):
     live_version: int | None
     retrain: JobJson | None  # the latest
     preannotation: JobJson | None  # unless it is done
+    starter: StarterJson | None  # null: it is turned off, or does not fit the schema
+    outranked_by: SuggestionSource | None  # a source that is better on dev than the live model
+    estimate: RetrainEstimate | None  # of a retrain, if one can start
     cannot_retrain: str
     new_labels: int  # accepted since the latest model took its training data
     labels_until_update: int | None  # null: automatic retraining is off
@@ -124,6 +133,7 @@ def model_json(model: ModelVersion, state: LearningState) -> ModelJson:
         "device": report["device"],
         "seconds": report["seconds"],
         "notes": report["notes"],
+        "taught_by": report.get("taught_by", {}),
     }
 
 
@@ -154,6 +164,7 @@ class ChoicesForm(serializers.Serializer[Any]):
     encoder = serializers.CharField(required=False, allow_blank=True, max_length=300)
     bring_in = serializers.BooleanField(required=False)
     replace_imported = serializers.BooleanField(required=False)
+    use_starter = serializers.BooleanField(required=False)
 
 
 class LearningView(ProjectView):
@@ -170,6 +181,8 @@ class LearningView(ProjectView):
         change_choices(self.project, by=self.user, **choices)
         if choices.get("replace_imported"):
             start_preannotation(self.project, by=self.user)
+        if "use_starter" in choices:
+            starter.give_starter(self.project)
         jobs.retrain_if_due(self.project)
         return Response(self.state())
 
@@ -180,17 +193,21 @@ class LearningView(ProjectView):
         all_jobs = project.jobs.filter(kind=preannotate.name)
         suggesting = all_jobs.filter(state__in=UNFINISHED).order_by("pk").first()
         left = state.planned < state.requested or Chunk.objects.filter(project=project).exists()
-        if left and not suggesting:
+        if left and not suggesting and active_model(state):
             suggesting = all_jobs.exclude(state=JobState.DONE).order_by("-pk").first()
         shown = {job["kind"]: job for job in jobs_json(filter(None, (retrain, suggesting)))}
-        labels = accepted_labels(project)
+        labels, cannot_retrain = accepted_labels(project), jobs.why_not_retrain(project)
+        better = outranking(project, SuggestionSource.MODEL, replace_imported=True)
         return {
             "live": model_json(state.live, state) if state.live else None,
             "latest": model_json(latest, state) if latest else None,
             "live_version": state.live.version if state.live else None,
             "retrain": shown.get(jobs.retrain.name),
             "preannotation": shown.get(preannotate.name),
-            "cannot_retrain": jobs.why_not_retrain(project),
+            "starter": starter_json(state),
+            "outranked_by": better[0] if state.live and better else None,
+            "estimate": None if cannot_retrain else estimate_retrain(state),
+            "cannot_retrain": cannot_retrain,
             "new_labels": max(labels - state.labels_at_retrain, 0),
             "labels_until_update": labels_until_update(state, labels),
             "test_set": _test_set(project),
@@ -201,6 +218,7 @@ class LearningView(ProjectView):
                 "encoder": state.encoder,
                 "bring_in": state.bring_in,
                 "replace_imported": state.replace_imported,
+                "use_starter": state.use_starter,
             },
             "encoders": encoders_on_offer(),
         }

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
-from django.db.models import Avg, Count, Exists, OuterRef, Q, QuerySet, Sum
+from django.db.models import Avg, Case, Count, Exists, OuterRef, Q, QuerySet, Sum, When
 from django.db.models.functions import Least
 
 from annotator.corpus.models import Lane, Sentence, Stage
 from annotator.labelling.answers import answers_in
-from annotator.labelling.models import Assignment, Queue
+from annotator.labelling.models import Assignment, Queue, SuggestionSource
 from annotator.learning.scores import VersionScores
 from annotator.projects.models import Project
 from extraction.selection.curves import WORTHWHILE, gain_per_doubling
@@ -56,7 +56,10 @@ def suggestion_use(project: Project) -> SuggestionUse:
     answers = answers.exclude(sentence__in=half_done)
     rows = (
         answers.filter(assisted=True)
-        .values_list("suggestion_source", "model_version")
+        .annotate(
+            version=Case(When(suggestion_source=SuggestionSource.MODEL, then="model_version"))
+        )
+        .values_list("suggestion_source", "version")
         .annotate(
             shown=Count("*"),
             unchanged=Count("pk", filter=Q(answer__as_suggested=True)),

@@ -9,9 +9,12 @@ from annotator.jobs.kinds import job_kind, starts_due_work
 from annotator.jobs.models import UNFINISHED, Job, JobQueue
 from annotator.labelling.models import Label
 from annotator.learning import training
+from annotator.learning.active import active_model
+from annotator.learning.comparing import compare_if_due
 from annotator.learning.models import LearningState
 from annotator.learning.preannotation import start_preannotation
 from annotator.learning.ranks import spread_queue
+from annotator.learning.starter import follow_starter
 from annotator.learning.state import accepted_labels, labels_until_update, lock_state, state_of
 from annotator.learning.suspects import check_enough, find_suspects
 from annotator.projects.log import record
@@ -37,11 +40,21 @@ def start_automatic_retrains() -> None:
         retrain_if_due(state.project)
 
 
+starts_due_work(follow_starter)
+
+
+@starts_due_work
+def compare_sources() -> None:
+    states = LearningState.objects.filter(project__archived_at=None)
+    for state in states.select_related("project", "live", "starter"):
+        compare_if_due(state)
+
+
 def follow_corpus(project: Project) -> None:
     """Pre-annotate the sentences that have come or changed. Without a model, spread the queue."""
     if not (revision := _unseen_revisions().filter(project=project).first()):
         return
-    if state_of(project).live is None:
+    if active_model(state_of(project)) is None:
         spread_queue(project)  # outside the transaction, which annotators would wait for
     with transaction.atomic():
         state = lock_state(project)

@@ -33,6 +33,30 @@ class ModelVersion(models.Model):
         ]
 
 
+class StarterModel(models.Model):
+    """A built starter, which all the installation's projects share. The latest is the best."""
+
+    stage = models.CharField(max_length=20)
+    edition = models.CharField(max_length=64, unique=True)  # a digest of its sentences and recipe
+    encoder = models.CharField(max_length=300)
+    folder = models.CharField(max_length=200)  # in storage; it holds `model`
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class DevReading(models.Model):
+    """The events that one source of suggestions found in a project's dev sentences."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    source = models.CharField(max_length=10)
+    number = models.PositiveIntegerField(default=0)  # a model's version, or the starter's id
+    found = models.JSONField(default=dict)  # a schema version and events, by the text's digest
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "source", "number"], name="one_dev_reading")
+        ]
+
+
 class LearningState(models.Model):
     """A project's live model, its admins' choices, and how far pre-annotation is planned."""
 
@@ -40,12 +64,16 @@ class LearningState(models.Model):
         Project, models.CASCADE, primary_key=True, related_name="learning"
     )
     live = models.ForeignKey(ModelVersion, models.SET_NULL, null=True, related_name="+")
+    live_chosen = models.BooleanField(default=False)  # by an admin, so it suggests come what may
+    starter = models.ForeignKey(StarterModel, models.SET_NULL, null=True, related_name="projects")
+    compared_on = models.BigIntegerField(default=0)  # a digest of what the sources' order rests on
 
     retrain_every = models.PositiveIntegerField(default=0)  # new accepted labels; 0: never
     model = models.CharField(max_length=20, default="src-gat")
     encoder = models.CharField(max_length=300, blank=True)  # counts only while it is on offer
     bring_in = models.BooleanField(default=True)  # sentences that the templates miss
     replace_imported = models.BooleanField(default=False)  # suggestions
+    use_starter = models.BooleanField(default=True)
 
     # The project's count of accepted labels when the latest model took its training data, and
     # when an automatic retrain was last tried.
@@ -55,12 +83,12 @@ class LearningState(models.Model):
     corpus_revision = models.PositiveBigIntegerField(default=0)  # the latest that was acted on
     requested = models.PositiveIntegerField(default=0)  # counts the requests for pre-annotation
     planned = models.PositiveIntegerField(default=0)  # the request that the chunks were made for
-    planned_version = models.PositiveIntegerField(null=True)
+    planned_version = models.IntegerField(null=True)  # a `StoredModel.key`
     planned_chunks = models.PositiveIntegerField(default=0)
 
 
 class Chunk(models.Model):
-    """Sentences that wait for the live model's suggestions. The row is deleted when it is done."""
+    """Sentences that wait for the active model's suggestions. The row is deleted once done."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
     position = models.PositiveIntegerField()  # 0 is the head of the queue
@@ -73,7 +101,7 @@ class Candidate(models.Model):
 
     sentence = models.OneToOneField(Sentence, models.CASCADE, primary_key=True, related_name="+")
     project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
-    model_version = models.PositiveIntegerField()
+    model_version = models.IntegerField()  # a `StoredModel.key`
     priority = models.FloatField()
     features = models.JSONField()
     vector = models.BinaryField()

@@ -1,4 +1,4 @@
-"""Split the sentences that need the live model into chunks, with the head of the queue first."""
+"""Split the sentences that need the active model into chunks, with the head of the queue first."""
 
 from array import array
 
@@ -7,7 +7,9 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.corpus.models import Lane, Sentence, Split, Stage
 from annotator.jobs.models import Job, JobState
-from annotator.labelling.models import Label, Suggestion, SuggestionSource
+from annotator.labelling.models import Label, Suggestion
+from annotator.labelling.suggestions import outranking
+from annotator.learning.active import StoredModel
 from annotator.learning.models import Chunk, LearningState
 from annotator.learning.ranks import RANKABLE, SPREAD, WAITING
 from annotator.learning.state import lock_state
@@ -23,9 +25,9 @@ HEADS = {
 }
 
 
-def plan(state: LearningState, version: int) -> None:
+def plan(state: LearningState, model: StoredModel) -> None:
     """Make the chunks for the request that `state` shows, unless another worker already has."""
-    ids = _in_order(_pending(state, version))
+    ids = _in_order(_pending(state, model))
     chunks = [
         Chunk(project_id=state.pk, position=n, sentences=ids[start : start + CHUNK].tolist())
         for n, start in enumerate(range(0, len(ids), CHUNK))
@@ -35,7 +37,7 @@ def plan(state: LearningState, version: int) -> None:
             Chunk.objects.filter(project=state.pk).delete()
             Chunk.objects.bulk_create(chunks)
             LearningState.objects.filter(pk=state.pk).update(
-                planned=state.requested, planned_version=version, planned_chunks=len(chunks)
+                planned=state.requested, planned_version=model.key, planned_chunks=len(chunks)
             )
 
 
@@ -49,13 +51,12 @@ def claim(job: Job) -> Chunk | None:
     return None
 
 
-def _pending(state: LearningState, version: int) -> QuerySet[Sentence]:
+def _pending(state: LearningState, model: StoredModel) -> QuerySet[Sentence]:
     """The unlabelled sentences that lack this model's suggestion, or a rank from it."""
-    current = Q(model_version=version)
-    if not state.replace_imported:
-        current |= Q(source=SuggestionSource.IMPORT)
+    better = outranking(state.project, model.source, replace_imported=state.replace_imported)
+    current = Q(source=model.source, model_version=model.number) | Q(source__in=better)
     unsuggested = ~Exists(Suggestion.objects.filter(current, sentence=OuterRef("pk")))
-    unranked = RANKABLE & Q(rank__gte=SPREAD) if state.planned_version == version else RANKABLE
+    unranked = RANKABLE & Q(rank__gte=SPREAD) if state.planned_version == model.key else RANKABLE
     unlabelled = ~Exists(Label.objects.filter(sentence=OuterRef("pk")))
     return Sentence.objects.live(state.project).filter(unlabelled, unsuggested | unranked)
 

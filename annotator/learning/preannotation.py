@@ -5,22 +5,24 @@ from datetime import timedelta
 from pathlib import Path
 
 from django.db import transaction
-from django.db.models import Count, F, Q
+from django.db.models import Count, F, Q, QuerySet
 from django.utils import timezone
 
 from annotator.accounts.models import User
-from annotator.core import files
 from annotator.jobs.broker import send
 from annotator.jobs.kinds import Run, job_kind
 from annotator.jobs.lifecycle import live_workers
 from annotator.jobs.models import UNFINISHED, Job, JobQueue, JobState
-from annotator.learning.models import Chunk, LearningState, ModelVersion
+from annotator.labelling.accepted import Accepted
+from annotator.labelling.models import SuggestionSource
+from annotator.learning.active import StoredModel, active_model
+from annotator.learning.models import Chunk, LearningState
 from annotator.learning.planning import claim, plan
-from annotator.learning.predictors import load_predictor
+from annotator.learning.predictors import fetch_part, open_predictor
 from annotator.learning.shortlist import order_head
 from annotator.learning.state import lock_state, state_of
 from annotator.learning.suggesting import Suggester
-from annotator.learning.training_data import learnt_from
+from annotator.learning.training_data import learnt_from, trainable
 from annotator.projects.models import Project
 from extraction.events import Json
 
@@ -37,9 +39,15 @@ def preannotate(run: Run) -> Json:
 
 @transaction.atomic
 def start_preannotation(project: Project, *, by: User | None) -> Job | None:
-    """Have the live model, if there is one, suggest for the sentences that it has not seen."""
-    with_model = LearningState.objects.filter(project=project, live__isnull=False)
+    """Have the active model, if there is one, suggest for the sentences that it has not seen."""
+    with_model = LearningState.objects.filter(project=project).exclude(live=None, starter=None)
     return _queue_job(project, by) if with_model.update(requested=F("requested") + 1) else None
+
+
+def waiting_for_a_worker() -> QuerySet[Job]:
+    """The model jobs that no worker is free for."""
+    since = timezone.now() - PATIENCE
+    return Job.objects.filter(queue=JobQueue.MODEL, state=JobState.QUEUED, created_at__lt=since)
 
 
 def _queue_job(project: Project, by: User | None) -> Job:
@@ -77,38 +85,42 @@ class Preannotation:
         read = 0
         # Cancelling one of the project's pre-annotation jobs stops them all.
         while _ended(self.project)["cancelled"] == self.ended_before["cancelled"]:
+            self.project.refresh_from_db()
             state = state_of(self.project)
-            if state.live is None:
+            if (model := active_model(state)) is None:
                 break
             if state.planned < state.requested:
-                plan(state, state.live.version)
+                plan(state, model)
                 continue
             if (chunk := claim(self.run.job)) is None or self._gives_way(chunk):
                 break
             self._start_more_jobs()
             self._report(state)
-            if self.suggester is None or self.suggester.model != state.live:
-                self.suggester = self._suggester(state.live)
-            self.project.refresh_from_db()
+            if self.suggester is None or self.suggester.model != model:
+                self.suggester = self._suggester(model)
             read += self.suggester.suggest(chunk.sentences, state)
             self.unordered = True
             last = not self.chunks.exclude(pk=chunk.pk).exists()
             if chunk.position == 0 or last or time.monotonic() - self.ordered > REORDER_SECONDS:
                 self._order()
             # If another model went live meanwhile, the chunk may be one of its own.
-            self.chunks.filter(pk=chunk.pk, project__learning__live=state.live).delete()
+            if self.suggester.is_active():
+                self.chunks.filter(pk=chunk.pk).delete()
         self._order()
         return {"sentences": read}
 
-    def _suggester(self, model: ModelVersion) -> Suggester:
-        folder = files.fetch_folder(model.folder, self.local / str(model.version))
-        predictor = load_predictor(folder / "model")
-        return Suggester(self.project, model, predictor, learnt_from(folder / "labels"))
+    def _suggester(self, model: StoredModel) -> Suggester:
+        predictor = open_predictor(self.project, model, self.local)
+        if model.source == SuggestionSource.STARTER:  # it favours what people have not yet labelled
+            learnt = list(trainable(Accepted(self.project)).values())
+        else:
+            learnt = learnt_from(fetch_part(model, "labels", self.local))
+        return Suggester(self.project, model, predictor, learnt)
 
     def _order(self) -> None:
         own = self.suggester
-        if own and self.unordered and state_of(self.project).live == own.model:
-            order_head(self.project, own.model.version, own.coverage)
+        if own and self.unordered and own.is_active():
+            order_head(self.project, own.model.key, own.coverage)
         self.unordered, self.ordered = False, time.monotonic()
 
     def _report(self, state: LearningState) -> None:
@@ -118,10 +130,7 @@ class Preannotation:
 
     def _gives_way(self, chunk: Chunk) -> bool:
         """Once the head of the queue is done, stop for another job that no worker is free for."""
-        waiting = Job.objects.filter(
-            queue=JobQueue.MODEL, state=JobState.QUEUED, created_at__lt=timezone.now() - PATIENCE
-        )
-        may_wait = Q(kind=preannotate.name)
+        waiting, may_wait = waiting_for_a_worker(), Q(kind=preannotate.name)
         if time.monotonic() - self.started > TURN_SECONDS:
             may_wait &= Q(project=self.project)
         if chunk.position == 0 or (other := waiting.exclude(may_wait).first()) is None:

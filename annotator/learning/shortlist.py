@@ -5,7 +5,7 @@ import numpy as np
 from annotator.core.rows import chunks, set_each
 from annotator.corpus.models import Sentence, Visibility
 from annotator.labelling.models import Suggestion
-from annotator.learning.models import Candidate, ModelVersion
+from annotator.learning.models import Candidate
 from annotator.learning.ranks import RANKABLE, SHORTLISTED, rank_of, set_ranks
 from annotator.projects.models import Project
 from extraction.selection.features import Coverage, Features, PossibleTrigger
@@ -18,13 +18,11 @@ def least_priority(project: Project, version: int) -> float:
     return next(iter(listed.values_list("priority", flat=True)[SHORTLIST - 1 : SHORTLIST]), -1.0)
 
 
-def new_candidate(
-    sentence: Sentence, model: ModelVersion, priority: float, own: Features
-) -> Candidate:
+def new_candidate(sentence: Sentence, version: int, priority: float, own: Features) -> Candidate:
     return Candidate(
         sentence_id=sentence.pk,
         project_id=sentence.project_id,
-        model_version=model.version,
+        model_version=version,
         priority=priority,
         features=[own.trigger_errors, own.argument_errors, own.effort, own.triggers, own.lot],
         vector=own.vector.astype("<f2").tobytes(),

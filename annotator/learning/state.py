@@ -19,8 +19,10 @@ MODELS_ON_OFFER = [name for name, kind in MODELS.items() if not kind.paper_plan]
 
 def state_of(project: Project) -> LearningState:
     """The project's state, for reading. A project that has no row yet gets the defaults."""
-    found = LearningState.objects.select_related("live").filter(project=project).first()
-    return found or LearningState(project=project)
+    found = LearningState.objects.select_related("live", "starter").filter(project=project).first()
+    state = found or LearningState()
+    state.project = project
+    return state
 
 
 def lock_state(project: Project) -> LearningState:
@@ -46,13 +48,16 @@ def encoders_on_offer() -> list[str]:
     return [name.strip() for name in names if name.strip()]
 
 
+def default_encoder() -> str | None:
+    return environment.text("SCENEMARK_ENCODER") or None
+
+
 def recipe_for(state: LearningState) -> Recipe:
     """The project's training recipe. It uses only encoders that this process is set to offer."""
     recipe = Recipe(state.model, language=state.project.language)
     if state.encoder in encoders_on_offer():
         return replace(recipe, encoder=state.encoder)
-    usual = "" if recipe.kind.own_encoder else environment.text("SCENEMARK_ENCODER")
-    return replace(recipe, encoder=usual or None)
+    return replace(recipe, encoder=None if recipe.kind.own_encoder else default_encoder())
 
 
 @transaction.atomic

@@ -8,11 +8,12 @@ from django.db import transaction
 from annotator.corpus.initial_stage import project_screen
 from annotator.corpus.models import Lane, Sentence, Split, Stage
 from annotator.corpus.splits import held_out_texts
-from annotator.labelling.models import SuggestionSource
 from annotator.labelling.suggestions import NewSuggestion, is_confident, store_suggestions
-from annotator.learning.models import Candidate, LearningState, ModelVersion
+from annotator.learning.active import StoredModel, active_model
+from annotator.learning.models import Candidate, LearningState
 from annotator.learning.ranks import WAITING, rank_of, set_ranks
 from annotator.learning.shortlist import least_priority, new_candidate
+from annotator.learning.state import state_of
 from annotator.projects.models import Project
 from extraction import events
 from extraction.prediction.predictor import Predictor
@@ -20,7 +21,6 @@ from extraction.selection.features import Coverage, features_of
 from extraction.selection.ordering import prioritise
 
 AT_ONCE = 50  # sentences in a transaction, which annotators may have to wait for
-SOURCE = SuggestionSource.MODEL
 HELD_OUT_REASON = "its text is in a dev or test film, so no model learns from it"
 
 
@@ -39,13 +39,16 @@ class Suggester:
     def __init__(
         self,
         project: Project,
-        model: ModelVersion,
+        model: StoredModel,
         predictor: Predictor,
         learnt: Iterable[events.Sentence],
     ) -> None:
         self.project, self.model, self.predictor = project, model, predictor
         self.coverage = Coverage(predictor.schema, learnt)
         self.screen = project_screen(project)
+
+    def is_active(self) -> bool:
+        return active_model(state_of(self.project)) == self.model
 
     def suggest(self, ids: Sequence[int], state: LearningState) -> int:
         """Return how many sentences were read."""
@@ -64,7 +67,8 @@ class Suggester:
             results.append(result)
             chosen = sentence.stage in WAITING and sentence.lane == Lane.CHOSEN
             unmatched = (sentence.stage, sentence.split) == (Stage.UNMATCHED, Split.TRAIN)
-            joining = unmatched and state.bring_in and is_confident(prediction.events, SOURCE)
+            confident = is_confident(prediction.events, self.model.source)
+            joining = unmatched and state.bring_in and confident
             if chosen and text in held_out:
                 result.rank = rank_of(0)
                 result.suggestion = replace(result.suggestion, reason=HELD_OUT_REASON)
@@ -72,30 +76,31 @@ class Suggester:
                 ranked.append(result)
                 matches = self.screen.matches(text)
                 features.append(features_of(text, prediction, matches, self.predictor.schema))
-        least = least_priority(self.project, self.model.version)
+        least = least_priority(self.project, self.model.key)
         for position, priority, reason in prioritise(features, self.coverage):
             result = ranked[position]
             result.rank = rank_of(priority)
             result.suggestion = replace(result.suggestion, reason=reason)
             if priority > least:
                 sentence = result.suggestion.sentence
-                result.candidate = new_candidate(sentence, self.model, priority, features[position])
+                own = features[position]
+                result.candidate = new_candidate(sentence, self.model.key, priority, own)
         return results
 
     @transaction.atomic
     def _store(self, results: Sequence[Result], state: LearningState) -> None:
-        if not LearningState.objects.filter(pk=state.pk, live=self.model).exists():
+        if not self.is_active():
             return
         store_suggestions(
             self.project,
             [result.suggestion for result in results],
-            SOURCE,
+            self.model.source,
             schema_version=self.model.schema_version,
-            model_version=self.model.version,
+            model_version=self.model.number,
             replace_imported=state.replace_imported,
             bring_in=state.bring_in,
         )
-        # The sentences are locked by now. One that keeps an imported suggestion is still ranked.
+        # The sentences are locked by now. One that keeps a better suggestion is still ranked.
         by_id = {result.suggestion.sentence.pk: result for result in results}
         digests = Sentence.objects.filter(pk__in=by_id).values_list("pk", "digest")
         same = {pk: by_id[pk] for pk, now in digests if now == by_id[pk].suggestion.sentence.digest}

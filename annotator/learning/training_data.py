@@ -1,16 +1,21 @@
 """Freeze the labels that a retrain learns from and is scored on, as a dataset folder."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 
-from annotator.corpus.initial_stage import text_digest
 from annotator.corpus.models import Sentence as Row
 from annotator.corpus.models import Split, Stage
-from annotator.corpus.splits import crossing_labels, held_out_texts
+from annotator.corpus.splits import held_out_texts
 from annotator.labelling.accepted import Accepted, public_id
 from annotator.labelling.models import Label
+from annotator.learning.dev_set import (
+    ENOUGH_DEV_EVENTS,
+    ENOUGH_DEV_SENTENCES,
+    dev_labels,
+    is_enough,
+)
 from annotator.learning.figures import hours_worked
 from annotator.learning.held_out import hold_out_scenes
 from annotator.learning.models import ModelVersion
@@ -24,14 +29,12 @@ from extraction.selection.replay import label_key, replay
 from extraction.training.examples import encoder_texts
 from extraction.training.recipe import Recipe
 
-ENOUGH_DEV_SENTENCES = 50
-ENOUGH_DEV_EVENTS = 25
 MOST_DEV = 2000  # more would slow every retrain, and sharpen no choice
 NEGATIVE_SHARE = 0.5  # of the accepted labels, at most
 
 INFO = "training.json"
 EARLIER = "earlier.jsonl"  # what the models before learnt from, but has since changed or gone
-UNLABELLED = "unlabelled.json"  # the texts that a model's own encoder was trained on
+UNLABELLED = "unlabelled.json"  # other text that shaped a model: its encoder's, or machine-labelled
 
 
 @dataclass
@@ -60,9 +63,14 @@ def learnt_from(folder: Path) -> list[Sentence]:
 
 
 def unlabelled_in(folder: Path) -> list[str]:
-    """The texts that the model's own encoder was trained on. A pretrained one has none."""
+    """The texts without an accepted label that the model may have learnt from."""
     path = folder / UNLABELLED
     return list(json.loads(path.read_bytes())) if path.exists() else []
+
+
+def add_unlabelled(folder: Path, texts: Iterable[str]) -> None:
+    if every := list(dict.fromkeys([*unlabelled_in(folder), *texts])):
+        (folder / UNLABELLED).write_text(json.dumps(every) + "\n")
 
 
 def trainable(accepted: Accepted) -> dict[int, Sentence]:
@@ -98,10 +106,10 @@ def freeze(
         info.replayed = replay(train, learnt, seed=len(train))
         today = set(map(label_key, train))
         write_sentences(folder / EARLIER, (s for s in learnt if label_key(s) not in today))
-    if recipe.own_encoder:
-        if info.started_from is None:
-            unlabelled = encoder_texts(train, dev, unlabelled_text(project, dev))
-        (folder / UNLABELLED).write_text(json.dumps(list(unlabelled)) + "\n")
+    if info.started_from is not None:
+        add_unlabelled(folder, unlabelled)
+    elif recipe.own_encoder:
+        add_unlabelled(folder, encoder_texts(train, dev, unlabelled_text(project, dev)))
     write_sentences(folder / "train.jsonl", train)
     write_sentences(folder / "dev.jsonl", dev)
     project.schema.save(folder / "schema.json")
@@ -119,13 +127,10 @@ def _split(
         )
     if not any(sentence.events for sentence in train):
         raise InputError("None of the accepted sentences from training films has an event yet.")
-    in_test = set(crossing_labels(Label.objects.live(project).exclude(sentence__split=Split.TRAIN)))
-    dev = [
-        s for chunk in accepted.chunks(Split.DEV) for pk, s in chunk.items() if pk not in in_test
-    ]
+    dev = dev_labels(project, MOST_DEV)
+    if is_enough(dev):
+        return train, dev
     events = sum(len(sentence.events) for sentence in dev)
-    if len(dev) >= ENOUGH_DEV_SENTENCES and events >= ENOUGH_DEV_EVENTS:
-        return train, sorted(dev, key=lambda sentence: text_digest(sentence.text))[:MOST_DEV]
     texts = {sentence.text for sentence in hold_out_scenes(train, seen)}
     held = [sentence for sentence in train if sentence.text in texts]
     info.held_out_scenes = True

@@ -1,6 +1,6 @@
-"""The project's unlabelled text, for a model that trains its own encoder."""
+"""The project's unlabelled text, for a teacher or a model that trains its own encoder."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from annotator.core.rows import chunks
 from annotator.corpus.models import Sentence as Row
@@ -12,13 +12,20 @@ from extraction.events import Sentence
 MOST_FILMS = 500  # far more text than an encoder is trained on
 
 
-def unlabelled_text(project: Project, dev: Sequence[Sentence]) -> Iterator[str]:
-    """Yield training films' text, except what dev or test has and the scenes that act as dev."""
+def unlabelled_text(
+    project: Project, dev: Sequence[Sentence], *, without: Collection[str] = ()
+) -> Iterator[str]:
+    """Yield training films' text, except what dev or test has and the scenes that act as dev.
+
+    Sentences at the stages `without` are left out too.
+    """
     scenes = {(s.document, s.extra["scene"]) for s in dev if type(s.extra.get("scene")) is int}
     films = project.films.filter(split=Split.TRAIN).order_by("pk").values_list("pk", flat=True)
     for film in films[:MOST_FILMS]:
-        rows = Row.objects.by_id(project.pk).filter(
-            film=film, split=Split.TRAIN, visibility=Visibility.LIVE
+        rows = (
+            Row.objects.by_id(project.pk)
+            .filter(film=film, split=Split.TRAIN, visibility=Visibility.LIVE)
+            .exclude(stage__in=without)
         )
         columns = rows.order_by("pk").values_list("text", "film__document", "scene__number")
         for chunk in chunks(list(columns)):

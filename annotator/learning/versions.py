@@ -8,8 +8,10 @@ from annotator.accounts.models import User
 from annotator.core import files
 from annotator.core.errors import ConflictError
 from annotator.jobs.kinds import Run
-from annotator.learning.models import ModelVersion
+from annotator.labelling.models import SuggestionSource
+from annotator.learning.models import DevReading, ModelVersion
 from annotator.learning.preannotation import start_preannotation
+from annotator.learning.sources import Reading, rank_sources, store_reading
 from annotator.learning.state import lock_state, state_of
 from annotator.projects.log import record
 from annotator.projects.models import Project
@@ -18,10 +20,13 @@ KEPT_AUTOMATIC = 5
 
 
 @transaction.atomic
-def add_version(run: Run, model: ModelVersion, accepted: int) -> None:
+def add_version(
+    run: Run, model: ModelVersion, accepted: int, on_dev: Reading | None = None
+) -> None:
     """Record a model whose files are stored. It goes live if it is no worse than the live one.
 
-    `accepted` is the project's count of labels when the model took its training data.
+    `accepted` is the project's count of labels when the model took its training data, and `on_dev`
+    what it found in dev sentences, in its own names.
     """
     project = run.project
     state = lock_state(project)
@@ -31,26 +36,31 @@ def add_version(run: Run, model: ModelVersion, accepted: int) -> None:
     model.project, model.version, model.job, model.user = project, latest + 1, run.job, run.job.user
     model.save()
     record(project, "trained a model", by=run.job.user, version=model.version)
+    if on_dev:
+        names, source = model.schema_version, SuggestionSource.MODEL
+        store_reading(project, source, on_dev, schema_version=names, number=model.version)
     contest = model.contest
     if contest and state.live and state.live.version != contest["version"]:
         return  # an admin chose a model while this one trained
     if not contest or contest["own"] >= contest["theirs"]:
-        make_live(project, model.version, by=run.job.user)
+        make_live(project, model.version, by=run.job.user, chosen=False)
 
 
 @transaction.atomic
-def make_live(project: Project, version: int, *, by: User | None) -> None:
+def make_live(project: Project, version: int, *, by: User | None, chosen: bool = True) -> None:
+    """A model that an admin has `chosen` suggests even if another source is better on dev."""
     state = lock_state(project)
     model = project.models.get(version=version)
     if not model.has_weights:
         raise ConflictError(f"The weights of version {version} have been deleted.")
-    if state.live_id == model.pk:
+    if (state.live_id, state.live_chosen) == (model.pk, chosen):
         return
-    state.live, model.live_at = model, timezone.now()
-    state.save(update_fields=["live"])
+    state.live, state.live_chosen, model.live_at = model, chosen, timezone.now()
+    state.save(update_fields=["live", "live_chosen"])
     model.save(update_fields=["live_at"])
     record(project, "made a model live", by=by, version=version)
     start_preannotation(project, by=by)
+    rank_sources(project)
 
 
 def delete_weights(project: Project, version: int, *, by: User | None) -> None:
@@ -62,6 +72,8 @@ def delete_weights(project: Project, version: int, *, by: User | None) -> None:
             raise ConflictError("The live model cannot be deleted. Make another one live first.")
         if project.models.filter(pk=model.pk, has_weights=True).update(has_weights=False):
             record(project, "deleted a model's weights", by=by, version=version)
+        own = {"source": SuggestionSource.MODEL, "number": version}
+        DevReading.objects.filter(project=project, **own).delete()
     files.remove_folder(f"{model.folder}/model")
 
 

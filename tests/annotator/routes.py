@@ -84,6 +84,8 @@ ROUTES = {
         POST ~/retrain
         POST ~/preannotate
         GET PATCH ~/learning
+        POST ~/starter
+        GET ~/sources
         GET ~/models
         GET ~/models/{model}
         POST ~/models/{model}/live

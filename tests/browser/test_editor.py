@@ -66,6 +66,17 @@ def test_a_near_miss_counts_only_once_taken_which_is_one_action(open_page, proje
     assert desk.actions == 2 == editor_actions(wanted, (), project.schema, events_from_json(near))
 
 
+def test_one_key_takes_a_hint_and_its_roles_are_then_asked_for(open_page, project, ann):
+    add_sentences(project, EXAMPLE)
+    desk = open_desk(open_page, ann)
+    expect(desk.page.locator(".ed-near button")).to_contain_text([f"{FIRE} on “shoots”"])
+    expect(desk.page.locator(".ed-mark")).to_have_count(0)
+    assert_accessible(desk.page)
+    desk.press("[")
+    expect(desk.page.locator(".ed-prompt")).to_contain_text("Attacker")
+    assert set(desk.submit()) == events(event(EXAMPLE, FIRE, "shoots"))
+
+
 @pytest.mark.parametrize("mouse", [False, True])
 def test_any_suggestion_can_be_turned_into_any_answer(open_page, project, ann, mouse):
     """Spans of several words, overlaps, shared mentions and several fillers, on 30 words."""

@@ -6,7 +6,7 @@ import { Events } from "./Events";
 import { Guideline } from "./Guideline";
 import { Key, KeyButton, useFocusHome } from "./keys";
 import { asSuggested, type Mark, marksOf } from "./marks";
-import { NearMisses } from "./NearMisses";
+import { Offers } from "./Offers";
 import { Panel } from "./Panel";
 import { Prompt, Tools } from "./Prompt";
 import { Sentence } from "./Sentence";
@@ -23,6 +23,8 @@ export interface EditorProps {
   /** What a model proposed. Marks that still equal it are drawn dashed, with its confidence. */
   suggestion?: SceneEvent[] | null;
   nearMisses?: SceneEvent[];
+  /** Triggers that templates point to, where there is no suggestion. */
+  hints?: SceneEvent[];
   context?: { film?: string; heading?: string; before?: string[]; after?: string[] };
   /** A question that takes over the prompt and the digits while no event is being edited. */
   question?: { prompt: ComponentChildren; marks: Mark[] };
@@ -42,7 +44,7 @@ const guidelineShown = new Store(false);
 
 /** The event editor. Pick a trigger, then its type, and then it asks for each role in turn. */
 export function Editor(props: EditorProps) {
-  const { editor, context = {}, nearMisses = [], onSubmit } = props;
+  const { editor, context = {}, nearMisses = [], hints = [], onSubmit } = props;
   const { state } = editor;
   const { events, focus } = state;
   const suggestion = [...(props.suggestion ?? []), ...nearMisses];
@@ -54,7 +56,7 @@ export function Editor(props: EditorProps) {
 
   return (
     <section class="editor" aria-label="Editor" {...useFocusHome<HTMLElement>()}>
-      <Prompt editor={editor} idle={question?.prompt ?? idlePrompt(events, props.suggestion)} />
+      <Prompt editor={editor} idle={question?.prompt ?? idlePrompt(events, props)} />
       <div class={hasManyTypes(editor.project) ? "ed-work many-types" : "ed-work"}>
         <div class="ed-main">
           <div class={isLong ? "card ed-card long" : "card ed-card"}>
@@ -85,7 +87,8 @@ export function Editor(props: EditorProps) {
             <>
               {props.lead}
               <Events editor={editor} suggestion={suggestion} withRoleKeys={!question} />
-              <NearMisses editor={editor} events={nearMisses} />
+              <Offers editor={editor} events={nearMisses} />
+              <Offers editor={editor} events={hints} hints />
               {events.length > 0 && <ArrowHelp events={events.length} />}
               {saysNone && !props.lead && <Steps />}
             </>
@@ -157,7 +160,7 @@ function Steps() {
   );
 }
 
-function idlePrompt(events: SceneEvent[], suggestion?: SceneEvent[] | null) {
+function idlePrompt(events: SceneEvent[], { suggestion, hints }: EditorProps) {
   const trigger = <strong>trigger</strong>;
   if (suggestion && events.some((event) => asSuggested(suggestion, event))) {
     return (
@@ -167,6 +170,12 @@ function idlePrompt(events: SceneEvent[], suggestion?: SceneEvent[] | null) {
     );
   }
   if (events.length) return <>Submit, or pick the {trigger} of another event</>;
+  if (hints?.length)
+    return (
+      <>
+        Take a <strong>hint</strong>, or pick a {trigger} yourself
+      </>
+    );
   if (suggestion?.length === 0)
     return <>The model suggests no event. Submit, or pick a {trigger}</>;
   return <>Pick a {trigger}, the word that says what happens: click it or press its key</>;

@@ -59,6 +59,8 @@ export function ChoicesForm(props: { url: string; state: Learning; onSaved: () =
       {tick("Replace imported suggestions with the model's", now.replace_imported, (on) => ({
         replace_imported: on,
       }))}
+      {props.state.starter &&
+        tick("Use the starter model", now.use_starter, (on) => ({ use_starter: on }))}
       {encoders.length > 0 && (
         <label class="learn-field">
           Encoder

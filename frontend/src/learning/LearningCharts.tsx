@@ -9,19 +9,12 @@ import type { Project } from "../shared/types";
 import { Notice } from "../shared/ui";
 import { MEASURES, points } from "./measures";
 import { modelChanges } from "./RetrainCard";
+import { sourceName } from "./sourceNames";
 
 const AXES = {
   labels: { name: "Labels", label: "Accepted labels trained on", of: (m: ModelJson) => m.labels },
   hours: { name: "Hours", label: "Annotator hours", of: (m: ModelJson) => m.hours },
   version: { name: "Version", label: "Model version", of: (m: ModelJson) => m.version },
-};
-
-const SOURCES: Record<string, string> = {
-  template: "Templates",
-  starter: "The starter model",
-  llm: "An LLM",
-  import: "An import",
-  precedent: "Earlier labels",
 };
 
 export function useHistory(project: Project): Load<ModelsJson> {
@@ -34,15 +27,17 @@ export function useHistory(project: Project): Load<ModelsJson> {
 /** The learning curve and how suggestions fare, as cards. Nothing before the first model. */
 export function LearningCharts({ project }: { project: Project }) {
   const { data } = useHistory(project);
-  return data ? <Charts history={data} /> : null;
+  return data ? <Charts history={data} bySource /> : null;
 }
 
-export function Charts({ history }: { history: ModelsJson }) {
+export function Charts({ history, bySource }: { history: ModelsJson; bySource?: boolean }) {
   const any = history.models.length > 0;
   return (
     <>
       {any && <Curve history={history} />}
-      {(any || history.suggestions.assisted.answers > 0) && <Use {...history.suggestions} />}
+      {(any || history.suggestions.assisted.answers > 0) && (
+        <Use {...history.suggestions} bySource={bySource} />
+      )}
     </>
   );
 }
@@ -101,7 +96,8 @@ function Curve({ history: { models, payoff } }: { history: ModelsJson }) {
   );
 }
 
-function Use({ by_version, assisted, unassisted, same_sentences }: ModelsJson["suggestions"]) {
+function Use(props: ModelsJson["suggestions"] & { bySource?: boolean }) {
+  const { by_version, assisted, unassisted, same_sentences } = props;
   const unchanged = by_version.reduce((sum, row) => sum + row.unchanged, 0);
   const time = ({ seconds }: typeof assisted) =>
     seconds === null ? "–" : `${seconds.toFixed(1)} s`;
@@ -126,31 +122,29 @@ function Use({ by_version, assisted, unassisted, same_sentences }: ModelsJson["s
               </span>
             </div>
           </div>
-          <table>
-            <thead>
-              <tr>
-                <th>From</th>
-                <th class="num">Shown</th>
-                <th class="num">Accepted unchanged</th>
-              </tr>
-            </thead>
-            <tbody>
-              {by_version
-                .slice(-5)
-                .toReversed()
-                .map((row) => (
-                  <tr key={`${row.source} ${row.version}`}>
-                    <td>
-                      {row.version
-                        ? `Version ${row.version}`
-                        : (SOURCES[row.source] ?? "Not recorded")}
-                    </td>
-                    <td class="num">{number(row.shown)}</td>
-                    <td class="num">{percent(row.unchanged / row.shown)}</td>
-                  </tr>
-                ))}
-            </tbody>
-          </table>
+          {props.bySource && (
+            <table>
+              <thead>
+                <tr>
+                  <th>From</th>
+                  <th class="num">Shown</th>
+                  <th class="num">Accepted unchanged</th>
+                </tr>
+              </thead>
+              <tbody>
+                {by_version
+                  .slice(-5)
+                  .toReversed()
+                  .map((row) => (
+                    <tr key={`${row.source} ${row.version}`}>
+                      <td>{sourceName(row.source, row.version)} </td>
+                      <td class="num">{number(row.shown)}</td>
+                      <td class="num">{percent(row.unchanged / row.shown)}</td>
+                    </tr>
+                  ))}
+              </tbody>
+            </table>
+          )}
         </>
       ) : (
         <p class="muted">

@@ -5,6 +5,7 @@ import { ChoicesForm } from "./ChoicesForm";
 import { Details } from "./Details";
 import { Charts, useHistory } from "./LearningCharts";
 import { Retraining, useLearning } from "./RetrainCard";
+import { Sources } from "./Sources";
 import { Versions } from "./Versions";
 
 export default function Models({ project }: PageProps) {
@@ -18,9 +19,10 @@ export default function Models({ project }: PageProps) {
     <>
       <PageHeader
         title="Models"
-        about="The live model suggests events and chooses what to label next. A new one replaces it only if it is no worse on dev."
+        about="The best source on dev suggests events. A new model replaces the live one only if it is no worse there."
       />
       <Retraining project={project} load={learning} />
+      <Sources url={`${base}/sources`} />
       <Loaded of={history}>
         {(data) => (
           <>

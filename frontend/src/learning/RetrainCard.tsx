@@ -1,7 +1,7 @@
 import "./learning.css";
 import { useEffect, useRef } from "preact/hooks";
 import { api } from "../shared/api";
-import type { Learning, ModelJson } from "../shared/api-types";
+import type { Learning, ModelJson, RetrainEstimate } from "../shared/api-types";
 import { ago, count, number } from "../shared/format";
 import { type Load, useAction, useLoad } from "../shared/hooks";
 import { JobProgress } from "../shared/JobProgress";
@@ -10,6 +10,8 @@ import type { Job, Project } from "../shared/types";
 import { Loaded, Notice } from "../shared/ui";
 import { FourScores } from "./FourScores";
 import { points } from "./measures";
+import { Starter } from "./Starter";
+import { sourceName } from "./sourceNames";
 
 /** Counts the changes of model that a card has noticed, so that charts on its page follow. */
 export const modelChanges = new Store(0);
@@ -23,7 +25,8 @@ const isUnderWay = (job: Job | null) => job?.state === "queued" || job?.state ==
 
 export function useLearning(project: Project): Load<Learning> {
   const load = useLoad<Learning>(`/api/projects/${project.slug}/learning`, 5000);
-  const now = load.data && `${load.data.latest?.version} ${load.data.live_version}`;
+  const { latest, live_version, starter, outranked_by } = load.data ?? {};
+  const now = load.data && [latest?.version, live_version, starter?.stage, outranked_by].join();
   const before = useRef<string | undefined>(undefined);
   useEffect(() => {
     if (before.current && before.current !== now) modelChanges.set(modelChanges.value + 1);
@@ -53,7 +56,9 @@ export function Retraining(props: { project: Project; load: Load<Learning>; link
     <section class="card stack" aria-label="Model">
       <div class="row">
         <h2 class="grow">Model</h2>
-        {props.linked && state?.latest && <a href={`/p/${project.slug}/models`}>All models</a>}
+        {props.linked && (state?.latest || state?.starter?.stage) && (
+          <a href={`/p/${project.slug}/models`}>All models</a>
+        )}
       </div>
       <div class="row">
         {state && (
@@ -83,6 +88,7 @@ export function Retraining(props: { project: Project; load: Load<Learning>; link
         <button type="button" class="primary" disabled={!idle} onClick={() => post("retrain")}>
           Retrain
         </button>
+        {state?.estimate && !isUnderWay(state.retrain) && <Takes {...state.estimate} />}
       </div>
       <Notice kind="error">{action.error}</Notice>
       <Loaded of={load}>
@@ -96,13 +102,27 @@ export function Retraining(props: { project: Project; load: Load<Learning>; link
             )}
             {preannotation && !isUnderWay(preannotation) && (
               <p>
-                Some sentences have no suggestion from the live model.{" "}
+                Some sentences have no suggestion yet.{" "}
                 <button type="button" class="link" onClick={() => post("preannotate")}>
                   Resume pre-annotation
                 </button>
               </p>
             )}
+            {state && <Starter state={state} onRetry={() => post("starter")} onEnd={load.reload} />}
             {live && <Live model={live} />}
+            {live && rest.outranked_by && (
+              <Notice kind="warn">
+                {sourceName(rest.outranked_by)} scored higher than version {live.version}, so
+                annotators get that source first.{" "}
+                <button
+                  type="button"
+                  class="link"
+                  onClick={() => post(`models/${live.version}/live`)}
+                >
+                  Use version {live.version} anyway
+                </button>
+              </Notice>
+            )}
             {live && latest && !latest.live && <NotLive model={latest} live={live.version} />}
             {chosen?.about && !rest.choices.encoder && <p class="muted">{chosen.about}</p>}
             {rest.test_set !== "labelled" && <p class="muted">{NO_TEST_SET[rest.test_set]}</p>}
@@ -114,8 +134,19 @@ export function Retraining(props: { project: Project; load: Load<Learning>; link
   );
 }
 
+function Takes({ seconds, unlabelled }: RetrainEstimate) {
+  const minutes = Math.round(seconds / 60);
+  const more = `It also learns from ${count(unlabelled, "unlabelled sentence")} of training films.`;
+  return (
+    <span class="muted" title={unlabelled ? more : undefined}>
+      {minutes ? `About ${count(minutes, "minute")}` : "Under a minute"}
+    </span>
+  );
+}
+
 function advice(state: Learning | undefined): string {
   if (!state?.latest) {
+    if (state?.estimate?.from_starter) return "Retrain to teach the starter your own labels.";
     return "Train a first model. It will suggest events, and put the sentences that it can learn most from first.";
   }
   const left = state.labels_until_update;

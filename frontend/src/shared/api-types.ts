@@ -5,6 +5,7 @@
  */
 export type Queue = "adjudicate" | "annotate" | "audit" | "filter";
 export type State = "expired" | "leased" | "skipped" | "submitted";
+export type SuggestionSource = "import" | "llm" | "model" | "precedent" | "starter" | "template";
 export type RefusalCode =
   | "answered"
   | "must_practise"
@@ -242,6 +243,7 @@ export interface PatchedChoicesFormRequest {
   encoder?: string;
   bring_in?: boolean;
   replace_imported?: boolean;
+  use_starter?: boolean;
 }
 export interface PatchedCorrectionFormRequest {
   /**
@@ -522,6 +524,7 @@ export interface AssignmentJson {
   draft_note: string;
   draft_state: unknown;
   expires_at: string;
+  hints: EventJson[];
   id: number;
   label: EventJson[] | null;
   last_key: string;
@@ -534,6 +537,7 @@ export interface AssignmentJson {
   sentence: SentenceJson;
   state: State;
   suggestion: EventJson[] | null;
+  suggestion_source: SuggestionSource | null;
   token: string;
 }
 export interface SentenceJson {
@@ -942,14 +946,17 @@ export interface Learning {
   cannot_retrain: string;
   choices: LearningSettingsJson;
   encoders: string[];
+  estimate: RetrainEstimate | null;
   labels_until_update: number | null;
   latest: ModelJson | null;
   live: ModelJson | null;
   live_version: number | null;
   models: ModelOnOffer[];
   new_labels: number;
+  outranked_by: SuggestionSource | null;
   preannotation: JobJson | null;
   retrain: JobJson | null;
+  starter: StarterJson | null;
   test_set: "labelled" | "none" | "unlabelled";
 }
 export interface LearningSettingsJson {
@@ -958,6 +965,12 @@ export interface LearningSettingsJson {
   model: string;
   replace_imported: boolean;
   retrain_every: number;
+  use_starter: boolean;
+}
+export interface RetrainEstimate {
+  from_starter: boolean;
+  seconds: number;
+  unlabelled: number;
 }
 export interface ModelJson {
   automatic: boolean;
@@ -979,6 +992,9 @@ export interface ModelJson {
   };
   seconds: number;
   started_from: number | null;
+  taught_by: {
+    [k: string]: number;
+  };
   title: string;
   version: number;
 }
@@ -987,6 +1003,12 @@ export interface ModelOnOffer {
   name: string;
   own_encoder: string | null;
   title: string;
+}
+export interface StarterJson {
+  building: string | null;
+  job: JobJson | null;
+  own_job: boolean;
+  stage: string | null;
 }
 export interface LineJson {
   kind: string;
@@ -1072,6 +1094,9 @@ export interface ModelDetails {
   };
   seconds: number;
   started_from: number | null;
+  taught_by: {
+    [k: string]: number;
+  };
   test_scores: {
     [k: string]: Score;
   } | null;
@@ -1375,6 +1400,24 @@ export interface SheetResultJson {
   name: string;
   stored: string;
   suggested_in: number[];
+}
+export interface SourceJson {
+  earlier: boolean;
+  place: number | null;
+  scores: {
+    [k: string]: Score;
+  } | null;
+  sentences: number;
+  shown: number;
+  source: SuggestionSource;
+  unchanged: number;
+  version: number | null;
+}
+export interface SourcesJson {
+  dev_decides: boolean;
+  dev_sentences: number;
+  live_chosen: boolean;
+  sources: SourceJson[];
 }
 export interface StuckJson {
   film: string;

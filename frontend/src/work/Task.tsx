@@ -44,7 +44,8 @@ function NewSchema({ session: { sender }, version }: { session: Session; version
 
 function OneTask({ session: { bench }, item, onDone, actions }: Props) {
   const { project } = bench;
-  const { queue, sentence, suggestion, near_misses, answers, label, reason } = item.assignment;
+  const { queue, sentence, suggestion, near_misses, hints, answers, label, reason } =
+    item.assignment;
   const marks = item.correction ?? item.marks;
   const isOpen = item.status === "open";
   const lap = useStopwatch();
@@ -114,6 +115,7 @@ function OneTask({ session: { bench }, item, onDone, actions }: Props) {
         editor={editor}
         suggestion={suggestion}
         nearMisses={near_misses}
+        hints={hints}
         context={sentence}
         onSubmit={onSubmit}
         submitLabel={item.status === "answered" ? "Save correction" : undefined}

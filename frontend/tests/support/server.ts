@@ -127,6 +127,8 @@ export class Server {
       schema_version: this.project.schema_version,
       sentence: { id, text: `Sentence ${id} of the ${this.film} film.` },
       suggestion: null,
+      suggestion_source: null,
+      hints: [],
       near_misses: [],
       answers: null,
       label: null,

@@ -33,6 +33,7 @@ def test_near_misses_go_only_where_the_suggestion_goes(project, ann, bo, split, 
 
 
 def test_the_second_sees_it_if_the_first_did_not(project, ann, bo):
+    project.templates.all().delete()  # or the first would get their hints
     [sentence] = add_sentences(project, EXAMPLE)
     ann.answer()
     suggest(sentence, SHOOTS)
@@ -131,6 +132,7 @@ def test_an_answer_cannot_be_corrected_after_a_look(project, admin, run_jobs, lo
 
 
 def test_whoever_saw_a_texts_answers_is_not_given_its_twin(project, admin, ann, bo, cy, run_jobs):
+    project.templates.all().delete()  # a hint would keep the first annotator from the twin too
     [first] = add_sentences(project, EXAMPLE)
     ann.answer(SHOOTS)
     bo.answer()

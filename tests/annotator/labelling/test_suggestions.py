@@ -28,7 +28,10 @@ def unmatched(project, **options):
 def test_every_source_is_recorded_and_shown_to_one_of_the_two(project, ann, bo, source):
     [sentence] = add_sentences(project, EXAMPLE)
     assert store(sentence, source) == {sentence.pk}
-    assert (ann.next()["suggestion"], bo.next()["suggestion"]) == ([SHOOTS], None)
+    field = "hints" if source == Source.TEMPLATE else "suggestion"
+    first, second = ann.next(), bo.next()
+    assert (first[field], first["suggestion_source"]) == ([SHOOTS], source)
+    assert (second["suggestion"], second["hints"], second["suggestion_source"]) == (None, [], None)
     store(sentence, Source.IMPORT, ())
     shown = Assignment.objects.order_by("pk").values_list("suggestion_source", flat=True)
     assert list(shown) == [source, ""]
@@ -51,6 +54,8 @@ def test_no_source_suggests_for_a_labelled_sentence_or_for_changed_text(project,
         (Source.IMPORT, Source.MODEL, {"replace_imported": True}, Source.MODEL),
         (Source.MODEL, Source.TEMPLATE, {}, Source.MODEL),
         (Source.STARTER, Source.MODEL, {}, Source.MODEL),
+        (Source.MODEL, Source.LLM, {}, Source.MODEL),
+        (Source.LLM, Source.STARTER, {}, Source.LLM),
     ],
 )
 def test_which_source_replaces_which(project, first, second, options, standing):

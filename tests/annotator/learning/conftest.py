@@ -36,7 +36,7 @@ def toy_model(tmp_path_factory, tiny_encoder):
 def install(project, toy_model, tmp_path):
     """Call it to add a good model as the next version and make it live, with no training."""
     from annotator.core import files
-    from annotator.learning import training_data
+    from annotator.learning import sources, training_data
     from annotator.learning.models import ModelVersion
     from annotator.learning.scores import breakdown
     from annotator.learning.versions import make_live
@@ -61,6 +61,8 @@ def install(project, toy_model, tmp_path):
             breakdown=breakdown([], 1),
         )
         files.store_folder(tmp_path / "stored", model.folder)
+        on_dev = {each.text: each.events for each in toys(60, "d")}
+        sources.store_reading(project, "model", on_dev, schema_version=1, number=version)
         make_live(project, version, by=None)
         return model
 

@@ -144,7 +144,7 @@ def test_any_predictor_can_suggest_and_rank(project, install, run_jobs, monkeypa
                 found = [event(text, "Fight", "stabs")] if "stabs" in text else []
                 yield Prediction(parse_events(found, text))
 
-    monkeypatch.setattr(preannotation, "load_predictor", lambda folder: Keyword())
+    monkeypatch.setattr(preannotation, "open_predictor", lambda *_: Keyword())
     _, stabs = add_sentences(project, "Rex waits.", "Mia stabs Rex.")
     Sentence.objects.update(lane=Lane.CHOSEN)
     install()

@@ -143,13 +143,14 @@ export function translateMarks(marks: Marks, project: Versioned): Marks {
 }
 
 function translateAssignment(assignment: Assignment, project: Versioned): Assignment {
-  const { schema_version, suggestion, near_misses, answers, label } = assignment;
+  const { schema_version, suggestion, near_misses, hints = [], answers, label } = assignment;
   if (schema_version >= project.schema_version) return assignment;
   const today = (events: SceneEvent[]) => translateEvents(events, schema_version, project);
   return {
     ...assignment,
     suggestion: suggestion && today(suggestion),
     near_misses: today(near_misses),
+    hints: today(hints),
     answers: answers?.map(today) ?? null,
     label: label && today(label),
   };

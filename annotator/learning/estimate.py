@@ -1,0 +1,49 @@
+"""What a retrain would do on this installation's workers, and how long it would take."""
+
+from statistics import median
+from typing import TypedDict
+
+from django.conf import settings
+
+from annotator.corpus.models import Sentence, Split
+from annotator.jobs.lifecycle import live_workers
+from annotator.jobs.models import JobQueue
+from annotator.labelling.models import Label
+from annotator.learning.models import LearningState
+from annotator.learning.state import recipe_for
+from extraction.starter.lines import starter_sentences
+from extraction.training.course import MOST_UNLABELLED, Amounts, Course, choose_course
+
+RECENT = 3  # retrains whose times correct the estimate
+
+
+class RetrainEstimate(TypedDict):
+    seconds: float
+    from_starter: bool
+    unlabelled: int  # sentences that a teacher would label
+
+
+def course_for(state: LearningState, labels: int, device: str) -> Course:
+    recipe, starter = recipe_for(state), state.starter
+    training_text = Sentence.objects.live(state.project).filter(split=Split.TRAIN)
+    unlabelled = max(training_text[: MOST_UNLABELLED + labels].count() - labels, 0)
+    builds_on = starter is not None and recipe.continues("src-gat", starter.encoder)
+    amounts = Amounts(labels, unlabelled, starter=len(starter_sentences()) if builds_on else 0)
+    return choose_course(recipe, amounts, device=device, minutes=settings.RETRAIN_MINUTES)
+
+
+def estimate_retrain(state: LearningState) -> RetrainEstimate:
+    """The library's estimate, corrected by how the project's last retrains compared with theirs."""
+    workers = live_workers().filter(queue=JobQueue.MODEL)
+    device = "cuda" if workers.exclude(device__startswith="CPU").exists() else "cpu"
+    labels = Label.objects.live(state.project).filter(sentence__split=Split.TRAIN).count()
+    course = course_for(state, labels, device)
+    alike = state.project.models.filter(
+        report__device=device, report__model=state.model, report__has_key="slowness"
+    )
+    ratios = list(alike.order_by("-version").values_list("report__slowness", flat=True)[:RECENT])
+    return {
+        "seconds": round(course.seconds * (median(ratios) if ratios else 1)),
+        "from_starter": course.from_starter,
+        "unlabelled": course.unlabelled,
+    }
