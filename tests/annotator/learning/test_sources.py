@@ -25,6 +25,7 @@ def rows(admin):
 
 @pytest.fixture
 def live(project, install):
+    project.templates.all().delete()
     model = install()
     versions.make_live(project, model.version, by=None, chosen=False)
     return model

@@ -18,11 +18,11 @@ from annotator.learning.sources import rank_sources
 from extraction.errors import InputError
 from extraction.prediction.model import Model
 from extraction.prediction.predictor import Prediction
+from extraction.schema import Schema
 from extraction.starter.building import Starter
 from extraction.starter.lines import starter_sentences
 from extraction.validation import parse_events
 from tests.annotator.learning.studio import get, label, retrain
-from tests.extraction import toy
 from tests.support import EXAMPLE, SHOOTS, Person, add_sentences, event
 
 FIRE = "Exchange of Fire"
@@ -44,7 +44,7 @@ def builds(done):
 
 def test_one_build_serves_every_movie_project_from_the_quick_stage_on(project, ann, run_jobs):
     other = create_project("more", by=None)
-    unlike = create_project("toys", by=None, schema=toy.SCHEMA)
+    unlike = create_project("drugs", by=None, schema=Schema((), {}, {"Dose": ()}))
     for each in (project, other, unlike):
         add_sentences(each, EXAMPLE, "A quiet room.", "Ruth runs away.")
     start_due_work()
