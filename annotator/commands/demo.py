@@ -16,7 +16,7 @@ from annotator.importing.importer import Importer
 from annotator.labelling.answers import Answer, submit
 from annotator.labelling.labels import store_labels
 from annotator.labelling.leases import lease
-from annotator.labelling.models import Source
+from annotator.labelling.models import Annotation, Assignment, Source
 from annotator.labelling.rounds import queue_audit
 from annotator.labelling.stages import move
 from annotator.projects.models import Member, Project, Role
@@ -63,6 +63,7 @@ def seed_demo() -> None:
 
     for sentence in take(HALF_DONE):
         _answer(first, sentence, labels[sentence.text])
+    _make_unassisted(first)
     for sentence in take(DISPUTED):
         _answer(first, sentence, labels[sentence.text])
         _answer(second, sentence, _with_a_slip(labels[sentence.text]))
@@ -83,6 +84,14 @@ def _answer(member: Member, sentence: Sentence, events: Events) -> None:
     sentence.refresh_from_db()
     answer = Answer(events_to_json(events, sentence.text), seconds=len(sentence.text) / 4)
     submit(lease(member, sentence), answer, by=member)
+
+
+def _make_unassisted(member: Member) -> None:
+    """Count their answers so far as given without hints, which leaves those to the visitor."""
+    own = Assignment.objects.filter(project=member.project, user=member.user)
+    own.update(assisted=False, suggestion=None, suggestion_source="")
+    Annotation.objects.filter(assignment__in=own).update(as_suggested=None)
+    member.sightings.all().delete()
 
 
 def _with_a_slip(events: Events) -> Events:

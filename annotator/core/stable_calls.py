@@ -39,6 +39,8 @@ _TABLE = """
     POST ~/retrain
     POST ~/preannotate
     GET PATCH ~/learning
+    POST ~/starter
+    GET ~/sources
     GET ~/models
     GET ~/models/{number}
     POST ~/models/{number}/live
