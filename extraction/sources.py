@@ -1,12 +1,16 @@
 """The sentences in any file that people bring: a script, a sheet or a native file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from extraction.errors import InputError
 from extraction.events import Sentence
 from extraction.formats.native import read_sentences
 from extraction.text import check_text
+
+if TYPE_CHECKING:
+    from extraction.screenplay.paragraphs import Paragraph
 
 NATIVE_SUFFIXES = (".jsonl", ".ndjson", ".json")
 SENTENCE_COLUMNS = {
@@ -16,15 +20,38 @@ SENTENCE_COLUMNS = {
 }
 
 
-def sentences_in(path: Path) -> Iterator[Sentence]:
-    """The rows of a native file or a sheet, or the action sentences of a script."""
-    suffix = path.suffix.lower()
-    if suffix in NATIVE_SUFFIXES:
-        return read_sentences(path)
+def is_script(path: Path) -> bool:
+    if path.suffix.lower() in NATIVE_SUFFIXES:
+        return False
     # The other readers need libraries that a bare GPU image lacks.
     from extraction.sheets import SHEET_SUFFIXES
 
-    return _sheet_sentences(path) if suffix in SHEET_SUFFIXES else _script_sentences(path)
+    return path.suffix.lower() not in SHEET_SUFFIXES
+
+
+def sentences_in(path: Path) -> Iterator[Sentence]:
+    """The rows of a native file or a sheet, or the action sentences of a script."""
+    if path.suffix.lower() in NATIVE_SUFFIXES:
+        return read_sentences(path)
+    return _script_sentences(path) if is_script(path) else _sheet_sentences(path)
+
+
+def action_sentences(
+    path: Path, paragraphs: Sequence["Paragraph"]
+) -> Iterator[tuple[int, int, Sentence]]:
+    """Each sentence of a script's action, after its paragraph's index and its start in that."""
+    from extraction.screenplay.paragraphs import Kind
+    from extraction.screenplay.sentences import sentences_of
+
+    number = 0
+    for index, paragraph in enumerate(paragraphs):
+        if paragraph.kind is Kind.ACTION:
+            for start, text in sentences_of(paragraph.text):
+                number += 1
+                extra = {"scene": paragraph.scene}
+                yield index, start, Sentence(f"{path.stem}-{number}", path.stem, text, extra=extra)
+    if not number:
+        raise InputError(f"{path.name} has no action in it.")
 
 
 def _sheet_sentences(path: Path) -> Iterator[Sentence]:
@@ -45,16 +72,7 @@ def _sheet_sentences(path: Path) -> Iterator[Sentence]:
 
 
 def _script_sentences(path: Path) -> Iterator[Sentence]:
-    from extraction.screenplay.paragraphs import Kind
     from extraction.screenplay.reading import read_script
-    from extraction.screenplay.sentences import sentences_of
 
-    number = 0
-    for paragraph in read_script(path):
-        if paragraph.kind is Kind.ACTION:
-            for _, text in sentences_of(paragraph.text):
-                number += 1
-                extra = {"scene": paragraph.scene}
-                yield Sentence(f"{path.stem}-{number}", path.stem, text, extra=extra)
-    if not number:
-        raise InputError(f"{path.name} has no action in it.")
+    for _, _, sentence in action_sentences(path, read_script(path)):
+        yield sentence

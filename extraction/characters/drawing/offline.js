@@ -1,0 +1,1 @@
+drawFilm(document.getElementById("film"), JSON.parse(document.getElementById("data").textContent));
