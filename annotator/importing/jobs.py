@@ -10,7 +10,6 @@ from annotator.importing.models import Report
 from annotator.jobs.kinds import Run, job_kind
 from annotator.jobs.models import JobQueue
 from extraction.events import Json
-from extraction.formats.brat_writer import INDEX
 
 
 @job_kind("import", JobQueue.LIGHT)
@@ -55,7 +54,7 @@ def import_job(run: Run) -> Json:
 
 def _arguments(run: Run, paths: list[Path]) -> Json:
     return {
-        "paths": [path for path in paths if path.name != INDEX],  # it is read beside the .ann files
+        "paths": paths,
         "accept": run.arguments["accept"],
         "format": run.arguments["format"],
         "progress": run.progress,

@@ -1,95 +1,120 @@
-"""Write brat standoff: a .txt with a sentence a line and its .ann, film by film."""
+"""Write brat standoff: a .txt and its .ann for each document, or for each page of a film."""
 
-import re
-import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import groupby, islice
 from pathlib import Path
 
-from extraction.events import Json, Sentence, Span
-from extraction.formats.brat_conf import StoredNames
+from extraction.events import SPLITS, Event, Json, Sentence, Span
+from extraction.formats.assembling import Assembled, assemble, checksum, with_stems
+from extraction.formats.brat_conf import StoredNames, write_conf
+from extraction.formats.documents import LINE, shifted
 from extraction.formats.losses import trimmed
+from extraction.formats.native import Splits
 from extraction.formats.records import json_line, write_lines
 from extraction.formats.report import Lose, Report
+from extraction.formats.sources import INDEX
+from extraction.formats.standoff import Entity, Relation
 from extraction.schema import Schema
 
-# brat has no place for a sentence's id or film, so each split's folder lists them in this file.
-INDEX = "sentences.index"
-PAGE = 200  # sentences in a file: brat draws a whole file at once
-LINE = re.compile("[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
 
-
-def write(
-    folder: Path, split: str, sentences: Iterable[Sentence], schema: Schema, report: Report
-) -> None:
-    (folder := folder / split).mkdir()
+def write(folder: Path, splits: Splits, schema: Schema, report: Report) -> None:
     names = StoredNames(schema)
-    entries = (
-        _write_page(folder, number, page, _Standoff(schema, names), report)
-        for number, page in enumerate(_pages(sentences), 1)
-    )
-    write_lines(folder / INDEX, map(json_line, entries))
+    for split in SPLITS:
+        (folder / split).mkdir()
+        listed = _write_files(folder / split, splits(split), names, report)
+        write_lines(folder / split / INDEX, map(json_line, listed))
+    write_conf(folder, names)
 
 
-def checksum(text: str) -> int:
-    return zlib.crc32(text.encode())
+def _write_files(
+    folder: Path, sentences: Iterable[Sentence], names: StoredNames, report: Report
+) -> Iterator[Json]:
+    for stem, document in with_stems(assemble(sentences, report)):
+        write_lines(folder / f"{stem}.txt", [document.text])
+        write_lines(folder / f"{stem}.ann", _Ann(document, names).lines(report))
+        yield {"file": stem, "crc32": checksum(document.text), **document.listing()}
 
 
-def _pages(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
-    for _, film in groupby(sentences, lambda sentence: sentence.document):
-        while page := list(islice(film, PAGE)):
-            yield page
+class _Ann:
+    def __init__(self, document: Assembled, names: StoredNames) -> None:
+        self.document, self.names = document, names
+        self.types = document.entity_types()
+        self.written: list[str] = []
+        self.counts = Counter[str]()
+        self.bounds: dict[tuple[str, tuple[Span, ...]], str] = {}
+        self.events: dict[tuple[str | None, Span], str] = {}
 
+    def lines(self, report: Report) -> list[str]:
+        document = self.document
+        ids = {
+            entity.id: self._bound(self.names.entity(entity.type), entity.spans, anew=True)
+            for entity in document.entities
+            if not entity.trigger
+        }
+        for span, row in document.rows:
+            events = tuple(shifted(event, span.start) for event in row.events)
+            for event in trimmed(events, self._trim, report.loser(row.id)):
+                self._event(event)
+        entities = {entity.id: entity for entity in document.entities}
+        for relation in document.relations:
+            members = [entities[member] for member in relation.members]
+            found = [ids.get(member.id) or self._event_at(member) for member in members]
+            self._relation(relation, members, found, report.loser(str(document.name)))
+        return self.written
 
-def _write_page(
-    folder: Path, number: int, page: list[Sentence], standoff: "_Standoff", report: Report
-) -> Json:
-    stem = f"{number:05}-{re.sub('[^A-Za-z0-9_-]+', '-', page[0].document)[:60]}".rstrip("-")
-    listed, start = [], 0
-    for sentence in page:
-        standoff.add(sentence, start, report.loser(sentence.id))
-        keys = {"id": sentence.id, "document": sentence.document, **sentence.extra}
-        listed.append({"start": start, "end": start + len(sentence.text), "keys": keys})
-        start += len(sentence.text) + 1
-    text = "".join(f"{sentence.text}\n" for sentence in page)
-    write_lines(folder / f"{stem}.txt", [text])
-    write_lines(folder / f"{stem}.ann", standoff.lines)
-    return {"file": stem, "crc32": checksum(text), "sentences": listed}
+    def _add(self, letter: str, line: str) -> str:
+        self.counts[letter] += 1
+        key = f"{letter}{self.counts[letter]}"
+        self.written.append(f"{key}\t{line}\n")
+        return key
 
+    def _fragments(self, spans: Iterable[Span]) -> list[Span]:
+        """A line of .ann cannot hold a line end, so brat writes such a span in parts."""
+        return [Span(*part.span()) for s in spans for part in LINE.finditer(self.document.text, *s)]
 
-class _Standoff:
-    def __init__(self, schema: Schema, names: StoredNames) -> None:
-        self.schema, self.names = schema, names
-        self.lines: list[str] = []
-        self.spans: dict[str, str] = {}
-        self.events = 0
+    def _trim(self, span: Span) -> Span:
+        parts = self._fragments([span])
+        return Span(parts[0].start, parts[-1].end)
 
-    def add(self, sentence: Sentence, offset: int, lose: Lose) -> None:
-        def fragments(span: Span) -> list[re.Match[str]]:
-            """A line of .ann cannot hold a line end, so brat writes such a span in parts."""
-            return list(LINE.finditer(sentence.text, *span))
+    def _bound(self, kind: str, spans: tuple[Span, ...], *, anew: bool = False) -> str:
+        if anew or (kind, spans) not in self.bounds:
+            parts = self._fragments(spans)
+            offsets = ";".join(f"{start} {end}" for start, end in parts)
+            words = " ".join(self.document.text[start:end] for start, end in parts)
+            self.bounds[kind, spans] = self._add("T", f"{kind} {offsets}\t{words}")
+        return self.bounds[kind, spans]
 
-        def trim(span: Span) -> Span:
-            parts = fragments(span)
-            return Span(parts[0].start(), parts[-1].end())
+    def _event(self, event: Event) -> None:
+        kind = self.names.types[event.type]
+        fields, uses = [f"{kind}:{self._bound(kind, (event.trigger,))}"], Counter[str]()
+        for argument in event.arguments:
+            role = self.names.roles[argument.role]
+            uses[role] += 1
+            filler = self.names.filler(argument.role, self.types.get(argument.span))
+            entity = self._bound(filler, (argument.span,))
+            fields.append(f"{role}{uses[role] if uses[role] > 1 else ''}:{entity}")
+        key = self._add("E", " ".join(fields))
+        for type in (event.type, None):
+            self.events.setdefault((type, event.trigger), key)
+        for attribute in event.attributes or ():
+            name, *value = self.names.attributes[attribute]
+            self._add("A", " ".join([name, key, *value]))
 
-        def bound(kind: str, span: Span) -> str:
-            parts = fragments(span)
-            offsets = ";".join(f"{offset + p.start()} {offset + p.end()}" for p in parts)
-            line = f"{kind} {offsets}\t{' '.join(part[0] for part in parts)}"
-            if line not in self.spans:
-                self.spans[line] = f"T{len(self.spans) + 1}"
-                self.lines.append(f"{self.spans[line]}\t{line}\n")
-            return self.spans[line]
+    def _event_at(self, anchor: Entity) -> str | None:
+        """Its type may have been renamed or corrected since it was imported."""
+        span = anchor.spans[0]
+        return self.events.get((anchor.type, span)) or self.events.get((None, span))
 
-        for event in trimmed(sentence.events, trim, lose):
-            kind = self.names.types[event.type]
-            fields, uses = [f"{kind}:{bound(kind, event.trigger)}"], Counter[str]()
-            for argument in event.arguments:
-                role = self.names.roles[argument.role]
-                uses[role] += 1
-                entity = bound(self.names.concepts[self.schema.roles[argument.role]], argument.span)
-                fields.append(f"{role}{uses[role] if uses[role] > 1 else ''}:{entity}")
-            self.events += 1
-            self.lines.append(f"E{self.events}\t{' '.join(fields)}\n")
+    def _relation(
+        self, relation: Relation, members: list[Entity], keys: list[str | None], lose: Lose
+    ) -> None:
+        found = [key for key in keys if key]
+        if len(found) < len(keys):
+            lose("relation left out or shortened, because one of its events is gone")
+        if len(found) < 2:
+            return
+        name, *roles = self.names.relation(relation, members)
+        if relation.roles:
+            self._add("R", f"{name} {roles[0]}:{found[0]} {roles[1]}:{found[1]}")
+        else:
+            self.written.append(f"*\t{name} {' '.join(found)}\n")

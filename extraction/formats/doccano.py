@@ -11,7 +11,7 @@ from extraction.formats.relations import (
     LabelledSpan,
     Relation,
     conversions,
-    events_from,
+    labelled_text,
 )
 from extraction.words import word_spans
 
@@ -19,7 +19,9 @@ _KEYS = {"entities", "relations", "label", "labels", "Comments"}
 
 
 def read(record: Json, context: Context) -> Iterator[Entry]:
-    text = need(record, "text", str)
+    # Older versions call the text "data".
+    key = "data" if "text" not in record and "data" in record else "text"
+    text = need(record, key, str)
     marks = _in_code_points(text, list(_marks(record)), context)
     links = [
         Relation(str(item.get("from_id")), str(item.get("to_id")), need(item, "type", str))
@@ -29,9 +31,9 @@ def read(record: Json, context: Context) -> Iterator[Entry]:
         context.lose("row with no span read as “no event” (doccano does not say if it was seen)")
     if record.get("Comments"):
         context.lose("row's comments left out")
-    names = {"id": record.get("id"), "document": record.get("document")}
-    events = events_from(text, marks, links, context)
-    yield Entry({**other_keys(record, _KEYS), **names, "text": text, "events": events})
+    document = labelled_text(context.name(record.get("id")), text, marks, links, context)
+    shared = {**other_keys(record, {key, *_KEYS}), "document": record.get("document")}
+    yield from document.entries(shared, context.lose)
 
 
 def _marks(record: Json) -> Iterator[LabelledSpan]:

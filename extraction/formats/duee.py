@@ -7,6 +7,7 @@ from extraction.events import Event, Json, Sentence
 from extraction.formats.entries import Context, Entry, other_keys
 from extraction.formats.records import json_line, need, objects, write_lines
 from extraction.formats.report import Report
+from extraction.formats.spellings import attributes_in
 from extraction.schema import Schema
 
 SCHEMA_FILE = "event_schema.json"
@@ -21,8 +22,8 @@ def read(record: Json, context: Context) -> Iterator[Entry]:
             arguments.append({"role": argument.get("role"), **_span(argument, "argument")})
             if argument.get("alias"):
                 context.lose("argument's aliases left out")
-        trigger = _span(event, "trigger")
-        events.append({"type": event.get("event_type"), "trigger": trigger, "arguments": arguments})
+        known = {"type": event.get("event_type"), "trigger": _span(event, "trigger")}
+        events.append({**known, "arguments": arguments, "attributes": attributes_in(event)})
     names = {"id": record.get("id"), "document": record.get("document") or record.get("id")}
     raw = {**other_keys(record, _KEYS), **names, "text": record.get("text"), "events": events}
     yield Entry(raw, settled="event_list" in record)
@@ -80,6 +81,7 @@ def _event(event: Event, text: str) -> Json:
             for argument in event.arguments
         ],
         "class": _class(event.type),
+        **({"attributes": dict(event.attributes)} if event.attributes else {}),
     }
 
 

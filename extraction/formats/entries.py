@@ -1,11 +1,11 @@
 """Entries: the unchecked rows, in native JSON, that every reader of labels produces."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from extraction.errors import InputError
-from extraction.events import Event, EventJson, Json, Span, events_to_stored
+from extraction.events import Json
 from extraction.formats.native import KEYS
 from extraction.formats.records import MAX_RECORD
 from extraction.formats.report import Lose
@@ -15,6 +15,8 @@ from extraction.schema import Schema
 class Entry(NamedTuple):
     raw: Json
     settled: bool = True  # false when nobody has given a final answer for it
+    start: int = 0  # in its document
+    number: int = 1  # of its record, for a row that has no id
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,15 @@ class Context:
 
     schema: Schema | None  # None while one is being drawn from the file
     lose: Lose
+    stem: str  # of the file
+    number: int  # of the record in the file
+
+    def name(self, *given: object) -> str:
+        """The first id that the record gives, or else one from its place."""
+        found = next((each for each in given if each not in (None, "")), None)
+        if not isinstance(found, str | int | None):
+            raise InputError("'id' must be text.")
+        return f"{self.stem}-{self.number}" if found is None else str(found)
 
 
 def check_marked(characters: int, whose: str) -> None:
@@ -35,35 +46,3 @@ def check_marked(characters: int, whose: str) -> None:
 
 def other_keys(record: Json, known: Collection[str]) -> Json:
     return {key: value for key, value in record.items() if key not in known and key not in KEYS}
-
-
-def cut_document(
-    text: str, events: Sequence[Event], sentences: Sequence[Span]
-) -> Iterator[tuple[int, Span, list[EventJson]]]:
-    """Cut a labelled text into its sentences, keeping together those that an event crosses.
-
-    Gives each part's first sentence (counted from 1), its span, and its events with new offsets.
-    """
-    marks = [(*span, number) for number, span in enumerate(sentences, 1)]
-    marks += [(*_reach(event), -index) for index, event in enumerate(events)]
-    parts: list[tuple[Span, list[int]]] = []
-    for start, end, mark in sorted(marks):
-        if parts and start < parts[-1][0].end:
-            span, held = parts.pop()
-            held.append(mark)
-            parts.append((Span(span.start, max(span.end, end)), held))
-        else:
-            parts.append((Span(start, end), [mark]))
-    for span, held in parts:
-        own = [_shift(events[-mark], -span.start) for mark in sorted(held)[::-1] if mark <= 0]
-        number = min((mark for mark in held if mark > 0), default=1)
-        yield number, span, events_to_stored(own)
-
-
-def _reach(event: Event) -> Span:
-    spans = event.spans()
-    return Span(min(span.start for span in spans), max(span.end for span in spans))
-
-
-def _shift(event: Event, by: int) -> Event:
-    return event.moved(lambda span: Span(span.start + by, span.end + by))

@@ -1,13 +1,15 @@
 """Label Studio's JSON export of text tasks with Labels and Relations."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from extraction.errors import InputError
 from extraction.events import Json, Span
+from extraction.formats.documents import Document
 from extraction.formats.entries import Context, Entry, other_keys
 from extraction.formats.records import need, objects, strings
-from extraction.formats.relations import LabelledSpan, Relation, conversions, events_from
-from extraction.validation import parse_events
+from extraction.formats.relations import LabelledSpan, Relation, conversions, labelled_text
+from extraction.formats.spellings import YES, is_known
 
 
 def read(task: Json, context: Context) -> Iterator[Entry]:
@@ -19,14 +21,14 @@ def read(task: Json, context: Context) -> Iterator[Entry]:
         answers = [p for p in task.get("predictions") or () if isinstance(p, dict)][-1:]
     key = _text_key(data, answers)
     text = data[key]
-    events = _events(answers[-1], text, context) if answers else []
-    if len(answers) > 1:
-        quiet, last = Context(context.schema, lambda _: None), set(parse_events(events, text))
-        if any(set(parse_events(_events(a, text, quiet), text)) != last for a in answers[:-1]):
-            context.lose("task whose annotations differ; only the last is kept, as a suggestion")
-            settled = False
-    names = {"id": data.get("id", task.get("id")), "document": data.get("document")}
-    yield Entry({**other_keys(data, {key}), **names, "text": text, "events": events}, settled)
+    name = context.name(data.get("id"), task.get("id"))
+    document = _document(name, answers[-1] if answers else {}, text, context)
+    quiet, last = replace(context, lose=lambda _: None), set(document.events)
+    if any(set(_document(name, answer, text, quiet).events) != last for answer in answers[:-1]):
+        context.lose("task whose annotations differ; only the last is kept, as a suggestion")
+        settled = False
+    shared = {**other_keys(data, {key}), "document": data.get("document")}
+    yield from document.entries(shared, context.lose, settled=settled)
 
 
 def _text_key(data: Json, answers: list[Json]) -> str:
@@ -41,10 +43,11 @@ def _text_key(data: Json, answers: list[Json]) -> str:
     return texts[0]
 
 
-def _events(answer: Json, text: str, context: Context) -> list[Json]:
+def _document(name: str, answer: Json, text: str, context: Context) -> Document:
     marks: list[LabelledSpan] = []
     said: list[object] = []
     links: list[Relation] = []
+    chosen: dict[str, dict[str, str]] = {}  # the attributes of each span
     for number, item in enumerate(objects(answer, "result")):
         if item.get("type") == "labels":
             value = need(item, "value", dict)
@@ -57,9 +60,17 @@ def _events(answer: Json, text: str, context: Context) -> list[Json]:
             if item.get("direction") == "left":
                 source, target = target, source
             links += [Relation(source, target, label) for label in strings(item, "labels") or [""]]
+        elif item.get("type") == "choices" and "start" in (value := need(item, "value", dict)):
+            own = chosen.setdefault(str(item.get("id")), {})
+            for choice in strings(value, "choices"):
+                # A tick box such as "Negated" is a flag, and any other choice its tag's value.
+                own.update(
+                    {choice: YES} if is_known(choice) else {str(item.get("from_name")): choice}
+                )
         else:
             context.lose(f"result of the kind {str(item.get('type'))[:40]!r} left out")
-    return events_from(text, _in_code_points(text, marks, said), links, context)
+    marks = [m._replace(attributes=tuple(chosen.get(m.key, {}).items())) for m in marks]
+    return labelled_text(name, text, _in_code_points(text, marks, said), links, context)
 
 
 def _in_code_points(text: str, marks: list[LabelledSpan], said: list[object]) -> list[LabelledSpan]:

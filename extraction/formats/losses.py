@@ -1,4 +1,4 @@
-"""Count lost events and arguments by comparing what a step was given with what it kept."""
+"""Count lost events, arguments and attributes by comparing what a step was given and kept."""
 
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
@@ -10,14 +10,16 @@ from extraction.formats.report import Lose
 class Size(NamedTuple):
     events: int = 0
     arguments: int = 0
+    attributes: int = 0
 
     @classmethod
     def of(cls, events: Collection[Event]) -> "Size":
-        return cls(len(events), sum(len(event.arguments) for event in events))
+        arguments = sum(len(event.arguments) for event in events)
+        return cls(len(events), arguments, sum(len(event.attributes or ()) for event in events))
 
 
 def count_lost(given: Size, kept: Size, because: str, lose: Lose) -> None:
-    for part, before, after in zip(("event", "argument"), given, kept, strict=True):
+    for part, before, after in zip(("event", "argument", "attribute"), given, kept, strict=True):
         for _ in range(before - after):
             lose(f"{part} left out, because {because}")
 

@@ -10,12 +10,12 @@ _SEPARATORS = re.compile(r"[\s_-]+")
 class NameMatcher:
     def __init__(self, names: Iterable[str]) -> None:
         self.exact = set(names)
-        uses = Counter(map(_folded, self.exact))
-        self.loose = {_folded(name): name for name in self.exact if uses[_folded(name)] == 1}
+        uses = Counter(map(folded, self.exact))
+        self.loose = {folded(name): name for name in self.exact if uses[folded(name)] == 1}
 
     def find(self, name: str) -> str | None:
-        return name if name in self.exact else self.loose.get(_folded(name))
+        return name if name in self.exact else self.loose.get(folded(name))
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return _SEPARATORS.sub("", name).casefold()

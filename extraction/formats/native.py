@@ -1,7 +1,7 @@
 """The native format: JSON Lines, one sentence a line, in a folder of three splits and a schema."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +14,8 @@ from extraction.validation import parse_events
 
 KEYS = frozenset({"id", "document", "text", "events"})
 MAX_NESTING = 30
+
+Splits = Callable[[str], Iterable[Sentence]]  # the rows of the split that is named
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,10 @@ def write(
     text = pa.string()
     span = [("start", pa.int32()), ("end", pa.int32()), ("text", text)]
     arguments = pa.list_(pa.struct([("role", text), *span]))
-    event = pa.struct([("type", text), ("trigger", pa.struct(span)), ("arguments", arguments)])
+    fields = [("type", text), ("trigger", pa.struct(span)), ("arguments", arguments)]
+    if schema.attributes:  # a default is null
+        fields.append(("attributes", pa.struct([(name, text) for name in schema.attributes])))
+    event = pa.struct(fields)
     names = [(name, text) for name in ("id", "document", "text")]
     columns = pa.schema([*names, ("events", pa.list_(event)), ("extra", text)])
     rows = map(_row, sentences)

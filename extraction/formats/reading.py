@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from extraction.errors import InputError
 from extraction.events import SPLITS, Event, EventJson, Json, Sentence, without_repeats
-from extraction.formats import doccano, duee, label_studio, textee
+from extraction.formats import casie, doccano, duee, label_studio, maven, rams, textee
 from extraction.formats.brat_reader import BratReader
+from extraction.formats.detection import UNREAD, detect, format_of
 from extraction.formats.entries import Context, Entry
 from extraction.formats.losses import Size, count_lost
 from extraction.formats.names import NameMatcher
@@ -14,23 +15,26 @@ from extraction.formats.native import parse_record
 from extraction.formats.records import read_records
 from extraction.formats.relations import UNUSED
 from extraction.formats.report import Lose, Report
-from extraction.formats.sources import Source, detect, format_of, split_named
+from extraction.formats.sources import Source, split_named
+from extraction.formats.spellings import AttributeMatcher, attributes_in, is_known
+from extraction.formats.uima_reader import UimaReader
+from extraction.quotes import locate_quotes
 from extraction.schema import Schema
 from extraction.validation import check_schema, unknown_keys
 
 READERS = {
     "jsonl": "Scenemark (JSON Lines)",
-    "brat": "brat standoff",
+    "brat": "brat and BioNLP standoff",
+    "uima": "INCEpTION (UIMA CAS XMI or JSON)",
     "textee": "TextEE and OneIE",
     "duee": "DuEE",
+    "rams": "RAMS",
+    "maven": "MAVEN",
+    "casie": "CASIE",
     "label-studio": "Label Studio",
     "doccano": "doccano",
 }
 MAX_PROBLEMS = 10_000
-_UNREADABLE = {
-    "dygie": "This is DyGIE++'s layout, which can be exported but not imported.",
-    "label-studio-min": "This is Label Studio's JSON-MIN, which has no relations. Export as JSON.",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,19 +55,16 @@ def read_rows(
     """Every good row. Each bad one is a problem in the report, so check that afterwards."""
     if format is not None and format not in READERS:
         raise InputError(f"Labels cannot be read from {format!r}. Use {', '.join(READERS)}.")
-    brat, checker, eventful = BratReader(schema, report), _RowChecker(schema, report), False
+    checker, eventful = _RowChecker(schema, report), False
+    whole_files = {"brat": BratReader(schema, report).read, "uima": UimaReader(schema, report).read}
     for source in sources:
         with report.checking():
             kind = format or detect(source.path)
-            if kind == "brat" and source.path.suffix.lower() != ".ann":
-                raise InputError(f"{source.name} is not one of brat's .ann files.")
-            name = source.name[:-4] + ".txt" if kind == "brat" else source.name
-            for line, entry in (
-                brat.read(source.path, source.name)
-                if kind == "brat"
-                else _entries(source, kind, schema, report)
-            ):
-                if row := checker.check(entry, source, kind, name, line):
+            if kind in UNREAD:
+                raise InputError(f"{source.name}: {UNREAD[kind]}")
+            read = whole_files.get(kind)
+            for where, entry in read(source) if read else _entries(source, kind, schema, report):
+                if row := checker.check(entry, source, kind, where):
                     eventful = eventful or bool(row.sentence.events)
                     yield row
         if report.problem_count >= MAX_PROBLEMS:
@@ -74,22 +75,24 @@ def read_rows(
 
 def _entries(
     source: Source, kind: str, schema: Schema | None, report: Report
-) -> Iterator[tuple[int, Entry]]:
-    if kind in _UNREADABLE:
-        raise InputError(f"{source.name}: {_UNREADABLE[kind]}")
+) -> Iterator[tuple[str, Entry]]:
+    parse, label_keys = _PARSERS[kind]
+    number = 0
     for line, record in read_records(source.path):
         if report.problem_count >= MAX_PROBLEMS:
             return
-        where = f"{source.name}, line {line}"
+        # Records that share a line, as in an array, still each need an id of their own.
+        where, number = f"{source.name}, line {line}", max(line, number + 1)
         if kind == "label-studio" and isinstance(record, dict):  # often all on one line
             where += f", task {str(record.get('id'))[:40]}"
         with report.checking(where):
             if isinstance(record, InputError):
                 raise record
-            if _LABEL_KEYS[kind].isdisjoint(record) and (other := format_of(record)):
+            if label_keys.isdisjoint(record) and (other := format_of(record)):
                 raise InputError(f"This record is in the format {other}, not {kind}.")
-            for entry in _PARSERS[kind](record, Context(schema, report.loser(where))):
-                yield line, entry
+            context = Context(schema, report.loser(where), source.path.stem, number)
+            for entry in parse(record, context):
+                yield where, entry._replace(number=number)
 
 
 def _read_native(record: Json, context: Context) -> Iterator[Entry]:
@@ -99,22 +102,29 @@ def _read_native(record: Json, context: Context) -> Iterator[Entry]:
             for key, value in event.items():
                 if key not in EventJson.__annotations__ and isinstance(value, list | dict):
                     raise InputError(f"An event has {key[:40]!r} in place of 'arguments'.")
-    yield Entry(record, settled=events is not None)
+    if isinstance(events, list):
+        record = {**record, "events": [*map(_with_attributes_gathered, events)]}
+    yield Entry(locate_quotes(record), settled=events is not None)
 
 
-_PARSERS: dict[str, Callable[[Json, Context], Iterable[Entry]]] = {
-    "jsonl": _read_native,
-    "textee": textee.read,
-    "duee": duee.read,
-    "label-studio": label_studio.read,
-    "doccano": doccano.read,
-}
-_LABEL_KEYS = {
-    "jsonl": {"events"},
-    "textee": {"event_mentions", "tokens"},
-    "duee": {"event_list"},
-    "label-studio": {"data"},
-    "doccano": {"entities", "label", "labels"},
+def _with_attributes_gathered(event: object) -> object:
+    """People and language models also write `"negated": true` beside an event's type."""
+    if not isinstance(event, dict) or event.keys() <= {"type", "trigger", "arguments"}:
+        return event
+    others = {key: value for key, value in event.items() if not is_known(key)}
+    return {**others, "attributes": attributes_in(event)}
+
+
+# Each format's reader of one record, and the keys by which a record shows that it belongs.
+_PARSERS: dict[str, tuple[Callable[[Json, Context], Iterable[Entry]], set[str]]] = {
+    "jsonl": (_read_native, {"events"}),
+    "textee": (textee.read, {"event_mentions", "tokens"}),
+    "duee": (duee.read, {"event_list"}),
+    "rams": (rams.read, {"evt_triggers"}),
+    "maven": (maven.read, {"content"}),
+    "casie": (casie.read, {"content"}),
+    "label-studio": (label_studio.read, {"data"}),
+    "doccano": (doccano.read, {"entities", "label", "labels"}),
 }
 
 
@@ -125,17 +135,13 @@ class _RowChecker:
         self.schema, self.report = schema, report
         self.types = NameMatcher(schema.event_types if schema else ())
         self.roles = NameMatcher(schema.roles if schema else ())
+        self.attributes = AttributeMatcher(schema, report.lacking)
         self.seen: dict[tuple[str | None, str, str], int] = {}
-        self.last, self.count = ("", 0), 0
 
-    def check(self, entry: Entry, source: Source, kind: str, name: str, line: int) -> Row | None:
-        where = f"{name}, line {line}"
+    def check(self, entry: Entry, source: Source, kind: str, where: str) -> Row | None:
         with self.report.checking(where):
             lose = self.report.loser(where)
-            # Rows that share a line, as in an array, still each need an id of their own.
-            self.count = self.count + 1 if self.last == (name, line) else 0
-            self.last = name, line
-            sentence = parse_record(entry.raw, source.path.stem, line + self.count)
+            sentence = parse_record(entry.raw, source.path.stem, entry.number)
             if not sentence.text.strip():
                 lose("row with no text left out")
                 return None
@@ -162,13 +168,16 @@ class _RowChecker:
         for event in given:
             if list(unknown_keys(event)):
                 lose("event's own extra keys left out")
+        arguments = sum(len(event.get("arguments", ())) for event in given)
+        has_repeats = Size.of(sentence.events)[:2] != (len(given), arguments)
+        read = map(Event.from_json, given) if has_repeats else sentence.events
+        events = [*self.attributes.adopt(read, lose)]
         if self.schema:
-            events = without_repeats(self._respelt(event, lose) for event in sentence.events)
-            check_schema(events, self.schema)
-            sentence = replace(sentence, events=events)
-        size = Size(len(given), sum(len(event.get("arguments", ())) for event in given))
-        count_lost(size, Size.of(sentence.events), "it repeats another", lose)
-        return sentence
+            kept = check_schema((self._respelt(event, lose) for event in events), self.schema)
+        else:
+            kept = without_repeats(events)
+        count_lost(Size.of(events), Size.of(kept), "it repeats another", lose)
+        return replace(sentence, events=kept)
 
     def _respelt(self, event: Event, lose: Lose) -> Event:
         def spell(name: str, names: NameMatcher) -> str:

@@ -38,6 +38,16 @@ def read_records(path: Path) -> Iterator[Record]:
         raise InputError(f"{path}: {error.strerror}.") from None
 
 
+def read_limited(path: Path) -> bytes:
+    """A file that holds one document, and so is read whole."""
+    try:
+        if path.stat().st_size > MAX_RECORD:
+            raise InputError(f"{path.name} is larger than the limit of {MAX_RECORD:,} bytes.")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from None
+
+
 def _lines(file: TextIO) -> Iterator[str]:
     """A line that is too long for a record comes in parts."""
     while line := file.readline(MAX_RECORD + 1):

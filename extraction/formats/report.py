@@ -1,5 +1,6 @@
 """What went wrong in a file, and what a format could not hold."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -35,6 +36,8 @@ class Report:
     problems: list[str] = field(default_factory=list)
     problem_count: int = 0
     losses: dict[str, Loss] = field(default_factory=dict)
+    # The events of each type, attribute and value that the schema has no place for.
+    lacking: Counter[tuple[str, str, str]] = field(default_factory=Counter)
 
     def problem(self, where: str, message: str) -> None:
         self.problem_count += 1

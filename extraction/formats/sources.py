@@ -1,20 +1,20 @@
-"""Which files of a folder or zip hold labels, in which format, and for which split."""
+"""Which files of a folder or zip hold labels, and for which split."""
 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from extraction.errors import InputError
-from extraction.events import Json
 from extraction.formats.archives import files_in, unpack
-from extraction.formats.records import read_records
+from extraction.formats.detection import JSON_SUFFIXES, STANDOFF_SUFFIXES, named_format
 
-JSON_SUFFIXES = (".jsonl", ".json", ".ndjson")
-DETECTION_RECORDS = 200
+# brat and UIMA have no place for a row's film and keys, so each folder lists them in this file.
+INDEX = "sentences.index"
 _SPLIT_WORDS = {
     **dict.fromkeys(("train", "training"), "train"),
     **dict.fromkeys(("dev", "devel", "development", "val", "valid", "validation"), "dev"),
@@ -53,13 +53,17 @@ def find_sources(paths: Sequence[Path]) -> list[Source]:
     for path in paths:
         if not path.exists():
             raise InputError(f"{path} does not exist.")
-        if path.suffix.lower() == ".txt":
-            path = beside(path, ".ann") or path
         for file in _files(path) if path.is_dir() else [path]:
+            if file.is_file() and file.suffix.lower() in (".txt", *STANDOFF_SUFFIXES):
+                options = (beside(file, suffix) for suffix in STANDOFF_SUFFIXES)
+                file = next(filter(None, options), file)
             name = file.relative_to(path).as_posix() if path.is_dir() else file.name
             found.setdefault(file.resolve(), Source(file, name, _split(file)))
-    if not (sources := [source for source in found.values() if not is_schema(source.path)]):
-        raise InputError("There is no labelled file here: no .jsonl, .json or .ann but a schema.")
+    sources = [s for s in found.values() if not is_schema(s.path) and s.path.name != INDEX]
+    if not sources:
+        raise InputError(
+            "There is no labelled file here: no .jsonl, .json, .ann, .a2 or .xmi but a schema."
+        )
     return sources
 
 
@@ -70,57 +74,39 @@ def beside(path: Path, suffix: str) -> Path | None:
 
 
 def is_schema(path: Path) -> bool:
-    return path.suffix.lower() == ".conf" or path.name.lower().endswith(
-        ("schema.json", "event_schema.jsonl")
-    )
+    endings = (".conf", "schema.json", "event_schema.jsonl")
+    return path.name.lower().endswith(endings) or is_type_system(path)
+
+
+def is_type_system(path: Path) -> bool:
+    return path.suffix.lower() == ".xml" and "typesystem" in path.name.lower()
 
 
 def split_named(word: object) -> str | None:
     return _SPLIT_WORDS.get(word.lower()) if isinstance(word, str) else None
 
 
-def detect(path: Path) -> str:
-    """A file's format, by its first record that shows one."""
-    if path.suffix.lower() == ".ann":
-        return "brat"
-    if path.suffix.lower() not in JSON_SUFFIXES and not _opens_like_json(path):
-        raise InputError(
-            f"{path.name} is not a labelled file. Labels come in JSON, in JSON Lines, or in "
-            "brat's .ann with its .txt."
-        )
-    for _, (_, record) in zip(range(DETECTION_RECORDS), read_records(path), strict=False):
-        if isinstance(record, dict) and (format := format_of(record)):
-            return format
-    return "jsonl"
-
-
-def format_of(record: Json) -> str | None:
-    keys = (("events", "jsonl"), ("event_list", "duee"), ("event_mentions", "textee"))
-    by_labels = next((format for key, format in keys if key in record), None)
-    # A row with text and labels may have kept any other key from the file that it came in.
-    if by_labels and "text" in record:
-        return by_labels
-    if "doc_key" in record or ("event" in record and "sentence" in record):
-        return "dygie"
-    if "annotation_id" in record and "annotator" in record:
-        return "label-studio-min"
-    if by_labels:
-        return by_labels
-    if isinstance(record.get("data"), dict) and "text" not in record:
-        return "label-studio"
-    if any(isinstance(record.get(key), list) for key in ("entities", "label", "labels")):
-        return "doccano"
-    return "textee" if "tokens" in record and "doc_id" in record else None
-
-
 def _files(folder: Path) -> list[Path]:
     """A dataset folder gives only its split files; any other gives all that can hold labels."""
+    if documents := _inception_documents(folder):
+        return documents
     top = [path for path in folder.iterdir() if path.suffix.lower() in JSON_SUFFIXES]
     if splits := [path for path in top if split_named(path.stem)]:
         return sorted(splits, key=_order)
     files = files_in(folder)
-    standoff = [path for path in files if path.suffix.lower() == ".ann"]
-    return sorted(standoff or (p for p in files if p.suffix.lower() in JSON_SUFFIXES), key=_order)
+    for suffixes in (STANDOFF_SUFFIXES, (".xmi",), (".ser",), JSON_SUFFIXES):
+        if found := [p for p in files if p.suffix.lower() in suffixes and not is_schema(p)]:
+            return sorted(found[:1] if ".ser" in suffixes else found, key=_order)
+    # A file of a format that is not read is found too, so that it can be refused by name.
+    return [*islice(filter(named_format, files), 1)]
+
+
+def _inception_documents(folder: Path) -> list[Path]:
+    """A project has a folder for each document. The curator's stands for the annotators'."""
+    if not any(folder.glob("exportedproject*.json")):
+        return []
+    found = [*folder.glob("annotation/*/"), *folder.glob("curation/*/")]
+    return sorted({path.name: path for path in found if any(path.iterdir())}.values())
 
 
 def _order(path: Path) -> tuple[int, Path]:
@@ -129,14 +115,13 @@ def _order(path: Path) -> tuple[int, Path]:
 
 def _split(path: Path) -> str | None:
     """The one split that the file's name mentions, or else the one that its folder is named for."""
-    words = [] if path.suffix.lower() == ".ann" else re.findall("[A-Za-z]+", path.stem)
+    # A file that holds one document is named for that document.
+    is_document = path.suffix.lower() in (*STANDOFF_SUFFIXES, ".xmi") or path.is_dir()
+    words = (
+        [] if is_document or (path.parent / INDEX).exists() else re.findall("[A-Za-z]+", path.stem)
+    )
     named = set(map(split_named, words)) - {None}
     return named.pop() if len(named) == 1 else split_named(path.absolute().parent.name)
-
-
-def _opens_like_json(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(64).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith((b"{", b"["))
 
 
 def _made(folder: Path) -> Path:

@@ -30,13 +30,17 @@ Cells = list[Cell]
 def write_csv(
     folder: Path, split: str, sentences: Iterable[Sentence], schema: Schema, report: Report
 ) -> None:
-    write_csv_sheet(folder / f"{split}.csv", COLUMNS, _rows(split, sentences, schema), report)
+    write_csv_sheet(
+        folder / f"{split}.csv", _columns(schema), _rows(split, sentences, schema), report
+    )
 
 
 def write_excel(
     folder: Path, split: str, sentences: Iterable[Sentence], schema: Schema, report: Report
 ) -> None:
-    write_excel_sheet(folder / f"{split}.xlsx", COLUMNS, _rows(split, sentences, schema), report)
+    write_excel_sheet(
+        folder / f"{split}.xlsx", _columns(schema), _rows(split, sentences, schema), report
+    )
 
 
 def write_csv_sheet(
@@ -86,23 +90,33 @@ def write_excel_sheet(
                     sheet.write_string(number, column, cell)
 
 
+def _columns(schema: Schema) -> list[str]:
+    return [*COLUMNS, *(f"attribute:{name}" for name in schema.attributes)]
+
+
 def _rows(split: str, sentences: Iterable[Sentence], schema: Schema) -> Iterator[Cells]:
     for sentence in sentences:
         extra = json_line(dict(sentence.extra)).rstrip() if sentence.extra else ""
-        for row in _sentence_rows(sentence, schema):
+        for row, values in _sentence_rows(sentence, schema):
             row = [split, sentence.id, sentence.document, sentence.text, *row]
-            yield [*row, *[""] * (len(COLUMNS) - len(row) - 1), extra]
+            attributes = (values.get(name, "") for name in schema.attributes)
+            yield [*row, *[""] * (len(COLUMNS) - len(row) - 1), extra, *attributes]
 
 
-def _sentence_rows(sentence: Sentence, schema: Schema) -> Iterator[Cells]:
+def _sentence_rows(sentence: Sentence, schema: Schema) -> Iterator[tuple[Cells, dict[str, str]]]:
+    """Each row's cells, and its event's attributes with their defaults filled in."""
+
     def cells(span: Span) -> Cells:
         return [sentence.text[span.start : span.end], *span]
 
     if not sentence.events:
-        yield []
+        yield [], {}
     for number, event in enumerate(sentence.events, 1):
         head = [number, event.type, *cells(event.trigger)]
+        values = {name: own[0] for name, own in schema.attributes_of(event.type).items()}
+        values.update(event.attributes or ())
         if not event.arguments:
-            yield head
+            yield head, values
         for argument in event.arguments:
-            yield [*head, argument.role, schema.roles[argument.role], *cells(argument.span)]
+            role = argument.role
+            yield [*head, role, schema.roles[role], *cells(argument.span)], values

@@ -4,31 +4,43 @@ import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from extraction.errors import InputError
-from extraction.events import SPLITS, Json, Sentence
-from extraction.formats import brat_conf, brat_writer, conll, duee, dygie, parquet, tables, textee
-from extraction.formats.losses import count_lost_fields
-from extraction.formats.native import write_sentences
+from extraction.events import SPLITS, Json, Sentence, without_repeats
+from extraction.formats import (
+    brat_writer,
+    conll,
+    duee,
+    dygie,
+    parquet,
+    tables,
+    textee_writer,
+    uima_writer,
+)
+from extraction.formats.losses import Size, count_lost, count_lost_fields
+from extraction.formats.native import Splits, write_sentences
 from extraction.formats.records import write_lines
-from extraction.formats.report import Report
+from extraction.formats.report import Lose, Report
+from extraction.formats.spellings import negates
 from extraction.schema import Schema
 
 LOSSES_FILE = "LOSSES.txt"
 
-Splits = Callable[[str], Iterable[Sentence]]
+WriteAll = Callable[[Path, Splits, Schema, Report], None]
+WriteSplit = Callable[[Path, str, Iterable[Sentence], Schema, Report], None]
 
 
 @dataclass(frozen=True)
 class Writer:
     title: str
-    write_split: Callable[[Path, str, Iterable[Sentence], Schema, Report], None]
-    write_schema: Callable[[Path, Schema], None] | None = None
-    by_film: bool = False  # it makes fewer files when a film's sentences come together
-    fields: tuple[str, ...] = ()  # the optional fields of events and arguments that it holds
+    write: WriteAll
+    by_film: bool = False  # it puts together the rows of a film or document that come together
+    fields: tuple[str, ...] = (
+        "attributes",
+    )  # the optional fields of events and arguments it holds
 
 
 @dataclass
@@ -46,16 +58,32 @@ def _write_native(
     write_sentences(folder / f"{split}.jsonl", sentences)
 
 
+def _by_split(write_split: WriteSplit) -> WriteAll:
+    def write(folder: Path, splits: Splits, schema: Schema, report: Report) -> None:
+        for split in SPLITS:
+            write_split(folder, split, splits(split), schema, report)
+
+    return write
+
+
+def _write_duee(folder: Path, splits: Splits, schema: Schema, report: Report) -> None:
+    _by_split(duee.write)(folder, splits, schema, report)
+    duee.write_schema(folder, schema)
+
+
 WRITERS = {
-    "jsonl": Writer("Scenemark (JSON Lines)", _write_native),
-    "brat": Writer("brat standoff", brat_writer.write, brat_conf.write_conf, by_film=True),
-    "textee": Writer("TextEE and OneIE", textee.write),
-    "duee": Writer("DuEE", duee.write, duee.write_schema),
-    "dygie": Writer("DyGIE++", dygie.write),
-    "parquet": Writer("Parquet, for Hugging Face datasets", parquet.write),
-    "conll": Writer("CoNLL BIO", conll.write),
-    "csv": Writer("CSV", tables.write_csv),
-    "xlsx": Writer("Excel", tables.write_excel),
+    "jsonl": Writer("Scenemark (JSON Lines)", _by_split(_write_native)),
+    "brat": Writer("brat standoff", brat_writer.write, by_film=True),
+    "uima": Writer("INCEpTION (UIMA CAS XMI)", uima_writer.write_xmi, by_film=True),
+    "uima-json": Writer("INCEpTION (UIMA CAS JSON)", uima_writer.write_json, by_film=True),
+    "textee": Writer("TextEE", _by_split(textee_writer.write), by_film=True),
+    "oneie": Writer("OneIE", _by_split(textee_writer.write_oneie), by_film=True),
+    "duee": Writer("DuEE", _write_duee),
+    "dygie": Writer("DyGIE++", _by_split(dygie.write), fields=()),
+    "parquet": Writer("Parquet, for Hugging Face datasets", _by_split(parquet.write)),
+    "conll": Writer("CoNLL BIO", _by_split(conll.write), fields=()),
+    "csv": Writer("CSV", _by_split(tables.write_csv)),
+    "xlsx": Writer("Excel", _by_split(tables.write_excel)),
 }
 
 
@@ -70,17 +98,28 @@ def write_dataset(
             written.sentences[split] += 1
             if format != "jsonl":  # the native format holds every field
                 lose = written.report.loser(sentence.id)
+                if "attributes" not in writer.fields:
+                    sentence = _without_attributes(sentence, lose)
                 count_lost_fields(sentence.events, writer.fields, lose)
             yield sentence
 
-    for split in SPLITS:
-        writer.write_split(folder, split, counted(split), schema, written.report)
+    writer.write(folder, counted, schema, written.report)
     schema.save(folder / "schema.json")
-    if writer.write_schema:
-        writer.write_schema(folder, schema)
     if notes := written.report.notes():
         write_lines(folder / LOSSES_FILE, (f"{note}\n" for note in notes))
     return written
+
+
+def _without_attributes(sentence: Sentence, lose: Lose) -> Sentence:
+    """A negated event is left out, because without its attribute it would be asserted."""
+    if not any(event.attributes for event in sentence.events):
+        return sentence
+    asserted = [event for event in sentence.events if not negates(event.attributes or ())]
+    because = "the event is negated and the format cannot say so"
+    count_lost(Size.of(sentence.events), Size.of(asserted), because, lose)
+    kept = without_repeats(event.with_attributes({}) for event in asserted)
+    count_lost(Size.of(asserted), Size.of(kept), "the format has no attributes", lose)
+    return replace(sentence, events=kept)
 
 
 @contextmanager

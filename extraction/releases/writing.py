@@ -4,10 +4,9 @@ from pathlib import Path
 
 from extraction.events import SPLITS, Sentence, events_from_json
 from extraction.formats import parquet
-from extraction.formats.native import KEYS, to_line
+from extraction.formats.native import KEYS, Splits, to_line
 from extraction.formats.records import json_line, write_lines
 from extraction.formats.report import Report
-from extraction.formats.writing import Splits
 from extraction.releases.layout import PARQUET
 from extraction.releases.rows import stored_rows, without_text
 from extraction.releases.tally import Tally

@@ -1,6 +1,8 @@
 import json
 
 import pytest
+from tokenizers import Tokenizer
+from tokenizers.models import WordPiece
 
 from extraction.events import Argument, Event, Sentence, Span
 from extraction.formats.reading import read_rows
@@ -29,6 +31,17 @@ class Read:
             for s in self.sentences
             for e in s.events
         ]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def word_pieces(tmp_path_factory):
+    """A tiny tokenizer for OneIE's export, so that no test downloads one."""
+    vocabulary = {piece: n for n, piece in enumerate(["[UNK]", "Mia", "hit", "##s", "."])}
+    path = str(tmp_path_factory.mktemp("pieces") / "tokenizer.json")
+    Tokenizer(WordPiece(vocabulary, unk_token="[UNK]")).save(path)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SCENEMARK_ONEIE_TOKENIZER", path)
+        yield
 
 
 @pytest.fixture(scope="session")

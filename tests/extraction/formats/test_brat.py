@@ -37,14 +37,14 @@ def test_what_events_cannot_hold_is_counted(read, save):
     save("b.txt", "Never opened in brat.")
     more = (
         "T4\tPerson 25 33;40 45\tthe tall guard\nT5\tTime 0 5\tNight\nT6\tDeath 35 39\tgrey\n"
-        "E2\tDeath:T6 Victim:T4 Weapon:E1\nA1\tNegation E1\nR1\tKnows Arg1:T2 Arg2:T3\n"
+        "E2\tDeath:T6 Victim:T4 Weapon:E1\nA1\tSpeculation E1\nR1\tKnows Arg1:T2 Arg2:T3\n"
         "#1\tAnnotatorNotes T2\tsure?\n"
     )
     got = read(save("a.ann", ANN, more).parent)
     assert got.events[1][2] == {("Victim", "the tall"), ("Victim", "guard"), ("Weapon", "shoot")}
     assert set(got.losses.values()) == {1}
     assert [what.split()[0] for what in got.losses] == [
-        *("text", "attribute", "relation", "note", "argument", "event", "span"),
+        *("text", "note", "argument", "event", "attribute"),
         "'Exchange_of_Fire'",
     ]
 

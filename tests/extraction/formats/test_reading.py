@@ -99,7 +99,7 @@ def test_a_row_without_events_is_not_an_answer_of_no_event(read, save):
 
 
 def test_whatever_is_changed_or_left_out_is_counted(read, save):
-    events = [{**HIT, "type": "fight"}, {**HIT, "negated": True}]
+    events = [{**HIT, "type": "fight"}, {**HIT, "note": "sure"}]
     got = read(
         save("rows.jsonl", {"text": "Mia hits.", "events": events}, {"text": " "}, *ROWS * 2)
     )
@@ -162,7 +162,7 @@ def test_oneie_tokens_are_found_in_the_text(read, save):
     got = read(save("a.json", oneie({"start": 1, "end": 2}, ("Victim", "e4"), **keys)))
     assert got.sentences[0].text == keys["sentence"]
     assert got.events == [("Fight", "hits", {("Victim", "dog")})]
-    assert got.losses == {"entity left out, because it is in no event": 2}
+    assert (got.losses, len(got.sentences[0].extra["standoff"]["entities"])) == ({}, 2)
     shifted = oneie({"start": 2, "end": 3, "text": "hits"}, **keys)
     assert "are 'Rex', but the text is 'hits'" in read(save("b.json", shifted)).problems[0]
 

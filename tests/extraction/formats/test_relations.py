@@ -70,7 +70,7 @@ def test_spans_of_another_schema_do_not_become_answers_of_no_event(read, save):
 def test_label_studio_roles_come_from_the_relation_or_the_span(read, save):
     got = read(save("export.json", task(answer(), answer("Weapon", was_cancelled=True))))
     assert (got.events, got.rows[0].settled) == (HIT, True)
-    assert (got.sentences[0].id, got.sentences[0].extra) == ("7", {"reel": "two"})
+    assert (got.sentences[0].id, got.sentences[0].extra["reel"]) == ("7", "two")
     assert got.losses == {"label trimmed of the white space at its edge": 1}
 
 

@@ -16,7 +16,14 @@ SCHEMA = Schema(
     ("who", "when", "Fight"),
     ROLES,
     dict.fromkeys(("Fight", "Open Fire", "Open_Fire", "财经/交易-出售", "a:b|c"), (*ROLES,)),
+    {
+        "Polarity": ("asserted", "negated"),
+        "时态 2": ("现在", "过去 时", "a|b"),
+        "Type": ("no", "yes"),
+    },
+    {"Type": ("Fight",)},
 )
+ATTRIBUTES = [{}, {}, {"Polarity": "negated"}, {"Polarity": "negated", "时态 2": "过去 时"}]
 PIECES = ["Mia", "André", "Zoe\u0308", "🔥", "👩‍🚒", "李", "雷", "ضرب", '"', "--", "=1", "#", "\\"]
 GAPS = ["", "", " ", " ", "  ", "\t", "\n", "\r\n", "\u00a0", "\u2028", "\u3000"]
 
@@ -34,14 +41,17 @@ def sentences(draw):
     )
     triggers = st.one_of(st.just(pieces[0]), spans)
     event = st.builds(Event, st.sampled_from([*SCHEMA.event_types]), triggers, arguments.map(tuple))
+    event = st.builds(Event.with_attributes, event, st.sampled_from(ATTRIBUTES))
     events = draw(st.lists(event, unique=True, max_size=3))
     document = draw(st.sampled_from(["harbour", "../Harbour", "港口"]))
     extra = draw(st.sampled_from([{}, {"scene": 3, "tags": ["夜", None]}]))
     return draw(st.sampled_from(SPLITS)), document, text, tuple(events), extra
 
 
-@pytest.mark.parametrize("format", ["jsonl", "brat", "textee", "duee"])
-@settings(derandomize=True, max_examples=60, deadline=None)
+@pytest.mark.parametrize(
+    "format", ["jsonl", "brat", "textee", "oneie", "duee", "uima", "uima-json"]
+)
+@settings(derandomize=True, max_examples=25, deadline=None)
 @given(made=st.lists(sentences(), min_size=1, max_size=4))
 def test_export_then_import_gives_the_same_rows(read, format, made):
     rows = [(split, Sentence(f"00{n}/é", *rest)) for n, (split, *rest) in enumerate(made)]

@@ -26,6 +26,7 @@ def test_textee_cuts_a_token_rather_than_move_a_label(export, labelled):
     assert row["tokens"] == ["Mia", "out", "runs", "李", "雷", "."]
     assert row["event_mentions"][0]["trigger"] == {"text": "runs", "start": 2, "end": 3}
     entity = {"id": "s1-E0", "text": "雷", "start": 4, "end": 5, "entity_type": "person"}
+    entity["mention_type"] = "UNK"
     assert (row["entity_mentions"], losses) == ([entity], {})
 
 
