@@ -17,6 +17,7 @@ urlpatterns = [
         for app in _apps
         if app.startswith("annotator.") and find_spec(f"{app}.urls")
     ),
+    path("", include("annotator.browsing.words.urls")),
     path("api/openapi.json", cache_page(600)(SpectacularJSONAPIView.as_view())),
     re_path(r"^(?:account|p/.+)?$", shell),
 ]

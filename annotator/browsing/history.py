@@ -18,6 +18,7 @@ from annotator.labelling.models import (
     PastLabel,
     Queue,
     Reopening,
+    Source,
     State,
     Suggestion,
 )
@@ -61,7 +62,7 @@ def history(member: Member, sentence: Sentence) -> HistoryJson:
     reader = _Entries(member, sentence)
     label = Label.objects.filter(sentence=sentence).first()
     entries = reader.entries(label)
-    own = [e for e in entries if e["person"] == member.user.username]
+    own = [e for e in entries if e["person"] == member.user.username and e["kind"] != "label"]
     verdicts = [e for e in entries if e["kind"] == "filter" and not e["note"]]
     others = any(entry not in own and entry not in verdicts for entry in entries)
     sealed = others and not open_up(member, [sentence.pk])
@@ -159,10 +160,19 @@ class _Entries:
 
     def _labels(self, label: Label | None) -> Iterator[tuple[str, HistoryEntryJson]]:
         past: list[Label | PastLabel] = list(self.sentence.past_labels.order_by("pk"))
+        corrected = self.sentence.corrections.select_related("correction__user")
+        replaced_by = {row.replaced_id: row.correction for row in corrected if row.replaced_id}
+        made_by = None
         for each in [*past, label] if label else past:
             tags = [each.source, *([] if each is label else ["replaced since"])]
             events = self.events(each.events, each.schema_version)
-            yield each.source, _entry("label", each.at, None, tags=tags, events=events)
+            entry = _entry("label", each.at, None, tags=tags, events=events)
+            if made_by:
+                entry["at"] = made_by.at
+                entry["person"] = made_by.user.username if made_by.user else None
+                entry["note"] = ". ".join(filter(None, (made_by.summary, made_by.reason)))
+            yield Source.CORRECTED if made_by else each.source, entry
+            made_by = replaced_by.get(each.pk)
 
     def _flags(self) -> Iterator[HistoryEntryJson]:
         for flag in self.sentence.flags.select_related("user").order_by("pk"):

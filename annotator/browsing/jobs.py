@@ -4,6 +4,7 @@ from typing import TypedDict
 from django.core.files import File
 
 from annotator.browsing.sheet import COLUMNS, WRITERS, event_rows
+from annotator.browsing.words import jobs  # noqa: F401 (workers look for job kinds here)
 from annotator.core.files import keep
 from annotator.jobs.kinds import Run, job_kind
 from annotator.jobs.models import JobQueue

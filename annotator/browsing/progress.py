@@ -56,9 +56,9 @@ def funnel(project: Project, stages: Counter[str], accepted: int) -> list[StepJs
 
 
 def labels_by_day(project: Project, stages: Counter[str]) -> DaysJson:
-    """Imported labels are nobody's work, and are left out."""
+    """Imported and corrected labels are no work in a queue, and are left out."""
     today = timezone.localdate()
-    made = Label.objects.to_count(project).exclude(source=Source.IMPORTED)
+    made = Label.objects.to_count(project).exclude(source__in=(Source.IMPORTED, Source.CORRECTED))
     # A cast, because SQLite would call back into Python to truncate each date.
     rows = made.values_list(Cast("at", DateField()))
     by_day: dict[date, int] = dict(rows.annotate(Count("pk")).order_by())

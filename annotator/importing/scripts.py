@@ -9,7 +9,7 @@ from annotator.corpus.models import Script, Visibility
 from annotator.corpus.visibility import note_corpus_change, set_visibility
 from annotator.importing.duplicates import resolve_duplicates
 from annotator.importing.lock import import_lock
-from annotator.labelling.models import Assignment, Flag, Reopening
+from annotator.labelling.models import Assignment, Flag, Label, Reopening
 from annotator.labelling.stages import answered
 from annotator.projects.log import record
 from extraction.messages import counted
@@ -39,6 +39,7 @@ def delete_script(script: Script, *, by: User | None) -> None:
 def _move(script: Script, visibility: Visibility) -> None:
     script.refresh_from_db()
     set_visibility(script, visibility)
+    Label.objects.filter(sentence__script=script).index_again()
     digests = script.sentences.values_list("digest", flat=True)
     resolve_duplicates(script.project, digests, project_screen(script.project))
     note_corpus_change(script.project_id)

@@ -12,9 +12,10 @@ from django.db.models import Exists, OuterRef, QuerySet
 from annotator.core.rows import among, chunks
 from annotator.corpus.models import Sentence, Stage
 from annotator.labelling.leases import take_back_informed
-from annotator.labelling.models import Assignment, Queue, Seen, State
+from annotator.labelling.models import Annotation, Assignment, Flag, Queue, Seen, State
 from annotator.labelling.sightings import Knowledge, record_sightings
 from annotator.labelling.slots import lock_member
+from annotator.projects.log import record
 from annotator.projects.models import Member
 
 # A sentence at one of these stages may still be handed out for a blind answer in this round.
@@ -23,6 +24,9 @@ UNDECIDED = (Stage.UNMATCHED, Stage.FILTER, Stage.NO_EVENT, Stage.UNUSABLE, Stag
 
 def sealed(member: Member, sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
     """Those whose answers and comments this person must not be shown until they `reveal` them."""
+    knowledge = Knowledge.of(member)
+    if not knowledge.annotates:
+        return sentences.none()
     answered = Assignment.objects.filter(
         sentence=OuterRef("pk"),
         round=OuterRef("round"),
@@ -31,7 +35,7 @@ def sealed(member: Member, sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
         state=State.SUBMITTED,
     )
     undecided = sentences.filter(stage__in=UNDECIDED)
-    return undecided.filter(~Exists(answered), ~Knowledge.of(member).saw_answers())
+    return undecided.filter(~Exists(answered), ~knowledge.saw_answers())
 
 
 def sealed_again(member: Member) -> QuerySet[Sentence]:
@@ -69,6 +73,30 @@ def note_labels_seen(member: Member) -> None:
 def note_suggestions_seen(member: Member, film_ids: Iterable[int]) -> None:
     """Call before showing suggestions outside an assignment."""
     _note(member, Seen.FILM_SUGGESTIONS, film_ids)
+
+
+@transaction.atomic
+def stop_annotating(member: Member) -> None:
+    """Nothing is sealed for this person from now on, and they are given nothing to label blind."""
+    lock_member(member)
+    if Knowledge.of(member).annotates:
+        _note(member, Seen.EVERYTHING, [0])
+        record(member.project, "chose never to annotate", by=member.user)
+
+
+@transaction.atomic
+def resume_annotating(member: Member) -> None:
+    """Searches and counts hid nothing from them, so all that was said so far counts as seen."""
+    lock_member(member)
+    if not member.sightings.filter(seen=Seen.EVERYTHING).delete()[0]:
+        return
+    note_labels_seen(member)
+    said = Annotation.objects.filter(
+        assignment__project=member.project_id, assignment__sentence__label=None
+    ).exclude(assignment__queue=Queue.FILTER, note="")
+    flags = Flag.objects.filter(project=member.project_id).values_list("sentence", flat=True)
+    reveal(member, {*said.values_list("assignment__sentence", flat=True), *flags})
+    record(member.project, "chose to annotate again", by=member.user)
 
 
 def has_seen_suggestions(member: Member, film_id: int) -> bool:

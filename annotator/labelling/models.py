@@ -34,6 +34,7 @@ class Source(models.TextChoices):
     ADJUDICATED = "adjudicated"
     AUDITED = "audited"
     IMPORTED = "imported"
+    CORRECTED = "corrected"  # by one admin, outside the queues
 
 
 class SuggestionSource(models.TextChoices):
@@ -52,6 +53,7 @@ class Seen(models.TextChoices):
     SUGGESTION = "suggestion"  # the digest of a text
     FILM_SUGGESTIONS = "film"  # the id of a film
     ALL_LABELS = "labels"  # always 0
+    EVERYTHING = "everything"  # always 0; it stands while an admin never annotates
 
 
 HOLDING = (State.LEASED, State.SUBMITTED)  # the states that fill a slot
@@ -196,12 +198,16 @@ class LabelQuerySet(models.QuerySet["Label"]):
         """The same labels, for a query that reads nothing of their sentences."""
         return self.filter(has_live_sentence(project), project=project)
 
+    def index_again(self) -> None:
+        """Call after these labels' sentences were sent back, archived or restored."""
+        self.update(indexed=0)
+
 
 class Label(StoredEvents):
     """A sentence's accepted label."""
 
     sentence = models.OneToOneField(Sentence, models.PROTECT, primary_key=True)
-    project = models.ForeignKey(Project, models.PROTECT)
+    project = models.ForeignKey(Project, models.PROTECT, db_index=False)
     source = models.CharField(max_length=12, choices=Source)
     assisted = models.BooleanField(default=False)  # an annotator started from a suggestion
     note = models.TextField(blank=True)  # the adjudicator's or auditor's
@@ -209,8 +215,13 @@ class Label(StoredEvents):
     at = models.DateTimeField()
     # The id of the latest sighting of all labels when the sentence got its first label.
     after_sighting = models.BigIntegerField(default=0)
+    # The schema version at which the concordance read it. 0: it has yet to, or must again.
+    indexed = models.PositiveIntegerField(default=0)
 
     objects = LabelQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "indexed"], name="label_indexed")]
 
 
 class PastLabel(StoredEvents):
@@ -242,6 +253,28 @@ class Audit(models.Model):
     changed = models.BooleanField(null=True)  # null: still waiting
     assignment = loose_key(Assignment)  # the one that answered it
     label = models.JSONField(null=True)  # as it was before, so that a correction can bring it back
+
+
+class Correction(models.Model):
+    """One admin's change to accepted labels, or request for their audit, which is undone as one."""
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="corrections")
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    summary = models.TextField()  # what was done, in words
+    reason = models.CharField(max_length=300)
+    undoes = models.ForeignKey("self", models.PROTECT, null=True, related_name="+", db_index=False)
+    at = models.DateTimeField(auto_now_add=True)
+
+
+class CorrectedLabel(models.Model):
+    """What a correction did to one sentence, and all that undoing it needs."""
+
+    correction = models.ForeignKey(Correction, models.PROTECT, related_name="labels")
+    sentence = models.ForeignKey(Sentence, models.PROTECT, related_name="corrections")
+    audit = loose_key(Audit)  # if it asked for one; the label then stays as it was
+    replaced = loose_key(PastLabel)
+    kept = models.JSONField(null=True)  # the replaced label's fields that `PastLabel` lacks
+    undone = models.BooleanField(default=False)
 
 
 class Exclusion(models.Model):

@@ -58,6 +58,8 @@ class Eligibility:
             taken=taken,
         )
         if queue == Queue.ANNOTATE:
+            if not self.knowledge.annotates:
+                return sentences.none()
             slots = self._second_slots(sentences) if taken else self._first_slots(sentences)
             return slots.exclude(self.knowledge.not_blind())
         if taken or (queue != Queue.FILTER and not self.may_adjudicate):

@@ -40,6 +40,7 @@ def send_back(
                 sentence.exclusions.create(user=keep_from, queue=Queue.ANNOTATE)
             if sentence.stage != Stage.ANNOTATE or sentence.taken:
                 open_round(sentence)
+                Label.objects.filter(sentence=sentence).index_again()
                 project.reopenings.create(
                     sentence=sentence, round=sentence.round, user=by, reason=reason
                 )
@@ -54,8 +55,9 @@ def set_aside(project: Project, sentence_id: int, *, by: User | None) -> None:
     sentence = _live(project).get(pk=sentence_id)
     if sentence.stage not in Queue.values:
         raise ConflictError("This sentence is not waiting for anyone.")
-    labelled = Label.objects.filter(sentence=sentence).exists()
-    interrupt(sentence, Stage.ACCEPTED if labelled else Stage.UNUSABLE)
+    label = Label.objects.filter(sentence=sentence)
+    interrupt(sentence, Stage.ACCEPTED if label.exists() else Stage.UNUSABLE)
+    label.index_again()
     record(project, "set a sentence aside", by=by, sentence=sentence_id)
 
 

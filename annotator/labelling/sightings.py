@@ -24,6 +24,7 @@ class Knowledge:
     alone: bool  # one annotation per sentence, so there is nobody to be blind to
     films: tuple[int, ...]  # whose suggestions they have read
     labels: int  # the id of their latest sighting of all accepted labels, or 0
+    annotates: bool  # false for an admin who has said that they never do, and may see anything
 
     @classmethod
     def of(cls, member: Member) -> "Knowledge":
@@ -34,6 +35,7 @@ class Knowledge:
             member.project.annotations_per_sentence == 1,
             tuple(sorted(subject for _, seen, subject in rows if seen == Seen.FILM_SUGGESTIONS)),
             max((pk for pk, seen, _ in rows if seen == Seen.ALL_LABELS), default=0),
+            all(seen != Seen.EVERYTHING for _, seen, _ in rows),
         )
 
     def saw_answers(self) -> Q:
@@ -57,7 +59,7 @@ class Knowledge:
 
     def is_informed(self, sentence_id: int, *, assisted: bool) -> bool:
         """Whether they know more of the sentence than an annotator in such a slot may."""
-        return bool(_informed(sentence_id, knowledge=self, assisted=assisted))
+        return not self.annotates or bool(_informed(sentence_id, knowledge=self, assisted=assisted))
 
     def _saw(self, seen: Seen) -> Q:
         own = Sighting.objects.filter(member=self.member, seen=seen)
@@ -79,8 +81,10 @@ def latest_sighting_of_labels(project_id: int) -> int:
 
 @Prepared
 def _in_bulk(member: int) -> QuerySet[Sighting, tuple[int, str, int]]:
-    rows = Sighting.objects.filter(member=member, seen__in=(Seen.FILM_SUGGESTIONS, Seen.ALL_LABELS))
-    return rows.values_list("pk", "seen", "subject")
+    kinds = Seen.FILM_SUGGESTIONS, Seen.ALL_LABELS, Seen.EVERYTHING
+    return Sighting.objects.filter(member=member, seen__in=kinds).values_list(
+        "pk", "seen", "subject"
+    )
 
 
 @Prepared

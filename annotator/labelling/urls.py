@@ -1,6 +1,6 @@
 from django.urls import path
 
-from annotator.labelling import api, queue_api
+from annotator.labelling import api, blindness_api, queue_api
 
 urlpatterns = [
     path("api/projects/<slug:slug>/queues/<slug:queue>/next", queue_api.Next.as_view()),
@@ -13,6 +13,7 @@ urlpatterns = [
     path("api/assignments/<int:id>/flag", api.RaiseFlag.as_view()),
     path("api/assignments/<int:id>", api.OneAssignment.as_view()),
     path("api/projects/<slug:slug>/queues", queue_api.Queues.as_view()),
+    path("api/projects/<slug:slug>/never-annotate", blindness_api.NeverAnnotate.as_view()),
     path("api/projects/<slug:slug>/answers", queue_api.Answers.as_view()),
     path("api/projects/<slug:slug>/overruled", queue_api.Overruled.as_view()),
 ]

@@ -37,6 +37,7 @@ SOURCES: dict[str, str] = {
     Source.AGREED: "Two people, blind to each other, gave the same answer",
     Source.ADJUDICATED: "Two people differed, and a third decided",
     Source.AUDITED: "Corrected in an audit",
+    Source.CORRECTED: "Changed by one admin after it was accepted",
     Source.SINGLE: "One person alone: one annotation per sentence, with no second opinion",
     Source.IMPORTED: "Imported as accepted: made elsewhere, by people or by a model",
 }
@@ -119,6 +120,8 @@ def _protocol(made: Provenance) -> Section:
             f" Agreed labels audited at random: {checked:,}, of which the auditor changed "
             f"{made.audits[True]:,}."
         )
+    if changed := sum(made.sources[split, Source.CORRECTED] for split in SPLITS):
+        prose += f" Labels that one person changed after they were accepted: {changed:,}."
     return Section("Protocol", prose, _by_split("How a label was made", SOURCES, made.sources))
 
 

@@ -11,7 +11,9 @@ from annotator.labelling.models import (
     Annotation,
     Assignment,
     Audit,
+    CorrectedLabel,
     Label,
+    PastLabel,
     Queue,
     Source,
     State,
@@ -50,16 +52,17 @@ class Provenance:
         """Count these labels, and return the answers behind each."""
         ids = among(sentences)
         given, kept = _submitted(sentences)
-        behind = {}
+        corrected, behind = self._before_correction(sentences), {}
         for pk, source, origin, stage, round in Label.objects.filter(pk__in=ids).values_list(
             "pk", "source", "sentence__origin", "sentence__stage", "sentence__round"
         ):
+            self.sources[split, source] += 1
+            source, events = corrected.get(pk, (source, sentences[pk].events))
             # A round that is still open gave no label, and stays blind.
             still_open = round if stage in (Stage.ANNOTATE, Stage.ADJUDICATE) else None
             answers = [a for a in given[pk] if a.round != still_open and source in DECIDED_BY]
-            behind[pk] = self._deciding_round(answers, source, sentences[pk])
+            behind[pk] = self._deciding_round(answers, source, events)
             annotators = [a for a in behind[pk] if a.queue == Queue.ANNOTATE]
-            self.sources[split, source] += 1
             self.people.update(answer.user for answer in behind[pk])
             if not annotators and source in (Source.IMPORTED, Source.AUDITED):
                 self.chosen[split, IMPORTED] += 1
@@ -100,7 +103,22 @@ class Provenance:
                 names = {"id": sentence.id, "document": sentence.document}
                 yield {**names, "split": split, "answers": answers}
 
-    def _deciding_round(self, answers: list[Answer], source: str, label: Sentence) -> list[Answer]:
+    def _before_correction(self, ids: Collection[int]) -> dict[int, tuple[str, tuple[Event, ...]]]:
+        """The source and events of the labels that admins corrected. It counts the admins too."""
+        labels = Label.objects.filter(pk__in=among(ids), source=Source.CORRECTED).values("pk")
+        standing = CorrectedLabel.objects.filter(
+            sentence__in=labels, audit=None, undone=False, correction__undoes=None
+        )
+        self.people.update(standing.values_list("correction__user", flat=True))
+        past = PastLabel.objects.filter(sentence__in=labels).exclude(source=Source.CORRECTED)
+        return {
+            row.sentence_id: (row.source, self.accepted.events(row.events, row.schema_version))
+            for row in past.order_by("pk")
+        }
+
+    def _deciding_round(
+        self, answers: list[Answer], source: str, label: Collection[Event]
+    ) -> list[Answer]:
         """The latest round in which enough people gave this label. A later one was set aside."""
         rounds = sorted({answer.round for answer in answers})
         if len(rounds) < 2:
@@ -109,7 +127,7 @@ class Provenance:
         equal = Counter(
             answer.round
             for answer in answers
-            if answer.queue == queue and same_events(events[answer.annotation], label.events)
+            if answer.queue == queue and same_events(events[answer.annotation], label)
         )
         deciding = max((round for round in rounds if equal[round] >= needed), default=rounds[-1])
         return [answer for answer in answers if answer.round == deciding]

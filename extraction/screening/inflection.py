@@ -35,7 +35,8 @@ def dictionary_form(word: str) -> str:
     if word in table.verbs:
         return word
     lemmas = table.lemmas.get(word, [word])
-    return next((lemma for lemma in lemmas if lemma in table.verbs), lemmas[0])
+    # "leaves" is a form of the verb "leave", and only of the noun "leaf".
+    return min(lemmas, key=lambda x: (word not in table.verbs.get(x, ()), x not in table.verbs))
 
 
 def is_verb(word: str) -> bool:

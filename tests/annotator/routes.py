@@ -51,6 +51,7 @@ ROUTES = {
         POST ~/queues/annotate/hold
         GET ~/answers
         GET ~/overruled
+        GET DELETE ~/never-annotate
         GET POST ~/practice
     """,
     ADMIN: """
@@ -91,6 +92,17 @@ ROUTES = {
         POST ~/models/{model}/live
         GET ~/models/{model}/labels
         GET DELETE ~/models/{model}/weights
+
+        GET ~/words?q=Peter
+        GET ~/words?q=shoot&marked=trigger
+        GET ~/words/inconsistent
+        GET POST ~/corrections
+        POST ~/corrections/preview
+        POST ~/corrections/uploads
+        POST ~/corrections/{correction}/undo
+        GET ~/sentences/{accepted}/label
+        GET ~/sentences/{waiting}/label
+        PUT ~/never-annotate
 
         GET ~/quality/agreement
         GET ~/quality/agreement/parts
@@ -156,10 +168,13 @@ def bodies(things):
     waiting = {"sentences": [things["waiting"]]}
     fire = {"type": "Exchange of Fire", "pattern": "shoot"}
     rename = {"action": "rename_role", "name": "Victim", "to": "Target"}
+    edit = {"action": "edit", "sentence": things["accepted"], "events": []}
     return {
         "/submit": {"events": []},
         "/draft": {"events": []},
         "/flag": {"comment": "Unclear."},
+        "~/corrections": {**edit, "reason": "No event.", "revision": "stale"},
+        "~/corrections/preview": edit,
         "/hold": {"count": 3},
         "~/practice": {"sentence": things["accepted"], "events": []},
         "~/people/{person}": {"role": "adjudicator"},

@@ -41,6 +41,8 @@ from tests.annotator.routes import (
     SIGNED_IN,
     bodies,
 )
+from tests.annotator.scenes import HALF
+from tests.annotator.words import correct
 from tests.support import EXAMPLE, SHOOTS, Person, accept, add_sentences
 
 METHODS = ("get", "post", "put", "patch", "delete")
@@ -76,6 +78,7 @@ class World:
         flag = self.zoe.post(f"/api/assignments/{assignment}/flag", {"comment": "ZEBRA"}).json()
         [accepted] = add_sentences(project, f"{EXAMPLE} Again.", film="other")
         accept(accepted, SHOOTS)
+        correction = correct(admin, {"action": "edit", "sentence": accepted.pk, "events": [HALF]})
         admin.post(f"{admin.base}/practice/sentences", {"sentences": [accepted.pk]})
         alias = {"name": "PETE", "character": "PETER"}
         admin.post(f"{admin.base}/films/{waiting.film_id}/aliases", alias)
@@ -88,6 +91,7 @@ class World:
             "token": self.zoe.user.tokens.get().pk,
             "assignment": assignment,
             "flag": flag["id"],
+            "correction": correction["id"],
             "waiting": waiting.pk,
             "accepted": accepted.pk,
             "film": waiting.film_id,

@@ -6,6 +6,7 @@ import { useAction, useLoad } from "../shared/hooks";
 import { EventList, Marked } from "../shared/Marked";
 import type { PageProps } from "../shared/types";
 import { Loaded, Notice, PageHeader } from "../shared/ui";
+import { editPath } from "../words/parts";
 import { Reveal, SendBack, SetAside } from "./actions";
 import { Ask, apiOf, StageBadge } from "./parts";
 
@@ -16,7 +17,7 @@ const ACTIONS = {
   audit: "audited it",
   flag: "flagged it",
   reopening: "sent it back",
-  label: "",
+  label: "changed the label",
 };
 
 export default function History({ project, id }: PageProps) {
@@ -35,7 +36,7 @@ export default function History({ project, id }: PageProps) {
     <li key={index}>
       <div class="stack tight grow">
         <div class="row">
-          {entry.kind === "label" ? (
+          {entry.kind === "label" && !entry.person ? (
             <strong>The label was accepted</strong>
           ) : (
             <span>
@@ -91,6 +92,11 @@ export default function History({ project, id }: PageProps) {
           </>
         }
       >
+        {stage === "accepted" && (
+          <a class="button" href={editPath(project, sentence.id)}>
+            Edit the label
+          </a>
+        )}
         {stage === "accepted" && (
           <Ask
             label={sentence.practice_note === null ? "Use for practice" : "Edit practice note"}

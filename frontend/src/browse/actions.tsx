@@ -61,14 +61,20 @@ export function Reveal(props: { project: Project; id: number; onDone: () => unkn
       label="Reveal"
       title="Reveal this sentence's answers and comments"
       class="small"
-      act={() =>
-        api.post(`${apiOf(props.project)}/sentences/${props.id}/reveal`).then(props.onDone)
+      act={({ never }) =>
+        (never
+          ? api.put(`${apiOf(props.project)}/never-annotate`)
+          : api.post(`${apiOf(props.project)}/sentences/${props.id}/reveal`)
+        ).then(props.onDone)
       }
     >
       <p>
         You will never be given this sentence to annotate, since your answer would not be blind.
         Others must finish it. You can still adjudicate it.
       </p>
+      <label>
+        <input type="checkbox" name="never" />I never annotate in this project, so do not ask again
+      </label>
     </Ask>
   );
 }

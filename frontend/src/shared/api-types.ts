@@ -24,10 +24,84 @@ export type JobState = "cancelled" | "done" | "failed" | "queued" | "running";
 export type Kind =
   "action" | "cue" | "dialogue" | "heading" | "other" | "parenthetical" | "transition";
 export type Outcome = "imported" | "refused" | "repeated" | "skipped" | "titles";
-export type Source = "adjudicated" | "agreed" | "audited" | "imported" | "single";
+export type Source = "adjudicated" | "agreed" | "audited" | "corrected" | "imported" | "single";
 
 export interface AliasNameRequest {
   name: string;
+}
+export interface ApplyFormRequest {
+  /**
+   * * `change_type` - change_type
+   * * `change_roles` - change_roles
+   * * `remove_event` - remove_event
+   * * `audit` - audit
+   * * `edit` - edit
+   * * `import` - import
+   */
+  action: "change_type" | "change_roles" | "remove_event" | "audit" | "edit" | "import";
+  /**
+   * @maxItems 2000
+   */
+  uses?: SelectedUseRequest[];
+  /**
+   * Without `uses`, it selects all that match.
+   */
+  matching?: WordQueryRequest;
+  type?: string;
+  /**
+   * What each role becomes. Null removes its arguments.
+   */
+  roles?: {
+    [k: string]: string | null;
+  };
+  sentence?: number;
+  events?: unknown;
+  schema_version?: number;
+  /**
+   * Of the label that you edit.
+   */
+  label_revision?: string;
+  /**
+   * The job that read a corrected export.
+   */
+  upload?: number;
+  /**
+   * Annotators and auditors see it.
+   */
+  reason: string;
+  /**
+   * The preview's. If it is stale, the answer is 409.
+   */
+  revision: string;
+}
+export interface SelectedUseRequest {
+  sentence: number;
+  position: number;
+  type: string;
+  role: string;
+  /**
+   * Of the label that you saw.
+   */
+  revision?: string;
+}
+export interface WordQueryRequest {
+  /**
+   * A word or phrase, in any inflection.
+   */
+  q: string;
+  /**
+   * * `trigger` - trigger
+   * * `filler` - filler
+   * * `not` - not
+   */
+  marked?: "trigger" | "filler" | "not";
+  type?: string;
+  role?: string;
+  /**
+   * Of the nearest argument before the trigger.
+   */
+  role_before?: string;
+  role_after?: string;
 }
 export interface BasisRequest {
   revision?: number;
@@ -162,6 +236,18 @@ export interface ExportRequestRequest {
    * * `xlsx` - xlsx
    */
   format?: "jsonl" | "brat" | "textee" | "duee" | "dygie" | "parquet" | "conll" | "csv" | "xlsx";
+}
+export interface ExportUploadRequest {
+  files: string[];
+  /**
+   * * `jsonl` - jsonl
+   * * `brat` - brat
+   * * `textee` - textee
+   * * `duee` - duee
+   * * `label-studio` - label-studio
+   * * `doccano` - doccano
+   */
+  format?: "jsonl" | "brat" | "textee" | "duee" | "label-studio" | "doccano" | "";
 }
 export interface HoldCountRequest {
   count: number;
@@ -359,6 +445,44 @@ export interface PracticeSubmitRequest {
   sentence: number;
   events: EventJson[];
 }
+export interface PreviewFormRequest {
+  /**
+   * * `change_type` - change_type
+   * * `change_roles` - change_roles
+   * * `remove_event` - remove_event
+   * * `audit` - audit
+   * * `edit` - edit
+   * * `import` - import
+   */
+  action: "change_type" | "change_roles" | "remove_event" | "audit" | "edit" | "import";
+  /**
+   * @maxItems 2000
+   */
+  uses?: SelectedUseRequest[];
+  /**
+   * Without `uses`, it selects all that match.
+   */
+  matching?: WordQueryRequest;
+  type?: string;
+  /**
+   * What each role becomes. Null removes its arguments.
+   */
+  roles?: {
+    [k: string]: string | null;
+  };
+  sentence?: number;
+  events?: unknown;
+  schema_version?: number;
+  /**
+   * Of the label that you edit.
+   */
+  label_revision?: string;
+  /**
+   * The job that read a corrected export.
+   */
+  upload?: number;
+  page?: number;
+}
 export interface ReleasingRequest {
   ahead?: boolean;
 }
@@ -510,6 +634,9 @@ export interface AgreementJson {
 export interface PairJson {
   agreement: Agreement;
   people: string[];
+}
+export interface AnnotatesJson {
+  annotates: boolean;
 }
 export interface AnswerJson {
   events: EventJson[];
@@ -668,11 +795,79 @@ export interface SchemaDifferenceJson {
   added: string[];
   removed: string[];
 }
+export interface ConcordanceJson {
+  pages: number;
+  readings: ReadingJson[];
+  total: number;
+  unread: number;
+  uses: WordUseJson[];
+}
+export interface ReadingJson {
+  count: number;
+  role: string;
+  type: string;
+}
+export interface WordUseJson {
+  events: EventJson[];
+  film: string;
+  film_id: number;
+  id: number;
+  position: number;
+  revision: string;
+  role: string;
+  scene: number | null;
+  span: SpanJson;
+  split: string;
+  stage: string;
+  text: string;
+  type: string;
+}
 export interface Contest {
   own: number;
   sentences: number;
   theirs: number;
   version: number;
+}
+export interface CorrectionJson {
+  at: string;
+  id: number;
+  labels: number;
+  person: string | null;
+  reason: string;
+  summary: string;
+  undoable: number;
+  undoes: number | null;
+  undone: number;
+}
+export interface CorrectionPreviewJson {
+  changes: PlannedChangeJson[];
+  held_out: number;
+  labels: number;
+  left_alone: LeftAloneJson[];
+  pages: number;
+  revision: string;
+  roles: MovedRoleJson[];
+  summary: string;
+}
+export interface PlannedChangeJson {
+  after: EventJson[] | null;
+  before: EventJson[];
+  id: number;
+  split: string;
+  text: string;
+}
+export interface LeftAloneJson {
+  sentences: number;
+  why: string;
+}
+export interface MovedRoleJson {
+  arguments: number;
+  role: string;
+  to: string | null;
+}
+export interface CorrectionsJson {
+  corrections: CorrectionJson[];
+  pages: number;
 }
 export interface CountedFilmJson {
   document: string;
@@ -713,6 +908,13 @@ export interface ForecastJson {
   over_days: number;
   per_day: number;
   remaining: number;
+}
+export interface EditableLabelJson {
+  events: EventJson[];
+  revision: string;
+  schema_version: number;
+  text: string;
+  words: [number, number][];
 }
 export interface Example {
   film: string;
@@ -864,6 +1066,18 @@ export interface Impact {
   in_guidelines: boolean;
   labels: number;
   templates: number;
+}
+export interface InconsistentWordJson {
+  about: string;
+  kind: "role" | "type" | "unmarked";
+  readings: ReadingJson[];
+  score: number;
+  trigger: string;
+}
+export interface InconsistentWordsJson {
+  unread: number;
+  unscored: number;
+  words: InconsistentWordJson[];
 }
 export interface InvitationJson {
   expires_at: string;
@@ -1288,6 +1502,9 @@ export interface QueuesJson {
   audit: QueueJson;
   filter: QueueJson;
   must_practise: boolean;
+}
+export interface ReadExportJson {
+  stored: string;
 }
 export interface ReaderJson {
   characters: CharacterJson[];

@@ -13,6 +13,8 @@ import { VERDICTS, type Verdict } from "./types";
 import { Refused, SaveState } from "./Unsent";
 import { loadAnswers, useWorkbench } from "./useWorkbench";
 
+const NOTE_BY: Record<string, string> = { audited: "Auditor", corrected: "Admin" };
+
 export default function Answers(page: PageProps) {
   const [{ show }] = useQuery();
   const session = useWorkbench(page);
@@ -156,7 +158,7 @@ function Overruled({ project }: PageProps) {
               </div>
               {row.note && (
                 <p class="notice">
-                  <strong>{row.source === "audited" ? "Auditor" : "Adjudicator"}'s note:</strong>{" "}
+                  <strong>{NOTE_BY[row.source] ?? "Adjudicator"}'s note:</strong>{" "}
                   <bdi>{row.note}</bdi>
                 </p>
               )}

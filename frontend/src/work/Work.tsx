@@ -1,6 +1,7 @@
 import { count, number } from "../shared/format";
 import type { PageProps } from "../shared/types";
 import { Empty, Loaded, PageHeader } from "../shared/ui";
+import { NeverAnnotate } from "./NeverAnnotate";
 import { PractiseFirst, QUEUES, useQueues } from "./queues";
 import type { Queue, Queues } from "./types";
 import { Refused, SaveState } from "./Unsent";
@@ -24,6 +25,7 @@ export default function Work(page: PageProps) {
         can correct <a href={`/p/${page.project.slug}/answers`}>your answers</a> and see where they
         were overruled.
       </p>
+      <NeverAnnotate project={page.project} onDone={queues.reload} />
     </>
   );
 }

@@ -15,6 +15,7 @@ from types import SimpleNamespace
 from zipfile import ZipFile
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.utils import timezone
 
@@ -24,7 +25,8 @@ from annotator.corpus.models import Paragraph, Script, Sentence
 from annotator.importing.films import Details
 from annotator.importing.importer import Importer
 from annotator.importing.label_import import import_labels
-from annotator.labelling.models import Assignment, Label, SuggestionSource
+from annotator.labelling.accepted import public_id
+from annotator.labelling.models import Annotation, Assignment, Label, SuggestionSource
 from annotator.labelling.slots import holders
 from annotator.labelling.suggestions import NewSuggestion, store_suggestions
 from annotator.learning.training_data import freeze, learnt_from, unlabelled_in
@@ -35,10 +37,17 @@ from extraction.events import events_from_json
 from extraction.training.recipe import Recipe
 from tests.annotator.counts import assert_counts_agree
 
-STEPS = 450
+STEPS = 500
 TEXTS = [f"Mia {verb} Rex in room {n}." for n in range(20) for verb in ("hits", "sees")]
 FILMS = {"barn": "train", "road": "train", "ship": "train", "pier": "dev", "mill": "test"}
 SPANS = {"trigger": (4, 8), "Attacker": (0, 3), "Victim": (9, 12)}
+CORRECTIONS = [
+    {"action": "change_type", "type": "Death"},
+    {"action": "change_roles", "roles": {"Attacker": "Victim", "Victim": "Attacker"}},
+    {"action": "remove_event"},
+    {"action": "audit"},
+    {"action": "edit"},
+]
 
 WEIGHTS = {
     "work": 30,
@@ -57,6 +66,12 @@ WEIGHTS = {
     "correct_script": 2,
     "change_schema": 1,
     "switch_filter": 1,
+    "read_concordance": 1.5,
+    "preview_correction": 4,
+    "apply_correction": 3,
+    "import_corrections": 0.4,
+    "undo_correction": 2,
+    "switch_annotating": 0.6,
 }
 
 
@@ -78,6 +93,8 @@ class Record:
     saw_answers: set = field(default_factory=set)  # of (person, text)
     saw_suggestion: set = field(default_factory=set)
     held_out: set = field(default_factory=set)  # the ids of dev and test sentences
+    corrected: dict = field(default_factory=dict)  # by sentence: the latest annotation then, label
+    annotates: bool = True  # the admin
 
 
 class Walk:
@@ -85,6 +102,7 @@ class Walk:
         random.seed(seed)  # the queue's order and the audits' draw
         self.random, self.folder, self.run_jobs = random.Random(seed), folder, run_jobs
         self.people, self.admin = people, people[0]
+        self.previews = []
         self.tabs, self.record, self.tally = [], Record(), Counter()
         self.ask("patch", "", {"filter_hits": False, "audit_share": 0.3, "sample_share": 0.5})
         for _ in range(3):
@@ -130,6 +148,7 @@ class Walk:
         seat = person.user.username, assignment["sentence"]["text"]
         if assignment["queue"] == "annotate" and assignment["state"] == "leased":
             assert seat not in self.record.saw_answers
+            assert self.record.annotates or person is not self.admin
         if assignment["answers"] is not None or assignment["label"] is not None:
             self.record.saw_answers.add(seat)
         if assignment["suggestion"] is not None:
@@ -184,6 +203,7 @@ class Walk:
             assert stored.sentence.text == seat[1]
             if stored.queue == "annotate":
                 assert seat not in self.record.saw_answers
+                assert self.record.annotates or tab.person is not self.admin
                 if seat in self.record.saw_suggestion:
                     assert (stored.assisted, stored.sentence.split) == (True, "train")
         self.record.answers[pk] = annotation, events, tab.assignment["schema_version"]
@@ -232,6 +252,120 @@ class Walk:
             for name in archive.namelist():
                 for line in archive.read(name).splitlines() if name.endswith(".jsonl") else ():
                     self.record.saw_answers.add(("admin", json.loads(line)["text"]))
+
+    def saw(self, texts):
+        self.record.saw_answers |= {("admin", text) for text in texts}
+
+    def read_concordance(self):
+        """It agrees with the labels that are not sealed, as does the list."""
+        word = self.random.choice(["hit", "see"])
+        while (found := self.ask("get", f"words?q={word}").json())["unread"]:
+            pass
+        self.saw(use["text"] for use in found["uses"])
+        expected = Counter()
+        for pk, (text, stage, events) in self.labels().items():
+            if stage in ("accepted", "audit") and text.startswith(f"Mia {word}"):
+                expected.update([(pk, event.type) for event in events] or [(pk, "")])
+        assert Counter((use["id"], use["type"]) for use in found["uses"]) == expected
+        for listed in self.ask("get", "words/inconsistent?kind=unmarked").json()["words"]:
+            assert listed["trigger"] != word or listed["readings"] == found["readings"]
+        return word, found["uses"]
+
+    def labels(self):
+        events, live = Translator(self.project).events, Label.objects.live(self.project)
+        return {
+            row.pk: (row.sentence.text, row.sentence.stage, events(row.events, row.schema_version))
+            for row in live.select_related("sentence")
+        }
+
+    def preview_correction(self):
+        word, uses = self.read_concordance()
+        if not uses:
+            return
+        use, action = self.random.choice(uses), self.random.choice(CORRECTIONS)
+        if action["action"] == "edit":
+            response = self.ask("get", f"sentences/{use['id']}/label", allowed=(200, 409))
+            seen = {"label_revision": response.json().get("revision", "none")}
+            selection = {"sentence": use["id"], "events": self.events(self.names()), **seen}
+        elif self.random.random() < 0.3:
+            selection = {"matching": {"q": word}}
+        else:
+            selection = {"uses": [{"sentence": use["id"], **use}]}
+        self.preview({**action, **selection})
+
+    def preview(self, body):
+        changes, page, pages = [], 0, 1
+        while (page := page + 1) <= pages:
+            shown = self.ask("post", "corrections/preview", {**body, "page": page}).json()
+            changes, pages = changes + shown["changes"], shown["pages"]
+        self.saw(change["text"] for change in changes)
+        self.previews.append(({**body, "revision": shown["revision"], "reason": "Why."}, changes))
+
+    def import_corrections(self):
+        rows = [
+            {"id": public_id(s.key, s.film.document, s.pk), "document": s.film.document}
+            | {"text": s.text, "events": self.events(self.names())}
+            for s in Sentence.objects.live(self.project).exclude(label=None).order_by("pk")[:3]
+        ]
+        if rows:
+            file = SimpleUploadedFile("rows.jsonl", "\n".join(map(json.dumps, rows)).encode())
+            url = f"{self.admin.base}/corrections/uploads"
+            job = self.admin.post(url, {"files": file}, format="multipart").json()["id"]
+            if all(done.state == "done" for done in self.run_jobs()):  # an id may come twice
+                self.preview({"action": "import", "upload": job})
+                self.apply_correction()
+
+    def apply_correction(self):
+        """It does exactly what its preview showed, however old that is, or nothing at all."""
+        if not self.previews:
+            return
+        body, changes = self.previews.pop(self.random.choice([-1, -1, 0]))
+        before = self.labels()
+        expected = dict(before)
+        response = self.ask("post", "corrections", body, allowed=(201, 400, 404, 409))
+        self.tally["apply_correction", response.status_code] += 1
+        for change in changes if response.status_code == 201 else ():
+            text, stage, events = before[change["id"]]
+            assert (stage, events) == ("accepted", events_from_json(change["before"]))
+            if change["after"] is None:
+                expected[change["id"]] = text, "audit", events
+            else:
+                expected[change["id"]] = text, stage, events_from_json(change["after"])
+        assert self.labels() == expected
+        self.note_corrected(before)
+
+    def undo_correction(self):
+        """It brings back the label that was replaced, and only where no answer came since."""
+        if not (correction := self.any_of(self.project.corrections.filter(undoes=None))):
+            return
+        before, todays = self.labels(), Translator(self.project).events
+        response = self.ask("post", f"corrections/{correction.pk}/undo", allowed=(201, 409))
+        self.tally["undo_correction", response.status_code] += 1
+        for pk, (_, stage, events) in self.labels().items():
+            if events != before[pk][2]:
+                past = correction.labels.get(sentence=pk).replaced
+                assert (stage, events) == ("accepted", todays(past.events, past.schema_version))
+                assert self.record.corrected[pk][0] >= self.last_decision(pk)
+        self.note_corrected(before)
+
+    def last_decision(self, sentence):
+        audits = Assignment.objects.filter(sentence=sentence, queue="audit", state="submitted")
+        return max(audits.values_list("answer", flat=True), default=0)
+
+    def note_corrected(self, before):
+        latest = Annotation.objects.order_by("pk").values_list("pk", flat=True).last() or 0
+        for pk, (*_, events) in self.labels().items():
+            if events != before[pk][2]:
+                self.record.corrected[pk] = latest, Label.objects.get(pk=pk)
+
+    def switch_annotating(self):
+        """While the admin never annotates, any search or count may tell them any answer."""
+        if not self.record.annotates:
+            answers = Annotation.objects.exclude(assignment__queue="filter")
+            self.saw(answers.values_list("assignment__sentence__text", flat=True))
+            self.saw(Label.objects.values_list("sentence__text", flat=True))
+        self.record.annotates = not self.record.annotates
+        self.ask("delete" if self.record.annotates else "put", "never-annotate")
 
     def suggest(self):
         project, live = self.project, list(Sentence.objects.live(self.project).order_by("pk"))
@@ -343,8 +477,9 @@ class Walk:
             assert (sentence.stage, third) == ("annotate", [])
         elif blind and sentence.stage != "adjudicate":
             assert sentence.stage in ("accepted", "audit")
-            last_word = (blind + third + answers["audit"])[-1]
-            assert said(sentence.label) == said(last_word.answer)
+            answer = (blind + third + answers["audit"])[-1].answer
+            latest_then, corrected = self.record.corrected.get(sentence.pk, (0, None))
+            assert said(sentence.label) == said(answer if answer.pk > latest_then else corrected)
             assert third or said(blind[0].answer) == said(blind[1].answer)
 
     def check_training(self, step):
@@ -388,4 +523,5 @@ def test_the_promises_hold_in_any_order(
     tally = walk(seed, [admin, ann, bo, cy], tmp_path, run_jobs)
     print(sorted(tally.items(), key=str), Counter(Label.objects.values_list("source", flat=True)))
     reached = [("submit", "stale"), ("correct", "stored"), ("correct", "too_late"), ("train", True)]
+    reached += [("apply_correction", 201), ("apply_correction", 409), ("undo_correction", 201)]
     assert all(tally[outcome] for outcome in reached), tally

@@ -1,0 +1,1 @@
+"""See a word across the accepted labels, and correct many of them at once."""

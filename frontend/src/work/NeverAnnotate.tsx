@@ -1,0 +1,47 @@
+import { Ask, apiOf } from "../browse/parts";
+import { api } from "../shared/api";
+import type { AnnotatesJson } from "../shared/api-types";
+import { useLoad } from "../shared/hooks";
+import type { Project } from "../shared/types";
+
+/** Lets an admin say once that they never annotate, and take it back. */
+export function NeverAnnotate({ project, onDone }: { project: Project; onDone: () => unknown }) {
+  const url = `${apiOf(project)}/never-annotate`;
+  const load = useLoad<AnnotatesJson>(url);
+  const changed = () => Promise.all([load.reload(), onDone()]);
+  if (load.data?.annotates === false) {
+    return (
+      <div class="row muted">
+        You never annotate, so nothing is sealed for you.
+        <Ask
+          key="again"
+          label="Annotate again"
+          title="Annotate again"
+          class="link"
+          act={() => api.delete(url).then(changed)}
+        >
+          <p>
+            You may have seen anything that was said until now, so you will be given only sentences
+            that nobody has answered or flagged yet.
+          </p>
+        </Ask>
+      </div>
+    );
+  }
+  return load.data && project.role === "admin" ? (
+    <div class="row muted">
+      If you only lead the work, you need not reveal sentences one by one.
+      <Ask
+        label="I never annotate"
+        title="Never annotate in this project"
+        class="link"
+        act={() => api.put(url).then(changed)}
+      >
+        <p>
+          Nothing will be sealed for you, and you will be given nothing to annotate. You can still
+          filter, adjudicate and audit. You can take this back.
+        </p>
+      </Ask>
+    </div>
+  ) : null;
+}
