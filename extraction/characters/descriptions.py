@@ -98,7 +98,7 @@ class Descriptions:
         if any(word in form.split() for form in character.forms):  # "the sheriff", SHERIFF BELL
             return 3
         if word not in lexicon.GENERAL_NOUNS and word not in lexicon.RELATIVES:
-            return 0.3 if self._called[word][name] else 0
+            return 0.3 if name in self._called.get(word, ()) else 0
         if mention.form is Form.RELATIVE and word not in lexicon.RELATIVES:  # "his man"
             return 0
         is_child = self.cast.is_child(name)

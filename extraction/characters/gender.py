@@ -12,6 +12,7 @@ from extraction.characters.text import key_of
 
 STATED, USUAL = 8.0, 2.5  # the log odds that a title and a first name give
 SLIP = 0.002  # writers mistype "his" for "hits", and some characters are in disguise
+DOUBT = 0.1  # so that one pronoun never outweighs a first name
 
 
 class Genders:
@@ -35,7 +36,7 @@ class Genders:
 
     def observe(self, name: str, gender: str | None, own: float, others: float) -> None:
         """Take in a pronoun: `own` is its chance of meaning `name`, were the gender right."""
-        ratio = math.log((own + others + 0.02) / (others + 0.02))
+        ratio = math.log((own + others + DOUBT) / (others + DOUBT))
         self._learning[name] += ratio if gender == MALE else -ratio
 
     def end_pass(self) -> None:

@@ -1,18 +1,35 @@
 """Propose who fills a person role that an event's sentence leaves empty."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 
-from extraction.characters.mentions import Mention
+from extraction.characters import lexicon
+from extraction.characters.evidence import is_verb
+from extraction.characters.mentions import Mention, Part
 from extraction.characters.ranking import Link
-from extraction.characters.roles import sure_person_roles
-from extraction.characters.text import Element
-from extraction.events import Event, Implied
+from extraction.characters.roles import acting_role, sure_person_roles
+from extraction.characters.text import Element, Word, words_of
+from extraction.events import Event, Implied, Span
 from extraction.schema import Schema
 
-WINDOW = 12  # mentions on each side
+WINDOW = 12  # mentions on each side of the trigger
+REACH = 12  # paragraphs, since some scripts have no headings to end a scene
+CLAUSE = 80  # letters on each side of the trigger
+UNSEEN = 0.2  # the score of "someone who is not mentioned"
 MIN_CONFIDENCE = 0.6
+
+_PRESENCE = {Part.ASIDE: 0.5, Part.VOICE: 0.7, Part.POSSESSOR: 0.6}
+_AIMED = lexicon.word_set("at to with into from on upon after")  # "fires at the lock"
+_NO_THING = lexicon.word_set("again back out up off away once twice")
+# Verbs that still need another person when their object is a thing: "hands over the keys".
+_NEED_SOMEONE = (
+    *("HAND", "GIV", "OFFER", "PASS", "PAY", "DELIVER", "PRESENT", "RETURN", "ACCEPT", "RECEIV"),
+    *("FIR", "SHOOT", "EMPTI", "UNLOAD", "SWING", "DIAL", "ANSWER"),
+)
+_TAKING = ("TAK", "SNATCH")  # whose subject receives, so that the giver is the one to find
+_NEED_NOBODY = ("DEAD", "DIE", "DYING", "GONE", "TRAPPED", "MUTTER", "MUMBL", "死", "自言")
 
 
 class Implier:
@@ -21,23 +38,126 @@ class Implier:
         self.mentions = list(links)
 
     def propose(self, element: int, start: int, event: Event, schema: Schema) -> Iterator[Implied]:
-        roles = sure_person_roles(schema, event.type)
+        """`event` has its arguments linked, and its sentence begins at `start`."""
+        roles, acting = sure_person_roles(schema, event.type), acting_role(schema, event.type)
         empty = [role for role in roles if all(a.role != role for a in event.arguments)]
-        known = {name for argument in event.arguments for name in argument.who}
-        if len(empty) != 1 or len(known) != 1:
-            return
-        nearby = self.nearby(element, start + event.trigger.start)
-        scores = {name: score for name, score in nearby.items() if name not in known}
-        for name, score in scores.items():
-            if (confidence := score / (sum(scores.values()) + 0.15)) >= MIN_CONFIDENCE:
-                yield Implied(empty[0], name, confidence)
+        people = [a for a in event.arguments if a.role in roles]
+        known = {name for argument in people for name in argument.who}
+        event = event.moved(lambda span: Span(span.start + start, span.end + start))
+        subject = None
+        if acting in empty and (subject := self._dropped_subject(element, start, event, known)):
+            yield Implied(acting, *subject)
+            known.add(subject[0])
+            empty.remove(acting)
+        is_clear = len(known) == 1 and all(argument.who for argument in people)
+        if len(empty) == 1 and is_clear:
+            other = self._other_party(element, event, known, empty[0] == acting)
+            if other:
+                yield Implied(empty[0], *other)
 
     def nearby(self, element: int, offset: int) -> dict[str, float]:
-        here = bisect_right(self.mentions, (element, offset), key=lambda m: (m.element, m.start))
-        scores: dict[str, float] = defaultdict(float)
+        """How close each character of the scene is to a place. Strangers count as ""."""
+        here, scores = self._index(element, offset), defaultdict[str, float](float)
         for index in range(max(here - WINDOW, 0), min(here + WINDOW, len(self.mentions))):
             mention = self.mentions[index]
-            if mention.scene == self.elements[element].scene:
-                for name in self.links[mention].characters:
-                    scores[name] += 0.75 ** abs(index - here)
+            is_near = abs(mention.element - element) <= REACH
+            if is_near and mention.scene == self.elements[element].scene:
+                closeness = 0.75 ** abs(index - here) * _PRESENCE.get(mention.part, 1)
+                for name in self.links[mention].characters or ("",):
+                    scores[name] += closeness * (0.3 if mention.word == "THEM" else 1)
         return scores
+
+    def _index(self, element: int, offset: int) -> int:
+        return bisect_left(self.mentions, (element, offset), key=lambda m: (m.element, m.start))
+
+    def _dropped_subject(
+        self, element: int, start: int, event: Event, known: set[str]
+    ) -> tuple[str, float] | None:
+        """Scripts leave out a subject that goes on acting: "Mia ducks. Fires again." """
+        text, trigger = self.elements[element].text, event.trigger
+        before = [w.key for w in words_of(text, max(start, trigger.start - CLAUSE), trigger.start)]
+        lead = [key for key in before if not _is_filler(key)]
+        verb, *after = [w.key for w in words_of(text, trigger.start, trigger.end + CLAUSE)] + ["."]
+        opens_with_verb = not lead or (is_verb(lead[0]) and _is_filler(before[-1]))
+        second = lead[1] if len(lead) > 1 else after[0]
+        is_noun = second in ("OF", "ARE", "FROM") or not (
+            second in lexicon.FUNCTION_WORDS or not second.isalpha() or known
+        )
+        if not is_verb(verb) or not opens_with_verb or is_noun:
+            return None
+        here = self._index(element, start)
+        for last in reversed(self.mentions[max(here - WINDOW, 0) : here]):
+            if last.scene != self.elements[element].scene or last.element < element - 3:
+                break
+            if last.part is Part.SUBJECT and (last.opens or last.subject is None):
+                names, confidence = self.links[last]
+                is_one = len(names) == 1 and not last.is_plural and names[0] not in known
+                return (names[0], 0.9 * confidence) if is_one and confidence > 0.65 else None
+        return None
+
+    def _other_party(
+        self, element: int, event: Event, known: set[str], acts: bool
+    ) -> tuple[str, float] | None:
+        if self._needs_nobody(element, event, known, acts):
+            return None
+        nearby = self.nearby(element, event.trigger.end)
+        scores = {name: score for name, score in nearby.items() if name not in known}
+        # People fall, flee and take things with nobody making them, so an actor needs more.
+        total = sum(scores.values()) + UNSEEN * (4 if acts else 1)
+        name = max(scores, key=scores.__getitem__, default="")
+        confidence = scores[name] / total if name else 0
+        return (name, confidence) if confidence >= MIN_CONFIDENCE else None
+
+    def _needs_nobody(self, element: int, event: Event, known: set[str], acts: bool) -> bool:
+        """Whether the words leave no room for another party: "dies", "hits the wall"."""
+        text, end = self.elements[element].text, event.trigger.end
+        verb = text[slice(*event.trigger)].upper()
+        clause = list(takewhile(_is_in_clause, words_of(text, end, end + CLAUSE)))
+        is_alone = any(word.key.endswith("SELF") or word.key == "AIR" for word in clause)
+        if is_alone or verb.startswith(_NEED_NOBODY):
+            return True
+        here = self._index(element, end)
+        others = [
+            Span(m.start, m.end)
+            for m in self.mentions[here : here + 3]
+            if m.element == element and set(self.links[m].characters) - known
+        ]
+        arguments = [argument.span for argument in event.arguments]
+        for phrase in _phrases(clause):
+            is_direct = phrase[0].key not in lexicon.PREPOSITIONS or phrase[0].key in _NO_THING
+            is_thing = any(w.key in ("IT", "THEM") or not _is_minor(w.key) for w in phrase)
+            if not is_thing or _overlaps(phrase, others):
+                continue
+            if is_direct and not verb.startswith(_NEED_SOMEONE + (_TAKING if acts else ())):
+                return True
+            if phrase[0].key in _AIMED and not _overlaps(phrase, arguments):
+                return True
+        return False
+
+
+def _overlaps(words: list[Word], spans: list[Span]) -> bool:
+    return any(span.start <= word.start < span.end for word in words for span in spans)
+
+
+def _is_filler(key: str) -> bool:
+    return not key[0].isalnum() or key in lexicon.CONJUNCTIONS or key in lexicon.ADVERBS
+
+
+def _is_minor(key: str) -> bool:
+    return key in lexicon.FUNCTION_WORDS or key in _NO_THING or key.endswith("LY")
+
+
+def _is_in_clause(word: Word) -> bool:
+    key = word.key
+    ends = key in lexicon.CONJUNCTIONS or key in lexicon.SUBORDINATORS or key in ("WHO", "THAT")
+    return (key[0].isalnum() or key == "'S") and not ends
+
+
+def _phrases(words: list[Word]) -> list[list[Word]]:
+    """Cut before each preposition."""
+    phrases: list[list[Word]] = []
+    for word in words:
+        if not phrases or (word.key in lexicon.PREPOSITIONS and word.key != "OF"):
+            phrases.append([])
+        phrases[-1].append(word)
+    return phrases
