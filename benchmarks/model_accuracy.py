@@ -2,6 +2,8 @@
 
     python -m benchmarks.model_accuracy DATASET --seeds 0 1 2
     python -m benchmarks.model_accuracy DATASET --sentences 500
+    python -m benchmarks.model_accuracy MOVIE --starter --folds 3
+    python -m benchmarks.model_accuracy MOVIE --sentences 100 --noisy-teacher 1000 0.3
     python -m benchmarks.model_accuracy DATASET --model maskdg --variants default no-dgam
 
 Each run takes as long as `scenemark train`. The variants predicted-tree and parsed-tree need a
@@ -12,6 +14,7 @@ import argparse
 import json
 import random
 import time
+from itertools import product
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
@@ -19,11 +22,15 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.departures import DECODINGS, paper_graph_layers
-from extraction.formats.native import read_dataset
+from benchmarks.noisy_teacher import with_noise
+from extraction.formats.native import Dataset, read_dataset
 from extraction.prediction.model import Model
 from extraction.scoring import MEASURES, Counts, score
+from extraction.starter.building import Starter
+from extraction.starter.lines import Adaptation
+from extraction.training.learning import Materials, learn
 from extraction.training.recipe import MODELS, Recipe
-from extraction.training.train import train
+from extraction.training.teaching import Teaching
 
 SIDE_LOSSES = ("indrnn-loss", "maskam-loss", "dgam-loss")
 VARIANTS = {
@@ -80,24 +87,47 @@ def predicted(model, sentences):
 
 
 def run(data, recipe, options, folder):
-    sentences, unused = data.train, []
+    sentences, unused, teaching, starter = data.train, [], [], None
     if options.sentences:
         shuffled = random.Random(recipe.seed).sample(data.train, len(data.train))
         sentences = shuffled[: options.sentences]
         unused = shuffled[options.sentences :][: options.unused]
+        if options.noisy_teacher:
+            count, noise = options.noisy_teacher
+            true = shuffled[options.sentences + len(unused) :][: int(count)]
+            teaching = [Teaching("noisy", with_noise(true, data.schema, noise, recipe.seed))]
+    if options.starter:
+        Starter(seed=recipe.seed).build()
+        starter = Starter(seed=recipe.seed).foundation(Adaptation(data.schema))
     started = time.process_time()
-    report = train(data.schema, sentences, data.dev, folder, recipe)
+    report = learn(Materials(data.schema, sentences, data.dev, starter, teaching), folder, recipe)
     result = {"seconds": report.seconds, "cpu_seconds": time.process_time() - started}
     model, scored = Model.load(folder), getattr(data, options.split)
     pairs = predicted(model, scored)
     result |= f1s(pairs) | calibration(pairs)
     result |= {f"dev_{m}": 100 * report.scores[m]["f1"] for m in ("trigger_cls", "argument_cls")}
+    if teaching:
+        own = [(a.events, b.events) for a, b in zip(true, teaching[0].sentences, strict=True)]
+        result |= {f"teacher_{m}": f1 for m, f1 in f1s(own).items() if m.endswith("_cls")}
     wider = {"with_unused": pairs + predicted(model, unused)} if unused else {}
     for name in options.decodings:
         wider[name] = predicted(DECODINGS[name](model), scored + unused)
     for name, own in wider.items():
         result |= {f"{name}_{m}": f1 for m, f1 in f1s(own).items() if m.endswith(("_cls", "_type"))}
     return report, result
+
+
+def by_film(data, folds):
+    """Datasets whose test splits are the folds of the train and test films. Dev stays as it is."""
+    sentences = [*data.train, *data.test]
+    films = sorted({sentence.document for sentence in sentences})
+    random.Random(0).shuffle(films)
+    for fold in range(folds):
+        held = set(films[fold::folds])
+        test = [s for s in sentences if s.document in held]
+        texts = {s.text for s in test}
+        train = [s for s in sentences if s.document not in held and s.text not in texts]
+        yield Dataset(data.schema, train, data.dev, test)
 
 
 def main():
@@ -111,6 +141,15 @@ def main():
     add("--sentences", type=int, help="train on so many, drawn by the seed")
     add("--unused", type=int, default=0, help="also score on so many of the sentences left over")
     add("--decodings", nargs="+", choices=DECODINGS, default=[], help="also predict in these ways")
+    add("--starter", action="store_true", help="build on the starter of the same seed")
+    add("--folds", type=int, help="cross-validate by film, and give the mean over the folds")
+    add(
+        "--noisy-teacher",
+        nargs=2,
+        type=float,
+        metavar=("COUNT", "NOISE"),
+        help="with --sentences: also learn from so many more, with this share of mistakes planted",
+    )
     add("--split", choices=["dev", "test"], default="test")
     add("--keep", type=Path, help="a folder for the models")
     add("--model", choices=MODELS, default="src-gat")
@@ -119,17 +158,18 @@ def main():
     add("--epochs", type=int)
     options = parser.parse_args()
     data = read_dataset(options.dataset)
+    parts = list(by_film(data, options.folds)) if options.folds else [data]
     shared = {name: getattr(options, name) for name in ("model", "encoder", "layers", "epochs")}
     for variant in options.variants:
         reports, runs = [], []
-        for seed in options.seeds:
+        for seed, (fold, part) in product(options.seeds, enumerate(parts)):
             recipe = Recipe(seed=seed, **shared | VARIANTS[variant])
             with (
                 TemporaryDirectory() as scratch,
                 paper_graph_layers(variant == "paper-graph-layers"),
             ):
-                folder = (options.keep or Path(scratch)) / f"{variant}-{seed}"
-                report, result = run(data, recipe, options, folder)
+                folder = (options.keep or Path(scratch)) / f"{variant}-{seed}-{fold}"
+                report, result = run(part, recipe, options, folder)
             reports.append(report), runs.append(result)
         about = ("model", "encoder", "graph", "device", "epochs", "train_sentences")
         line = {"dataset": options.dataset.name, "variant": variant, "seeds": options.seeds}
@@ -137,7 +177,7 @@ def main():
         for key in runs[0]:
             values = [each[key] for each in runs if each[key] is not None]
             line[key] = round(mean(values), 2) if values else None
-        line["by_seed"] = [[round(r["trigger_cls"], 1), round(r["argument_cls"], 1)] for r in runs]
+        line["by_run"] = [[round(r["trigger_cls"], 1), round(r["argument_cls"], 1)] for r in runs]
         print(json.dumps(line), flush=True)
 
 

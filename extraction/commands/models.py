@@ -7,6 +7,7 @@ import click
 
 from extraction.commands.progress_bar import progress_bar
 from extraction.errors import InputError
+from extraction.starter.building import Starter
 
 STARTERS = {"starter": "full", "quick-starter": "quick"}
 
@@ -17,9 +18,10 @@ def model_folder(name: str) -> Path:
         if not Path(name).is_dir():
             raise InputError(f"There is no folder {name}. Name a saved model, or `starter`.")
         return Path(name)
-    from extraction.starter.building import Starter  # it needs more than a bare GPU image has
+    return built(Starter(STARTERS[name], os.environ.get("SCENEMARK_ENCODER") or None))
 
-    starter = Starter(STARTERS[name], os.environ.get("SCENEMARK_ENCODER") or None)
+
+def built(starter: Starter) -> Path:
     if (folder := starter.folder).exists():
         return folder
     click.echo("Building the starter. This takes some minutes, and is done only once.", err=True)

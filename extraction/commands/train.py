@@ -1,16 +1,22 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import click
 
+from extraction.commands.models import built
 from extraction.commands.progress_bar import progress_bar
 from extraction.errors import InputError
 from extraction.formats.native import Dataset, read_dataset
-from extraction.languages import LANGUAGES
+from extraction.languages import LANGUAGES, language_of
 from extraction.sources import sentences_in
+from extraction.starter.building import Starter
+from extraction.starter.lines import Adaptation
 from extraction.syntax.parsers import PARSERS
 from extraction.training.recipe import CONCEPTS, GRAPHS, MODELS, Recipe
 
@@ -60,9 +66,13 @@ class TrainCommand(click.Command):
 @click.option("--graph", type=click.Choice(GRAPHS), help="What graph attention runs over.")
 @click.option("--concepts", type=click.Choice(CONCEPTS), help="The stages that use concepts.")
 @click.option("--share", type=float, help="Train on this share of the sentences, such as 0.25.")
-def command(dataset: Path, out: Path, text: tuple[Path, ...], **choices: Any) -> None:
+@click.option("--no-starter", is_flag=True, help="Learn from DATASET alone, on any schema.")
+def command(
+    dataset: Path, out: Path, text: tuple[Path, ...], no_starter: bool, **choices: Any
+) -> None:
     """Train on the folder DATASET, and print the dev scores.
 
+    On a CPU, the default model for the movie schema builds on the starter.
     If a run is stopped, the same command goes on from its last checkpoint.
     """
     recipe = Recipe(**{name: value for name, value in choices.items() if value is not None})
@@ -70,20 +80,20 @@ def command(dataset: Path, out: Path, text: tuple[Path, ...], **choices: Any) ->
         models = " or ".join(name for name, kind in MODELS.items() if kind.own_encoder)
         raise InputError(f"--text trains word vectors, which only {models} without --encoder has.")
     data = read_dataset(dataset)
+    from extraction.prediction.folder import check_writable
+    from extraction.training.learning import Materials, learn
     from extraction.training.train import train
 
+    if not no_starter and _builds_on_starter(recipe, data):
+        check_writable(out)
+        starter = Starter()
+        foundation = starter.foundation(Adaptation(data.schema), built(starter))
+        run = partial(learn, Materials(data.schema, data.train, data.dev, foundation))
+    else:
+        run = partial(train, data.schema, data.train, data.dev, unlabelled=_unlabelled(text, data))
     checkpoints = out / "unfinished"
     with progress_bar() as progress:
-        report = train(
-            data.schema,
-            data.train,
-            data.dev,
-            out,
-            recipe,
-            unlabelled=_unlabelled(text, data),
-            progress=progress,
-            checkpoints=checkpoints,
-        )
+        report = run(out, recipe, progress=progress, checkpoints=checkpoints)
     with suppress(OSError):
         checkpoints.rmdir()
     (out / "report.json").write_text(json.dumps(report.to_json(), indent=2) + "\n")
@@ -92,6 +102,21 @@ def command(dataset: Path, out: Path, text: tuple[Path, ...], **choices: Any) ->
     )
     click.echo("\n".join([*report.notes, kept]), err=True)
     click.echo(json.dumps(report.scores, indent=2))
+
+
+def _builds_on_starter(recipe: Recipe, data: Dataset) -> bool:
+    """Only the default model does, since the starter is one. A GPU has a stronger default."""
+    from extraction.networks.device import best_device
+
+    default = Recipe(seed=recipe.seed, epochs=recipe.epochs, language=recipe.language)
+    language = language_of([sentence.text for sentence in data.train], recipe.language)
+    return (
+        replace(default, parser=recipe.parser, parser_folder=recipe.parser_folder) == recipe
+        and bool(data.train)
+        and Adaptation(data.schema).suits(language)
+        and best_device().type == "cpu"
+        and all(map(find_spec, ("lemminflect", "platformdirs")))  # a bare image has neither
+    )
 
 
 def _unlabelled(paths: tuple[Path, ...], data: Dataset) -> Iterator[str]:

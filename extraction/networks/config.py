@@ -1,6 +1,6 @@
 """The configuration that a network is built from. It is saved beside the weights."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 
 from extraction.events import Json
@@ -26,10 +26,14 @@ class ModelConfig:
     # Whether spans with different labels overlap in the training sentences.
     triggers_overlap: bool = False
     arguments_overlap: bool = False
+    # Whether their arguments may be mere punctuation or function words.
+    bare_arguments: bool = field(default=False, repr=False)
     type_counts: tuple[int, ...] = ()  # of events in the training sentences
     width: int = 128  # of the layers on top of the encoder
     without: tuple[str, ...] = ()
     templates: tuple[Template, ...] = field(default=(), repr=False)  # whose matches it reads
+    # The forms of the templates' words, so that the model needs no dictionary where it is used.
+    word_forms: Mapping[str, Sequence[str]] = field(default_factory=dict, repr=False)
     # How many machine-labelled sentences it learnt from, by their source.
     taught_by: Mapping[str, int] = field(default_factory=dict, repr=False)
 

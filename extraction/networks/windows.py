@@ -41,6 +41,9 @@ class Window:
     # [types, 1 + k]: whether its labeller looked for each type, and for each of its roles.
     known: NDArray[np.bool_] | None = None
 
+    def text_of(self, label: Label) -> str:
+        return self.text[self.words[label.first].start : self.words[label.last].end]
+
 
 class WindowSplitter:
     def __init__(self, tokenizer: Any, limit: int) -> None:

@@ -16,6 +16,7 @@ from extraction.networks.device import mixed_precision
 from extraction.networks.network import Network
 from extraction.networks.windows import Label, Window
 from extraction.validation import parse_events
+from extraction.words import is_bare
 
 FLOOR = -6.0  # log-odds below which a span is not even a candidate
 BATCH_TOKENS = {"cpu": 768, "cuda": 16_384}
@@ -91,6 +92,8 @@ def _find_in_batch(
             logits = network.arguments(batch, encoded, rows)
         for (row, _, trigger), best in zip(part, _best(logits), strict=True):
             roles = config.schema.event_types[trigger.name]
+            if not config.bare_arguments:
+                best = [each for each in best if not is_bare(windows[row].text_of(each[0]))]
             rivals = _suppress_overlaps(best, windows[row], roles, config.arguments_overlap)
             trigger.arguments = [argument for _, argument in rivals]
     return found

@@ -5,17 +5,18 @@ held as an integer, so a step costs one lookup and one `&` however many patterns
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from extraction.errors import InputError
 from extraction.events import Span
 from extraction.screening.cache import BoundedCache
-from extraction.screening.inflection import forms
 from extraction.screening.pattern import Choice, Phrase, Word, fold
 from extraction.words import word_spans
 
 MAX_WORDS = 20_000
+
+Forms = Callable[[str], Iterable[str]]  # the spellings that a word of a pattern matches
 
 _PRONOUNS = frozenset(
     "i me you he him she her we us they them someone somebody everyone everybody".split()  # noqa: SIM905
@@ -39,7 +40,8 @@ class Fragment(NamedTuple):
 class Automaton:
     """Add every pattern before the first run."""
 
-    def __init__(self) -> None:
+    def __init__(self, forms: Forms) -> None:
+        self._forms = forms
         self._chunks = BoundedCache(self._read_chunk)
         self._spans = BoundedCache(word_spans)
         self._words = BoundedCache(self._passed)
@@ -116,7 +118,7 @@ class Automaton:
         elif word.kind == "prefix":
             self._prefixes[word.text] |= bit
         else:
-            for spelling in forms(word.text) if word.kind == "inflected" else (word.text,):
+            for spelling in self._forms(word.text) if word.kind == "inflected" else (word.text,):
                 self._spellings[spelling] |= bit
         return bit
 

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from extraction.events import Json
 from extraction.schema import MOVIE
-from extraction.screening.automaton import Automaton
+from extraction.screening import inflection
+from extraction.screening.automaton import Automaton, Forms
 from extraction.screening.cache import BoundedCache
 from extraction.screening.files import parse_templates
 from extraction.screening.pattern import Template, parse
 
-__all__ = ["Match", "Screen", "Template", "movie_templates"]
+__all__ = ["Match", "Screen", "Template", "movie_templates", "word_forms"]
 
 
 class Match(NamedTuple):
@@ -27,9 +28,9 @@ class Match(NamedTuple):
 class Screen:
     """Templates compiled once, to be matched in time linear in the length of the text."""
 
-    def __init__(self, templates: Iterable[Template]) -> None:
+    def __init__(self, templates: Iterable[Template], forms: Forms = inflection.forms) -> None:
         self.templates = tuple(templates)
-        self._automaton = Automaton()
+        self._automaton = Automaton(forms)
         patterns = [parse(template.pattern) for template in self.templates]
         self._wanted = [self._automaton.add(pattern.wanted) for pattern in patterns]
         self._exceptions = [self._automaton.add(pattern.exceptions) for pattern in patterns]
@@ -71,6 +72,13 @@ class Screen:
 
     def _templates_ending(self, tests: int) -> list[int]:
         return [index for index, part in enumerate(self._wanted) if part.last & tests]
+
+
+def word_forms(templates: Iterable[Template]) -> dict[str, list[str]]:
+    """The forms that these templates need, so that they can be run without the full table."""
+    found: dict[str, list[str]] = {}
+    Screen(templates, lambda word: found.setdefault(word, sorted(inflection.forms(word))))
+    return found
 
 
 def movie_templates(language: str = "*") -> list[Template]:

@@ -8,7 +8,6 @@ from hashlib import sha256
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from platformdirs import user_cache_dir
 
 from extraction.errors import InputError
 from extraction.events import Sentence
@@ -18,27 +17,27 @@ from extraction.schema import movie_schema
 from extraction.screening.screen import movie_templates
 from extraction.starter.lines import SOURCE, Adaptation, sentence_folder, starter_sentences
 from extraction.starter.marks import digest
-from extraction.training.course import REPLAY
+from extraction.starter.varying import varied
 from extraction.training.recipe import FAST_ENCODERS, Recipe
 from extraction.training.teaching import Foundation
 
-RECIPE_VERSION = 1  # raise it when a change to training should rebuild every installation's starter
-HELD_OUT = 0.03  # of the sentences, to choose the epoch and calibrate on
-# In log-odds. Real scripts are less tidy than the starter's lines, so it is too unsure of them.
-TRIGGER_SHIFT, ARGUMENT_SHIFT = 0.0, 0.0
+RECIPE_VERSION = 2  # raise it when a change to training should rebuild every installation's starter
+HELD_OUT = 0.03  # of the sentences, to calibrate on
 
 
 @dataclass(frozen=True)
 class Stage:
     sentences: int | None  # None: all
-    epochs: int
+    variations: int = 0  # further readings of them, each time with other names and neighbours
 
 
 # In the order in which to build them. The quick one suggests while the full one trains.
-STAGES = {"quick": Stage(2000, 1), "full": Stage(None, 3)}
+STAGES = {"quick": Stage(2500), "full": Stage(None, variations=3)}
 
 
 def default_folder() -> Path:
+    from platformdirs import user_cache_dir  # which a bare GPU image lacks
+
     return Path(os.environ.get("SCENEMARK_HOME") or user_cache_dir("scenemark")) / "starter"
 
 
@@ -61,7 +60,7 @@ class Starter:
             seed=self.seed,
             parser="none",
             parser_folder=None,
-            epochs=STAGES[self.stage].epochs,
+            epochs=1,
             graph="chain",
             templates=tuple(movie_templates(ENGLISH)),
         )
@@ -71,8 +70,8 @@ class Starter:
         """A digest of the data and the recipe. When either changes, the starter is built again."""
         recipe = self.recipe
         examples = digest(sentence_folder()), STAGES[self.stage]
-        settings = (RECIPE_VERSION, recipe.encoder, recipe.layers, recipe.seed, recipe.epochs)
-        described = (settings, TRIGGER_SHIFT, ARGUMENT_SHIFT, recipe.templates, examples)
+        settings = (RECIPE_VERSION, recipe.encoder, recipe.layers, recipe.seed)
+        described = (settings, recipe.templates, examples)
         return sha256(repr((movie_schema(), described)).encode()).hexdigest()[:16]
 
     @property
@@ -108,7 +107,7 @@ class Starter:
         return Foundation(
             folder or self.folder,
             str(self.recipe.encoder),
-            adaptation.teaching(REPLAY),
+            adaptation.teaching(passes=1),
             adaptation.renaming(),
         )
 
@@ -123,9 +122,12 @@ class Starter:
 
         work, sentences = folder.with_suffix(".unfinished"), self._sentences()
         held = max(1, round(HELD_OUT * len(sentences)))
+        lesson = sentences[held:]
+        for number in range(STAGES[self.stage].variations):
+            lesson += varied(sentences[held:], f"{self.seed} {number}")
         train(
             movie_schema(),
-            sentences[held:],
+            lesson,
             sentences[:held],
             work / "model",
             self.recipe,
@@ -134,11 +136,7 @@ class Starter:
         )
         network, decoder = load_model(work / "model")
         network.config = replace(network.config, taught_by={SOURCE: len(sentences) - held})
-        triggers = replace(decoder.triggers, shift=decoder.triggers.shift + TRIGGER_SHIFT)
-        arguments = replace(decoder.arguments, shift=decoder.arguments.shift + ARGUMENT_SHIFT)
-        save_model(
-            work / "model", network, replace(decoder, triggers=triggers, arguments=arguments)
-        )
+        save_model(work / "model", network, decoder)
         (work / "model").replace(folder)
         shutil.rmtree(work)
 

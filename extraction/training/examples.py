@@ -13,6 +13,7 @@ from extraction.events import Sentence, Span
 from extraction.networks.config import MAX_WIDTH, ModelConfig
 from extraction.networks.windows import Label, Window
 from extraction.schema import Schema
+from extraction.words import is_bare
 
 HELD_OUT_SHARE = 0.1
 MOST_HELD_OUT = 500
@@ -25,6 +26,20 @@ def hold_out(sentences: Sequence[Sentence]) -> tuple[list[Sentence], list[Senten
     texts = sorted({s.text for s in sentences}, key=lambda text: (zlib.crc32(text.encode()), text))
     held = set(texts[: min(MOST_HELD_OUT, max(1, round(HELD_OUT_SHARE * len(texts))))])
     return [s for s in sentences if s.text not in held], [s for s in sentences if s.text in held]
+
+
+def with_dev(
+    train: Sequence[Sentence], dev: Sequence[Sentence]
+) -> tuple[Sequence[Sentence], Sequence[Sentence], list[str]]:
+    """Hold out a dev set if there is none, with a note that says so."""
+    if dev:
+        return train, dev, []
+    train, dev = hold_out(train)
+    return (
+        train,
+        dev,
+        [f"There is no dev set, so {len(dev)} training sentences were held out as one."],
+    )
 
 
 def encoder_texts(
@@ -65,6 +80,7 @@ def fit_to_labels(config: ModelConfig, windows: Sequence[Window]) -> ModelConfig
             if trigger.last - trigger.first < trigger_width
         }
     counts = Counter(label.name for own in triggers for label in own)
+    bare = [is_bare(w.text_of(a)) for w in windows for own in w.events.values() for a in own]
     return replace(
         config,
         trigger_width=trigger_width,
@@ -72,6 +88,7 @@ def fit_to_labels(config: ModelConfig, windows: Sequence[Window]) -> ModelConfig
         type_counts=tuple(counts[n] for n in range(len(config.schema.event_types))),
         triggers_overlap=_overlap(triggers),
         arguments_overlap=_overlap(arguments),
+        bare_arguments=sum(bare) > RARE * len(bare),
     )
 
 

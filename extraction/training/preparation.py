@@ -20,6 +20,7 @@ from extraction.networks.windows import Window, add_trees
 from extraction.prediction.folder import load_model
 from extraction.progress import Progress, between
 from extraction.schema import Schema
+from extraction.screening.screen import word_forms
 from extraction.syntax.parsers import find_parser
 from extraction.syntax.tree import Parser
 from extraction.training.encoders import first_encoder
@@ -71,9 +72,10 @@ def prepare(
     add_labels(windows, train, schema)
     lessons = [_taught_windows(encoder, each, schema) for each in teaching]
     labelled = windows + [window for own in lessons for window in own]
-    templates = carried_templates(
+    carried = carried_templates(
         earlier.config.templates if earlier else (), recipe.templates, recipe.renaming
     )
+    templates = tuple(each for each in carried if each.type in schema.event_types)
     taught_by = dict(earlier.config.taught_by if earlier else {})
     for each in teaching:
         taught_by[each.source] = max(len(each.sentences), taught_by.get(each.source, 0))
@@ -89,7 +91,8 @@ def prepare(
         str(folder.resolve()) if folder else None,
         width=recipe.kind.width,
         without=tuple(sorted(set(recipe.without))),
-        templates=tuple(each for each in templates if each.type in schema.event_types),
+        templates=templates,
+        word_forms=word_forms(templates),
         taught_by=taught_by,
     )
     config = fit_to_labels(config, labelled)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from extraction.events import Sentence
+from extraction.events import Event, Sentence
 from extraction.schema import Schema
 
 
@@ -37,6 +37,10 @@ class Renaming:
 
     types: Mapping[str, str | None] = field(default_factory=dict)  # None: retired
     roles: Mapping[str, str | None] = field(default_factory=dict)
+
+    def apply(self, events: Iterable[Event], schema: Schema) -> tuple[Event, ...]:
+        types, roles = ({k: v or "" for k, v in own.items()} for own in (self.types, self.roles))
+        return schema.adopt(events, types, roles)
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from extraction.schema import Schema
 from extraction.scoring import Scores, scores_to_json
 from extraction.training.checkpoint import Checkpoint, TrainState
 from extraction.training.evaluation import evaluate
-from extraction.training.examples import hold_out
+from extraction.training.examples import with_dev
 from extraction.training.loop import run_epochs, share_out
 from extraction.training.plan import make_plan
 from extraction.training.preparation import prepare
@@ -135,10 +135,7 @@ def _check_labels(sentences: Iterable[Sentence], schema: Schema) -> None:
 def _choose_sentences(
     train: Sequence[Sentence], dev: Sequence[Sentence], recipe: Recipe
 ) -> tuple[list[Sentence], list[Sentence], list[str]]:
-    notes = []
-    if not dev:
-        train, dev = hold_out(train)
-        notes.append(f"There is no dev set, so {len(dev)} training sentences were held out as one.")
+    train, dev, notes = with_dev(train, dev)
     if not train:
         raise InputError("There are too few labelled sentences to train on.")
     if (events := sum(len(sentence.events) for sentence in dev)) < FEW_EVENTS:

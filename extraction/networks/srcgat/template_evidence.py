@@ -9,6 +9,7 @@ from torch.nn import functional
 
 from extraction.networks.config import ModelConfig
 from extraction.networks.windows import Indices, Window
+from extraction.screening.inflection import forms
 from extraction.screening.screen import Screen
 
 # A word's place in a match. 0 is outside any.
@@ -22,7 +23,9 @@ class TemplateEvidence(nn.Module):
 
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
-        self.screen = Screen(config.templates)
+        self.screen = Screen(
+            config.templates, lambda word: config.word_forms.get(word) or forms(word)
+        )
         self.types = {name: index for index, name in enumerate(config.schema.event_types)}
         self.by_type = nn.Parameter(torch.randn(len(self.types), LATER, config.width) * 0.1)
         self.shared = nn.Parameter(torch.randn(LATER, config.width) * 0.2)

@@ -116,3 +116,11 @@ def test_a_threshold_that_was_edited_to_nonsense_is_refused(toy_model, tmp_path,
     path.write_text(json.dumps(description))
     with pytest.raises(InputError, match="threshold between 0 and 1"):
         Model.load(path.parent)
+
+
+def test_punctuation_and_bare_prepositions_are_never_arguments(eager):
+    text = "Mia - runs into the barn, -- and hits Rex."
+    (prediction,) = eager.predict([text])
+    found = {text[slice(*a.span)] for event in prediction.events for a in event.arguments}
+    assert found & {"Mia", "barn", "Rex"}
+    assert not found & {"-", "--", ",", ", -", ".", "into", "the", "and"}

@@ -1,7 +1,8 @@
 from extraction.events import Argument, Event, Sentence, Span
+from extraction.networks.config import ModelConfig
 from extraction.networks.pretrained import Pretrained
 from extraction.networks.windows import WindowSplitter
-from extraction.training.examples import add_labels, encoder_texts, hold_out
+from extraction.training.examples import add_labels, encoder_texts, fit_to_labels, hold_out
 from tests.extraction.toy import SCHEMA, toy_sentences
 
 
@@ -32,3 +33,14 @@ def test_held_out_text_is_never_trained_on():
 def test_word2vec_reads_each_text_once_and_none_of_dev():
     train, dev = [Sentence("1", "toy", "a"), Sentence("2", "toy", "a")], [Sentence("3", "toy", "b")]
     assert encoder_texts(train, dev, ["c", "b", "a", "c"]) == ["a", "c"]
+
+
+def test_bare_arguments_are_allowed_only_where_the_labels_have_them(tiny_encoder):
+    def allowed(span):
+        event = Event("Travel", Span(4, 8), (Argument("Destination", span),))
+        sentence = Sentence("1", "toy", "Mia runs into the barn", (event,))
+        windows = Pretrained.load(tiny_encoder).windows([sentence.text])
+        add_labels(windows, [sentence], SCHEMA)
+        return fit_to_labels(ModelConfig(SCHEMA, "src-gat", "tiny"), windows).bare_arguments
+
+    assert allowed(Span(9, 13)) and not allowed(Span(9, 22))
