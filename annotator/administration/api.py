@@ -37,6 +37,7 @@ class MembershipJson(TypedDict):
     slug: str
     name: str
     role: Role
+    link_queue: bool
 
 
 class MeJson(TypedDict):
@@ -86,7 +87,6 @@ class ProjectJson(MembershipJson):
     lease_minutes: int
     sample_share: float
     audit_share: float
-    link_queue: bool
     link_sample_share: float
     guidelines_revision: str
     settings_revision: str
@@ -161,8 +161,10 @@ def me_json(user: User) -> MeJson:
         "former_projects": lost_access(user),
         "demo_people": list(people.values_list("username", flat=True)),
         "projects": [
-            {"slug": slug, "name": name, "role": Role(role)}
-            for slug, name, role in members.values_list("project__slug", "project__name", "role")
+            {"slug": slug, "name": name, "role": Role(role), "link_queue": link_queue}
+            for slug, name, role, link_queue in members.values_list(
+                "project__slug", "project__name", "role", "project__link_queue"
+            )
         ],
     }
 

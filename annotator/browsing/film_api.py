@@ -1,4 +1,4 @@
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from django.db.models import Count, Exists, OuterRef, Q
 from rest_framework import serializers
@@ -6,8 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.browsing.api import PageQuery, row_id
-from annotator.browsing.characters import add_alias, check_names, remove_alias
-from annotator.browsing.reader import ReaderJson, ReaderOptions, read_film
+from annotator.browsing.reader import ReaderJson, ReaderOptions, open_film, read_film
 from annotator.core.api import checked, documented
 from annotator.core.searching import containing
 from annotator.corpus.film_text import FilmText
@@ -16,6 +15,7 @@ from annotator.labelling.blindness import note_suggestions_seen
 from annotator.labelling.models import Queue
 from annotator.projects.access import ProjectView
 from annotator.projects.log import record
+from extraction.characters.page import FilmPageJson, page_data
 
 FILMS = 25  # on a page
 
@@ -29,14 +29,6 @@ class ReaderQuery(PageQuery):
     character = serializers.CharField(required=False, max_length=100)
     scene = serializers.IntegerField(required=False, min_value=0)
     sentence = row_id(required=False)
-
-
-class AliasName(serializers.Serializer[Any]):
-    name = serializers.CharField(max_length=100)
-
-
-class NewAlias(AliasName):
-    character = serializers.CharField(max_length=100)
 
 
 class FilmJson(TypedDict):
@@ -106,6 +98,15 @@ class OneFilm(ProjectView):
         return Response(read_film(self.member, self.project.films.get(pk=id), options))
 
 
+class Interactions(ProjectView):
+    @documented({200: FilmPageJson})
+    def get(self, request: Request, slug: str, id: int) -> Response:
+        """Who acts on whom in a film, with the sentences behind each count."""
+        text, _ = open_film(self.member, self.project.films.get(pk=id))
+        sentences, scenes = list(text.linked_sentences()), len(text.sections)
+        return Response(page_data(text.film.title, sentences, text.schema, scenes))
+
+
 class ShowSuggestions(ProjectView):
     @documented({204: None})
     def post(self, request: Request, slug: str, id: int) -> Response:
@@ -113,22 +114,4 @@ class ShowSuggestions(ProjectView):
         film = self.project.films.get(pk=id)
         note_suggestions_seen(self.member, [film.pk])
         record(self.project, "chose to see a film's suggestions", by=self.user, film=film.title)
-        return Response(status=204)
-
-
-class Aliases(ProjectView):
-    @documented({204: None}, body=NewAlias)
-    def post(self, request: Request, slug: str, id: int) -> Response:
-        """Make `name` mean `character`. If `name` is a character too, the two are merged."""
-        film, given = self.project.films.get(pk=id), checked(NewAlias, request)
-        check_names(film, **given)
-        add_alias(film, **given, by=self.user)
-        return Response(status=204)
-
-
-class RemoveAlias(ProjectView):
-    @documented({204: None}, body=AliasName)
-    def post(self, request: Request, slug: str, id: int) -> Response:
-        """Undo an alias or a merge."""
-        remove_alias(self.project.films.get(pk=id), **checked(AliasName, request), by=self.user)
         return Response(status=204)

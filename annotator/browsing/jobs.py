@@ -3,14 +3,15 @@ from typing import TypedDict
 
 from django.core.files import File
 
-from annotator.browsing.sheet import COLUMNS, WRITERS, event_rows
+from annotator.browsing.sheet import WRITERS, columns_of, event_rows, linked_film
 from annotator.browsing.words import jobs  # noqa: F401 (workers look for job kinds here)
 from annotator.core.files import keep
 from annotator.jobs.kinds import Run, job_kind
 from annotator.jobs.models import JobQueue
+from annotator.labelling.linking.film_events import FilmEvents
 from annotator.projects.versions import Translator
+from extraction.characters.tables import edge_table
 from extraction.events import Json
-from extraction.formats.tables import Cells
 
 
 class SheetResultJson(TypedDict):
@@ -27,19 +28,26 @@ def sheet_job(run: Run) -> Json:
     translator, count = Translator(run.project), 0
     with_suggestions = []
 
-    def rows() -> Iterator[Cells]:
+    def stories() -> Iterator[FilmEvents]:
         nonlocal count
         for done, film in enumerate(chosen):
             run.progress(done / len(chosen), f"Reading {film.title}")
-            own = list(event_rows(film, translator, suggestions=given["suggestions"]))
-            if any(row[-1] == "suggested" for row in own):
+            story = linked_film(film, translator, suggestions=given["suggestions"])
+            if any(entry.suggested and entry.events for entry in story.entries):
                 with_suggestions.append(film.pk)
-            count += len(own)
-            yield from own
+            count += sum(len(entry.events) for entry in story.entries)
+            yield story
 
-    name = f"{chosen[0].document if given['film'] else run.project.slug}-events.{given['format']}"
+    table, schema = given.get("table", "events"), run.project.schema
+    if table == "edges":
+        columns, rows = edge_table(
+            (s for each in stories() for s in each.linked_sentences()), schema
+        )
+    else:
+        columns, rows = columns_of(schema), (row for each in stories() for row in event_rows(each))
+    name = f"{chosen[0].document if given['film'] else run.project.slug}-{table}.{given['format']}"
     with run.scratch() as scratch:
-        WRITERS[given["format"]](path := scratch / "sheet", COLUMNS, rows())
+        WRITERS[given["format"]](path := scratch / "sheet", columns, rows)
         with path.open("rb") as file:
             stored = keep(File(file))
     return dict(

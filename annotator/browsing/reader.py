@@ -1,15 +1,17 @@
 """What the film reader shows: a timeline, the characters, and one page of the script."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from typing import TypedDict
 
 from rest_framework.exceptions import NotFound
 
-from annotator.browsing.film_events import FilmEvents, status_of
+from annotator.core.revisions import revision_of
 from annotator.corpus.film_text import Entry, Line
 from annotator.corpus.models import Film, Visibility
 from annotator.labelling.blindness import has_seen_suggestions, open_up
+from annotator.labelling.linking.film_events import FilmEvents, LinkState, status_of
+from annotator.labelling.linking.layer import names_in
 from annotator.labelling.models import Suggestion
 from annotator.projects.models import Member
 from annotator.projects.versions import Translator
@@ -40,6 +42,7 @@ class SegmentJson(TypedDict):
     text: str
     events: list[EventJson]
     suggested: bool
+    links: LinkState | None  # null: no role of its events holds a person
 
 
 class LineJson(TypedDict):
@@ -50,7 +53,7 @@ class LineJson(TypedDict):
 
 class CharacterJson(TypedDict):
     name: str
-    aliases: list[str]
+    aliases: list[str]  # the other forms of the name
     speeches: int
     events: int
 
@@ -65,12 +68,16 @@ class ReaderJson(TypedDict):
     suggestions_hidden: bool
     scenes: list[SceneJson]
     characters: list[CharacterJson]
+    cast_edits: dict[str, str]  # what an admin made each form mean; empty for nobody
+    cast_revision: str
+    too_long_to_link: bool
     page: int
     pages: int
     lines: list[LineJson]
 
 
-def read_film(member: Member, film: Film, options: ReaderOptions) -> ReaderJson:
+def open_film(member: Member, film: Film) -> tuple[FilmEvents, int]:
+    """The film with the linked events that this person may see, and how many labels are sealed."""
     text = FilmEvents(film, Translator(member.project))
     if not text.lines and film.sentences.filter(visibility=Visibility.ARCHIVED).exists():
         raise NotFound(f"{film.title} is archived. Restore its script on the Scripts page.")
@@ -78,6 +85,12 @@ def read_film(member: Member, film: Film, options: ReaderOptions) -> ReaderJson:
     opened = open_up(member, labels)
     chosen = has_seen_suggestions(member, film.pk)
     text.add_events({pk: labels[pk] for pk in opened}, suggestions=chosen)
+    text.add_links()
+    return text, len(labels) - len(opened)
+
+
+def read_film(member: Member, film: Film, options: ReaderOptions) -> ReaderJson:
+    text, sealed = open_film(member, film)
     scenes = [
         SceneJson(number=number, heading=heading, accepted={}, repeated={}, suggested={})
         for number, heading in text.sections
@@ -99,6 +112,7 @@ def read_film(member: Member, film: Film, options: ReaderOptions) -> ReaderJson:
         if any(entry.id == options.sentence for entry in line.entries):
             page = place // LINES + 1
     page = min(page, pages)
+    chosen = has_seen_suggestions(member, film.pk)
     hidden = not chosen and Suggestion.objects.filter(sentence__film=film).exists()
     return {
         "id": film.pk,
@@ -106,13 +120,16 @@ def read_film(member: Member, film: Film, options: ReaderOptions) -> ReaderJson:
         "genre": film.genre,
         "split": film.split,
         "sentences": len(text.entries),
-        "sealed": len(labels) - len(opened),
+        "sealed": sealed,
         "suggestions_hidden": hidden,
         "scenes": scenes,
         "characters": _characters(text, appearances),
+        "cast_edits": text.reading.edits,
+        "cast_revision": revision_of(text.reading.edits),
+        "too_long_to_link": text.reading.is_too_long,
         "page": page,
         "pages": pages,
-        "lines": [_line_json(line) for line in lines[(page - 1) * LINES : page * LINES]],
+        "lines": [_line_json(text, line) for line in lines[(page - 1) * LINES : page * LINES]],
     }
 
 
@@ -122,7 +139,7 @@ def _filter_events(text: FilmEvents, options: ReaderOptions) -> Counter[str]:
     for entry in text.entries:
         kept = []
         for event in entry.events:
-            names = text.characters_in(entry, event)
+            names = names_in([event])
             appearances.update(names)
             if options.type in ("", event.type) and options.character in ("", *names):
                 kept.append(event)
@@ -131,29 +148,38 @@ def _filter_events(text: FilmEvents, options: ReaderOptions) -> Counter[str]:
 
 
 def _characters(text: FilmEvents, appearances: Counter[str]) -> list[CharacterJson]:
-    cast, aliases = text.cast, defaultdict(list)
-    for name, character in sorted(cast.aliases.items()):
-        aliases[character].append(name)
-    names = sorted(cast.speeches, key=lambda name: (-appearances[name], -cast.speeches[name], name))
-    return [
-        CharacterJson(name=n, aliases=aliases[n], speeches=cast.speeches[n], events=appearances[n])
-        for n in names
+    """The cast, and anyone whom only a confirmed link names."""
+    cast = text.reading.cast.characters
+    listed = [
+        CharacterJson(
+            name=name,
+            aliases=sorted(set(cast[name].forms) - {name}) if name in cast else [],
+            speeches=cast[name].speeches if name in cast else 0,
+            events=appearances[name],
+        )
+        for name in {*cast, *appearances}
     ]
+    return sorted(listed, key=lambda each: (-each["events"], -each["speeches"], each["name"]))
 
 
-def _line_json(line: Line) -> LineJson:
+def _line_json(text: FilmEvents, line: Line) -> LineJson:
     pieces, end = [], 0
     for entry in line.entries:
-        pieces += [_between(line.text[end : entry.start]), _sentence(entry)]
+        pieces += [_between(line.text[end : entry.start]), _sentence(text, entry)]
         end = entry.start + len(entry.text)
     pieces.append(_between(line.text[end:]))
     return {"scene": line.section, "kind": line.kind, "pieces": [p for p in pieces if p["text"]]}
 
 
 def _between(text: str) -> SegmentJson:
-    return {"id": None, "text": text, "events": [], "suggested": False}
+    return {"id": None, "text": text, "events": [], "suggested": False, "links": None}
 
 
-def _sentence(entry: Entry) -> SegmentJson:
-    events = events_to_json(entry.events, entry.text)
-    return {"id": entry.id, "text": entry.text, "events": events, "suggested": entry.suggested}
+def _sentence(text: FilmEvents, entry: Entry) -> SegmentJson:
+    return {
+        "id": entry.id,
+        "text": entry.text,
+        "events": events_to_json(entry.events, entry.text),
+        "suggested": entry.suggested,
+        "links": text.link_state(entry),
+    }

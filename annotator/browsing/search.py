@@ -10,10 +10,10 @@ from annotator.browsing.sentences import (
     SentenceRowJson,
     is_sealed,
     rows_json,
-    stored_labels,
 )
 from annotator.core.searching import containing
 from annotator.corpus.models import Sentence, Visibility
+from annotator.labelling.accepted import stored_labels
 from annotator.labelling.answers import answers_in
 from annotator.labelling.blindness import open_up
 from annotator.labelling.models import Label, LabelIndex

@@ -1,17 +1,13 @@
-"""What the browsing pages load about sentences: their rows, and the labels that may be shown."""
+"""What the browsing pages load about sentences: their rows, and which are sealed."""
 
 from collections.abc import Collection
 from typing import TypedDict
 
 from django.db.models import Exists, OuterRef
 
-from annotator.core.rows import among, chunks
 from annotator.corpus.models import Sentence
 from annotator.labelling.blindness import sealed
-from annotator.labelling.models import Label
 from annotator.projects.models import Member
-from annotator.projects.versions import Translator
-from extraction.events import Event
 
 
 class SentenceRowJson(TypedDict):
@@ -26,18 +22,6 @@ class SentenceRowJson(TypedDict):
 def is_sealed(member: Member) -> Exists:
     """A condition on a query of sentences."""
     return Exists(sealed(member, Sentence.objects.filter(pk=OuterRef("pk"))))
-
-
-def stored_labels(
-    sentence_ids: Collection[int], translator: Translator
-) -> dict[int, tuple[Event, ...]]:
-    """The accepted labels of these sentences, sealed ones included."""
-    rows = Label.objects.values_list("pk", "events", "schema_version")
-    return {
-        pk: translator.events(events, version)
-        for chunk in chunks(sentence_ids)
-        for pk, events, version in rows.filter(pk__in=among(chunk))
-    }
 
 
 def rows_json(sentence_ids: Collection[int]) -> dict[int, SentenceRowJson]:

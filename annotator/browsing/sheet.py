@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator
 
-from annotator.browsing.film_events import FilmEvents, status_of
 from annotator.corpus.models import Film
+from annotator.labelling.linking.film_events import FilmEvents, status_of
+from annotator.labelling.linking.layer import names_in
 from annotator.projects.versions import Translator
+from extraction.characters.roles import person_roles
+from extraction.characters.tables import character_cell
 from extraction.formats.tables import Cells, write_csv_sheet, write_excel_sheet
+from extraction.schema import Schema
 
 COLUMNS = (
     *("film", "genre", "scene", "heading", "position", "percent", "text"),
@@ -14,10 +18,21 @@ COLUMNS = (
 WRITERS = {"xlsx": write_excel_sheet, "csv": write_csv_sheet}
 
 
-def event_rows(film: Film, translator: Translator, *, suggestions: bool) -> Iterator[Cells]:
-    """The caller records who sees these rows."""
+def columns_of(schema: Schema) -> list[str]:
+    characters = (f"{role} character" for role in _people(schema))
+    return [*COLUMNS, *characters, "implied roles", "links"]
+
+
+def linked_film(film: Film, translator: Translator, *, suggestions: bool) -> FilmEvents:
+    """The caller records who sees its events."""
     story = FilmEvents(film, translator)
     story.add_events(story.labels(), suggestions=suggestions)
+    story.add_links()
+    return story
+
+
+def event_rows(story: FilmEvents) -> Iterator[Cells]:
+    film, people = story.film, _people(story.schema)
     for line in story.lines:
         number, heading = story.sections[line.section]
         scene: Cells = ["", ""] if number is None else [number, heading]
@@ -29,7 +44,15 @@ def event_rows(film: Film, translator: Translator, *, suggestions: bool) -> Iter
                     event.type,
                     text[slice(*event.trigger)],
                     "; ".join(f"{a.role}: {text[slice(*a.span)]}" for a in event.arguments),
-                    "; ".join(story.characters_in(entry, event)),
+                    "; ".join(names_in([event])),
                     "" if event.confidence is None else event.confidence,
                     status_of(entry),
+                    *(character_cell(event, role) for role in people),
+                    "; ".join(dict.fromkeys(each.role for each in event.implied or ())),
+                    story.link_state(entry) or "",
                 ]
+
+
+def _people(schema: Schema) -> list[str]:
+    roles = {role for type in schema.event_types for role in person_roles(schema, type)}
+    return [role for role in schema.roles if role in roles]

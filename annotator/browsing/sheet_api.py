@@ -15,11 +15,15 @@ from annotator.jobs.models import JobState
 from annotator.labelling.blindness import note_labels_seen, note_suggestions_seen
 from annotator.projects.access import ProjectView
 from annotator.projects.log import record
+from extraction.errors import InputError
 
 
 class SheetRequest(serializers.Serializer[Any]):
     film = row_id(default=None, allow_null=True)
     format = serializers.ChoiceField(list(WRITERS), default="xlsx")
+    table = serializers.ChoiceField(
+        ["events", "edges"], default="events", help_text="`edges`: who acts on whom in one film."
+    )
     suggestions = serializers.BooleanField(default=False)
 
 
@@ -30,6 +34,8 @@ class Sheets(ProjectView):
         given = checked(SheetRequest, request)
         if given["film"]:
             self.project.films.get(pk=given["film"])
+        elif given["table"] == "edges":
+            raise InputError("An edge list is of one film, since two films may share a name.")
         return Response(job_json(sheet_job.start(self.project, by=self.user, **given)), 202)
 
 

@@ -16,6 +16,8 @@ from annotator.importing.importer import Importer
 from annotator.labelling.answers import Answer, submit
 from annotator.labelling.labels import store_labels
 from annotator.labelling.leases import lease
+from annotator.labelling.linking.answers import Write, confirm
+from annotator.labelling.linking.leases import Desk
 from annotator.labelling.models import Annotation, Assignment, Source
 from annotator.labelling.rounds import queue_audit
 from annotator.labelling.stages import move
@@ -32,6 +34,7 @@ Events = tuple[Event, ...]
 # How many of the templates' hits start at each point. The rest are accepted labels.
 IN_FILTER, TO_ANNOTATE, HALF_DONE, DISPUTED, AGREED = 12, 20, 2, 4, 16
 PRACTICE = 5
+LINKED = 4  # scenes
 
 
 @transaction.atomic
@@ -39,7 +42,9 @@ def seed_demo() -> None:
     if Project.objects.filter(slug=SLUG).exists():
         return
     admin = User.objects.create_superuser(ADMIN)
-    project = create_project(SLUG, by=admin, name="Demo (model-labelled)", audit_share=0)
+    project = create_project(
+        SLUG, by=admin, name="Demo (model-labelled)", audit_share=0, link_queue=True
+    )
     first, second = (
         set_role(project, find_or_add_user(name), Role.ANNOTATOR, by=admin) for name in ANNOTATORS
     )
@@ -78,6 +83,24 @@ def seed_demo() -> None:
     for sentence in accepted:
         move(sentence, Stage.ACCEPTED)
     practice.mark(project, [sentence.pk for sentence in agreed[1 : 1 + PRACTICE]], None, by=admin)
+    _link_scenes(first, second)
+
+
+def _link_scenes(first: Member, second: Member) -> None:
+    """Confirm the first scenes as they are proposed, and have one of them linked twice."""
+    for number in range(LINKED):
+        first.project.link_sample_share = float(number == 0)
+        _confirm(first)
+    _confirm(second)
+
+
+def _confirm(member: Member) -> None:
+    desk = Desk(member)
+    [scene] = desk.hold(1)
+    text = desk.text(scene.film_id)
+    text.add_links()
+    own = {entry.id: events_to_json(entry.events, entry.text) for entry in desk.to_link(scene)}
+    confirm(scene, Write(own, seconds=20), by=member)
 
 
 def _answer(member: Member, sentence: Sentence, events: Events) -> None:

@@ -152,4 +152,4 @@ class _Import:
 def _changes_live_sentences(plan: RowPlan) -> bool:
     if plan.target is None:
         return plan.accepts and bool(plan.twins)
-    return plan.effect not in (Effect.UNCHANGED, Effect.REFUSED)
+    return plan.has_links or plan.effect not in (Effect.UNCHANGED, Effect.REFUSED)

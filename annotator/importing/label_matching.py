@@ -10,6 +10,7 @@ from annotator.corpus.initial_stage import text_digest
 from annotator.corpus.models import Sentence, Split, Stage, Visibility
 from annotator.corpus.splits import row_split, scripted_films
 from annotator.labelling.accepted import ids_of
+from annotator.labelling.linking.files import importable
 from annotator.labelling.models import Source
 from annotator.labelling.stages import WAITING
 from annotator.projects.models import Project
@@ -37,10 +38,17 @@ class RowPlan:
     target: Any  # the one of `twins` that the row is about; None makes a new sentence
     twins: Sequence[Any]  # the project's live sentences with the same text
     split: str  # empty if it follows its film
+    as_label: bool = False  # it was not imported as a suggestion
 
     @property
     def accepts(self) -> bool:
         return self.effect in (Effect.ACCEPTED, Effect.REPLACED)
+
+    @property
+    def has_links(self) -> bool:
+        """Whether it brings confirmed links, which it may for a label that stays as it is."""
+        fits = self.as_label and self.effect is not Effect.REFUSED
+        return fits and bool(importable(self.row.sentence.events))
 
 
 def plan_rows(project: Project, rows: Iterable[Row], *, accept: bool) -> Iterator[list[RowPlan]]:
@@ -66,7 +74,7 @@ def plan_rows(project: Project, rows: Iterable[Row], *, accept: bool) -> Iterato
                 if not target or target.stage == Stage.DUPLICATE:
                     target = next((twin for twin in twins if twin.stage != Stage.DUPLICATE), None)
                 effect, split = _suggest(row, target, translator), target.split if target else ""
-            plans.append(RowPlan(row, digest, effect, target, twins, split))
+            plans.append(RowPlan(row, digest, effect, target, twins, split, accept and row.settled))
         yield plans
 
 

@@ -7,6 +7,8 @@ from typing import TypedDict, cast
 
 from annotator.corpus.models import Split
 from annotator.importing.label_matching import Effect, RowPlan
+from annotator.labelling.linking.files import importable
+from annotator.labelling.linking.layer import names_in
 from extraction.events import SPLITS, EventJson, Json
 from extraction.formats.reading import READERS
 from extraction.formats.report import LossJson, Report
@@ -101,6 +103,9 @@ class OutcomeBuilder:
             outcome.report.lose("row not used: people have worked on its sentence", row.where)
             return
         outcome.types.update(event.type for event in row.sentence.events)
+        linked = [event for event in row.sentence.events if names_in([event])]
+        if len(linked) > (len(importable(linked)) if plan.as_label else 0):
+            outcome.report.lose("row's links left out, since they are proposals", row.where)
         # Showing suggestions here would cost the admin their blindness.
         shown = plan.effect is Effect.ACCEPTED and row.sentence.events
         if shown and len(outcome.samples) < SAMPLES:

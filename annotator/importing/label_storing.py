@@ -9,6 +9,7 @@ from annotator.corpus.models import Film, Script, Sentence
 from annotator.importing.label_matching import Effect, RowPlan
 from annotator.labelling import stages
 from annotator.labelling.labels import store_labels
+from annotator.labelling.linking.files import store_imported
 from annotator.labelling.models import Label, Source, SuggestionSource
 from annotator.labelling.suggestions import NewSuggestion, store_suggestions
 from annotator.projects.models import Project
@@ -30,6 +31,7 @@ class LabelWriter:
             Sentence.objects.bulk_create(sentence for sentence, _ in new)
             if labels := self._events([pair for pair in new if pair[1].accepts]):
                 store_labels(self.project, labels, Source.IMPORTED)
+                store_imported(self.project, labels)
             self._suggest(new)
 
     @transaction.atomic
@@ -42,6 +44,7 @@ class LabelWriter:
         pairs = [(sentences[plan.target.pk], plan) for plan in plans if plan.target]
         self._suggest(pairs)
         self._accept([pair for pair in pairs if pair[1].accepts])
+        store_imported(self.project, self._events([pair for pair in pairs if pair[1].has_links]))
         self._take_over(script, [plan for plan in plans if not plan.target])
 
     def _accept(self, pairs: Sequence[tuple[Sentence, RowPlan]]) -> None:

@@ -1,6 +1,7 @@
 """Archive, restore and delete a script."""
 
 from django.db import transaction
+from django.db.models import Q
 
 from annotator.accounts.models import User
 from annotator.core.errors import ConflictError
@@ -46,7 +47,8 @@ def _move(script: Script, visibility: Visibility) -> None:
 
 
 def _require_no_work(script: Script) -> None:
-    if script.sentences.filter(answered()).exists():
+    linked = Q(links__answer__isnull=False)
+    if script.sentences.filter(answered() | linked).exists():
         raise ConflictError(f"People have worked on {script.name}. Archive it instead.")
     if flags := Flag.objects.filter(sentence__script=script).count():
         raise ConflictError(f"{script.name} has {counted(flags, 'flag')}. Archive it instead.")

@@ -1,10 +1,11 @@
 """A project's accepted labels as a stream of native sentences."""
 
 from array import array
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Container, Iterator
 
 from django.db.models import QuerySet
 
+from annotator.core.rows import among, chunks
 from annotator.labelling.models import Label, Queue, Source
 from annotator.projects.models import Project
 from annotator.projects.versions import Translator
@@ -34,6 +35,18 @@ def ids_of(key: str, document: str, pk: int) -> tuple[str, str]:
     """A sentence's public id, and the one that it is exported with if an earlier one has that."""
     own = public_id(key, document, pk)
     return own, f"{own[:LONGEST_STEM]}~{pk}"
+
+
+def stored_labels(
+    sentence_ids: Collection[int], translator: Translator
+) -> dict[int, tuple[Event, ...]]:
+    """The accepted labels of these sentences, sealed ones included."""
+    rows = Label.objects.values_list("pk", "events", "schema_version")
+    return {
+        pk: translator.events(events, version)
+        for chunk in chunks(sentence_ids)
+        for pk, events, version in rows.filter(pk__in=among(chunk))
+    }
 
 
 class Accepted:

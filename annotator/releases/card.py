@@ -9,11 +9,14 @@ from django.utils import timezone
 
 from annotator.corpus.models import Origin
 from annotator.importing.screening.figures import measure
+from annotator.labelling.linking.agreement import LinkAgreement, share_agreed
+from annotator.labelling.linking.files import linked_repeats
 from annotator.labelling.models import Source, SuggestionSource
 from annotator.projects.models import Project
 from annotator.quality.agreement import project_agreement
 from annotator.releases.models import Release
 from annotator.releases.provenance import FILTERED, IMPORTED, Provenance
+from annotator.releases.publishable import Publishable
 from extraction.events import SPLITS, Json
 from extraction.formats.records import json_line, write_lines
 from extraction.messages import counted
@@ -67,7 +70,7 @@ MEASURES = {
 
 
 def write_card(
-    folder: Path, release: Release, tally: Tally, made: Provenance, left_out: int
+    folder: Path, release: Release, tally: Tally, made: Provenance, accepted: Publishable
 ) -> None:
     project, films = release.project, _films(release.project, tally)
     write_lines(folder / FILMS, map(json_line, films))
@@ -75,7 +78,7 @@ def write_card(
         f"{counted(made.sources.total(), 'sentence')}, each labelled with its events, if it has "
         f"any, and their triggers and arguments. Frozen on {timezone.localdate()} with Scenemark."
     )
-    if left_out:
+    if left_out := len(accepted.left_out):
         intro += f" Sentences left out because their text is in another split: {left_out:,}."
     sections = [
         files_section(folder, text=release.text),
@@ -87,6 +90,8 @@ def write_card(
     ]
     if any(way in (FILTERED, Origin.TEMPLATE, Origin.SAMPLE) for _, way in made.chosen):
         sections.append(_recall(project))
+    if accepted.links.sentences:
+        sections.append(_links(project, accepted.links.sentences, text=release.text))
     title = f"{project.name} {release.name}"
     text = card(title, project.language, intro, [*sections, *source_sections(films)], tally)
     write_lines(folder / CARD, [text])
@@ -155,6 +160,26 @@ def _agreement(project: Project) -> Section:
         "A sentence that was labelled again counts once, by its latest two answers."
     )
     return Section("Agreement", prose, [["Measure", "F1", "95% interval"], *rows])
+
+
+def _links(project: Project, linked: int, *, text: bool) -> Section:
+    sentences = counted(linked, "sentence")
+    if not text:
+        prose = f"Links to characters are names, so those of {sentences} are left out."
+        return Section("Characters", prose)
+    prose = (
+        f"Sentences with confirmed links from arguments to characters: {linked:,}. One person "
+        "confirmed or changed a program's proposals, unless the links were imported."
+    )
+    if repeats := linked_repeats(project).count():
+        prose += f" Repeats of a sentence, left out with their own links: {repeats:,}."
+    agreement = LinkAgreement(project)
+    if not agreement.scenes:
+        return Section("Characters", f"{prose} No scene was linked twice.")
+    prose += f" Two people linked {counted(agreement.scenes, 'scene')} apart from each other."
+    parts = {"Arguments": agreement.arguments, "Implied participants": agreement.implied}
+    rows = [[name, len(each), *_figure(share_agreed(each))] for name, each in parts.items()]
+    return Section("Characters", prose, [["Links", "Compared", "Same", "95% interval"], *rows])
 
 
 def _figure(figure: Estimate | None) -> list[str]:

@@ -7,6 +7,7 @@ from django.db import connection
 from annotator.core.rows import chunks
 from annotator.corpus.models import Sentence
 from annotator.labelling.accepted import public_id
+from annotator.labelling.linking.files import linked_repeats
 from annotator.projects.models import Project
 from annotator.releases.publishable import Publishable
 from extraction.formats.report import Report
@@ -24,4 +25,6 @@ def export_labels(
     for ids in chunks(accepted.left_out):
         for row in names.filter(pk__in=ids):
             report.lose("sentence left out, because its text is in another split", public_id(*row))
+    for row in linked_repeats(project).values_list("key", "film__document", "pk"):
+        report.lose("repeated sentence's own links left out, with the repeat", public_id(*row))
     return write_dataset(folder, format, accepted.sentences, project.schema, report)

@@ -98,7 +98,7 @@ def write_release(folder: Path, release: Release, progress: Progress = silently)
     tally = write_rows(folder, sentences, project.schema, text=release.text)
     release.counts = tally.to_json()
     write_lines(folder / GUIDELINES, [project.guidelines or "This project has no guidelines.\n"])
-    write_card(folder, release, tally, made, len(accepted.left_out))
+    write_card(folder, release, tally, made, accepted)
     options = {"text": release.text, "answers": release.answers}
     about = {"project": project.slug, "name": release.name, "date": str(timezone.localdate())}
     seal(folder, {**about, **options, "counts": release.counts})

@@ -1,6 +1,7 @@
 """The accepted labels as exports and releases hold them: no text in two splits, no id twice."""
 
 from array import array
+from collections.abc import Iterator
 from itertools import groupby
 from operator import attrgetter
 
@@ -10,8 +11,10 @@ from django.db.models.functions import Cast, Coalesce, Concat, Left, NullIf
 from annotator.corpus.models import Sentence, Visibility
 from annotator.corpus.splits import crossing_labels
 from annotator.labelling.accepted import LONGEST_STEM, Accepted, ids_of
+from annotator.labelling.linking.files import ExportedLinks
 from annotator.labelling.models import Label
 from annotator.projects.models import Project
+from extraction import events
 from extraction.progress import Progress, silently
 
 # `public_id`, in SQL.
@@ -23,18 +26,22 @@ _PUBLIC_ID = Coalesce(
 
 
 class Publishable(Accepted):
-    """`left_out` lists the labels that are withheld because their text is in another split."""
+    """It adds confirmed links. `left_out` lists the labels whose text is in another split."""
 
     def __init__(
         self, project: Project, *, by_film: bool = False, progress: Progress = silently
     ) -> None:
         super().__init__(project, by_film=by_film, progress=progress)
+        self.links = ExportedLinks(self)
         # Both checks follow the listing, so that a label accepted meanwhile cannot escape them.
         self.second_ids = _with_taken_ids(project)
         crossing = set(crossing_labels(Label.objects.live(project)))
         self.left_out = [pk for ids in self.ids.values() for pk in ids if pk in crossing]
         for split, ids in self.ids.items():
             self.ids[split] = array("q", (pk for pk in ids if pk not in crossing))
+
+    def chunks(self, split: str) -> Iterator[dict[int, events.Sentence]]:
+        return map(self.links.add_to, super().chunks(split))
 
 
 def _with_taken_ids(project: Project) -> set[int]:

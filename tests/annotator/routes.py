@@ -40,6 +40,9 @@ ROUTES = {
         POST /api/assignments/{assignment}/resume
         POST /api/assignments/{assignment}/release
         POST /api/assignments/{assignment}/flag
+        POST ~/links/{link}/confirm
+        POST ~/links/{link}/skip
+        POST ~/links/{link}/release
     """,
     ANNOTATOR: """
         GET ~
@@ -52,6 +55,9 @@ ROUTES = {
         GET ~/answers
         GET ~/overruled
         GET DELETE ~/never-annotate
+        GET ~/links
+        POST ~/links/hold
+        GET ~/links/answers
         GET POST ~/practice
     """,
     ADMIN: """
@@ -152,6 +158,13 @@ ROUTES = {
         POST ~/films/{film}/suggestions
         POST ~/films/{film}/aliases
         POST ~/films/{film}/aliases/remove
+        POST ~/films/{film}/cast/rename
+        POST ~/films/{film}/cast/part
+        POST ~/films/{film}/cast/add
+        POST ~/films/{film}/cast/remove
+        GET ~/films/{film}/interactions
+        POST ~/films/{film}/links
+        GET ~/links/agreement
         POST ~/sheets
         GET ~/sheets/{sheet}
         GET ~/dashboard

@@ -82,6 +82,8 @@ class World:
         admin.post(f"{admin.base}/practice/sentences", {"sentences": [accepted.pk]})
         alias = {"name": "PETE", "character": "PETER"}
         admin.post(f"{admin.base}/films/{waiting.film_id}/aliases", alias)
+        admin.patch(admin.base, {"link_queue": True})
+        [scene] = self.zoe.post(f"{admin.base}/links/hold").json()
         job("releases", {"name": "first", "answers": True})
         job("templates/screen", {})
         invitation, join_link = invite(project, "annotator", by=None)
@@ -90,6 +92,7 @@ class World:
             "person": self.zoe.user.pk,
             "token": self.zoe.user.tokens.get().pk,
             "assignment": assignment,
+            "link": scene["id"],
             "flag": flag["id"],
             "correction": correction["id"],
             "waiting": waiting.pk,

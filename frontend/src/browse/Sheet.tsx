@@ -25,14 +25,24 @@ export function Sheet({ project, film }: { project: Project; film?: number }) {
         label="Download events"
         title={title}
         confirm="Download"
-        act={({ format, suggestions }) =>
-          api.post<Job>(url, { film, format, suggestions: Boolean(suggestions) }).then(setJob)
+        act={({ suggestions, ...rest }) =>
+          api.post<Job>(url, { film, ...rest, suggestions: Boolean(suggestions) }).then(setJob)
         }
       >
         <p>
-          A sheet with a row for each event. It holds the accepted labels, so you will not be given
-          those sentences to annotate blind if they are sent back, or have been.
+          A sheet with a row for each event, and a column for each role's character. It holds the
+          accepted labels, so you will not be given those sentences to annotate blind if they are
+          sent back, or have been.
         </p>
+        {film && (
+          <label>
+            Rows
+            <select name="table">
+              <option value="events">Events</option>
+              <option value="edges">Who acts on whom: an edge list for Gephi or networkx</option>
+            </select>
+          </label>
+        )}
         <label>
           Format
           <select name="format">

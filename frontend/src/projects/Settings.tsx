@@ -150,6 +150,17 @@ export default function Settings({ me, project, reloadProject, reloadMe }: PageP
           "A sentence left open for this long goes back to the queue.",
           1,
         )}
+        <h2>Links to characters</h2>
+        {tick(
+          "link_queue",
+          "Confirm links in the Link queue",
+          "One person confirms, scene by scene, which character each accepted argument means.",
+        )}
+        {amount(
+          "link_sample_share",
+          "Scenes linked twice (%)",
+          "A second person links a random few without proposals, for an agreement figure.",
+        )}
         <Notice kind="error">{action.error}</Notice>
         <Notice kind="warn">
           {overtaken &&

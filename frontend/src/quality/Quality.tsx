@@ -3,6 +3,7 @@ import type { PageProps } from "../shared/types";
 import { PageHeader } from "../shared/ui";
 import { ByPart, Overall } from "./Agreement";
 import { Audits } from "./Audits";
+import { Links } from "./Links";
 import { People } from "./People";
 import { PracticeSetup } from "./PracticeSetup";
 
@@ -10,6 +11,7 @@ const TABS = [
   { key: "agreement", name: "Agreement", Panel: Overall },
   { key: "types", name: "Types and roles", Panel: ByPart },
   { key: "audits", name: "Audits", Panel: Audits },
+  { key: "links", name: "Links", Panel: Links },
   { key: "people", name: "People", Panel: People },
   { key: "practice", name: "Practice", Panel: PracticeSetup },
 ] as const;

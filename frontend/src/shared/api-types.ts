@@ -23,12 +23,10 @@ export type Role = "adjudicator" | "admin" | "annotator";
 export type JobState = "cancelled" | "done" | "failed" | "queued" | "running";
 export type Kind =
   "action" | "cue" | "dialogue" | "heading" | "other" | "parenthetical" | "transition";
+export type Purpose = "compare" | "confirm" | "correct";
 export type Outcome = "imported" | "refused" | "repeated" | "skipped" | "titles";
 export type Source = "adjudicated" | "agreed" | "audited" | "corrected" | "imported" | "single";
 
-export interface AliasNameRequest {
-  name: string;
-}
 export interface ApplyFormRequest {
   /**
    * * `change_type` - change_type
@@ -107,6 +105,13 @@ export interface BasisRequest {
   revision?: number;
   token?: string;
   key?: string;
+}
+export interface CastNameRequest {
+  name: string;
+  /**
+   * The revision that you read. If it is stale, the answer is 409.
+   */
+  revision?: string;
 }
 export interface ChangeFormRequest {
   /**
@@ -227,7 +232,10 @@ export interface ExportRequestRequest {
   /**
    * * `jsonl` - jsonl
    * * `brat` - brat
+   * * `uima` - uima
+   * * `uima-json` - uima-json
    * * `textee` - textee
+   * * `oneie` - oneie
    * * `duee` - duee
    * * `dygie` - dygie
    * * `parquet` - parquet
@@ -235,22 +243,52 @@ export interface ExportRequestRequest {
    * * `csv` - csv
    * * `xlsx` - xlsx
    */
-  format?: "jsonl" | "brat" | "textee" | "duee" | "dygie" | "parquet" | "conll" | "csv" | "xlsx";
+  format?:
+    | "jsonl"
+    | "brat"
+    | "uima"
+    | "uima-json"
+    | "textee"
+    | "oneie"
+    | "duee"
+    | "dygie"
+    | "parquet"
+    | "conll"
+    | "csv"
+    | "xlsx";
 }
 export interface ExportUploadRequest {
   files: string[];
   /**
    * * `jsonl` - jsonl
    * * `brat` - brat
+   * * `uima` - uima
    * * `textee` - textee
    * * `duee` - duee
+   * * `rams` - rams
+   * * `maven` - maven
+   * * `casie` - casie
    * * `label-studio` - label-studio
    * * `doccano` - doccano
    */
-  format?: "jsonl" | "brat" | "textee" | "duee" | "label-studio" | "doccano" | "";
+  format?:
+    | "jsonl"
+    | "brat"
+    | "uima"
+    | "textee"
+    | "duee"
+    | "rams"
+    | "maven"
+    | "casie"
+    | "label-studio"
+    | "doccano"
+    | "";
 }
 export interface HoldCountRequest {
   count: number;
+}
+export interface HoldScenesRequest {
+  count?: number;
 }
 export interface KeyAndColourFormRequest {
   key?: string;
@@ -266,16 +304,52 @@ export interface LabelUploadRequest {
   /**
    * * `jsonl` - jsonl
    * * `brat` - brat
+   * * `uima` - uima
    * * `textee` - textee
    * * `duee` - duee
+   * * `rams` - rams
+   * * `maven` - maven
+   * * `casie` - casie
    * * `label-studio` - label-studio
    * * `doccano` - doccano
    */
-  format?: "jsonl" | "brat" | "textee" | "duee" | "label-studio" | "doccano" | "";
+  format?:
+    | "jsonl"
+    | "brat"
+    | "uima"
+    | "textee"
+    | "duee"
+    | "rams"
+    | "maven"
+    | "casie"
+    | "label-studio"
+    | "doccano"
+    | "";
+}
+export interface LinkedEventsRequest {
+  id: number;
+  /**
+   * As you got them, with the links that you confirm.
+   */
+  events: {
+    [k: string]: unknown;
+  };
 }
 export interface NewAliasRequest {
   name: string;
+  /**
+   * The revision that you read. If it is stale, the answer is 409.
+   */
+  revision?: string;
   character: string;
+}
+export interface NewNameRequest {
+  name: string;
+  /**
+   * The revision that you read. If it is stale, the answer is 409.
+   */
+  revision?: string;
+  to: string;
 }
 export interface NewProjectRequest {
   slug: string;
@@ -500,6 +574,32 @@ export interface RoleChoiceRequest {
    */
   role: "annotator" | "adjudicator" | "admin";
 }
+export interface SceneAnswerRequest {
+  /**
+   * The revision that you read. If it is stale, the answer is 409.
+   */
+  revision?: number;
+  /**
+   * The same for a retry.
+   */
+  key?: string;
+  sentences: LinkedEventsRequest[];
+  schema_version?: number;
+  seconds?: number;
+}
+export interface SceneOfRequest {
+  sentence: number;
+}
+export interface SceneWriteRequest {
+  /**
+   * The revision that you read. If it is stale, the answer is 409.
+   */
+  revision?: number;
+  /**
+   * The same for a retry.
+   */
+  key?: string;
+}
 export interface SecondLookFormRequest {
   type: string;
   pattern?: string;
@@ -531,6 +631,13 @@ export interface SheetRequestRequest {
    * * `csv` - csv
    */
   format?: "xlsx" | "csv";
+  /**
+   * `edges`: who acts on whom in one film.
+   *
+   * * `events` - events
+   * * `edges` - edges
+   */
+  table?: "events" | "edges";
   suggestions?: boolean;
 }
 export interface SkippingRequest {
@@ -964,6 +1071,19 @@ export interface FilmDetailsJson {
   split: Split;
   title: string;
 }
+export interface FilmEventJson {
+  end: number;
+  pairs: string[][];
+  participants: ParticipantJson[];
+  start: number;
+  type: string;
+}
+export interface ParticipantJson {
+  acts: boolean;
+  character: string;
+  implied: boolean;
+  role: string;
+}
 export interface FilmJson {
   accepted: number;
   genre: string;
@@ -980,6 +1100,22 @@ export interface FilmListJson {
     [k: string]: number;
   };
   total: number;
+}
+export interface FilmPageJson {
+  events: number;
+  scenes: number;
+  sentences: FilmSentenceJson[];
+  title: string;
+  types: string[];
+}
+export interface FilmSentenceJson {
+  confirmed: boolean;
+  events: FilmEventJson[];
+  heading: string;
+  id: string;
+  scene: number;
+  suggested: boolean;
+  text: string;
 }
 export interface FilmsJson {
   films: FilmJson[];
@@ -1232,7 +1368,71 @@ export interface LineJson {
 export interface SegmentJson {
   events: EventJson[];
   id: number | null;
+  links: ("confirmed" | "proposed") | null;
   suggested: boolean;
+  text: string;
+}
+export interface LinkAgreementJson {
+  arguments: number;
+  differences: LinkDifferenceJson[];
+  implied: number;
+  same_arguments: Estimate | null;
+  same_implied: Estimate | null;
+  scenes: number;
+  waiting: number;
+}
+export interface LinkDifferenceJson {
+  film: string;
+  film_id: number;
+  first: string[];
+  role: string;
+  second: string[];
+  sentence: number;
+  text: string;
+  words: string;
+}
+export interface LinkLineJson {
+  heading: string;
+  kind: string;
+  text: string;
+}
+export interface LinkQueueJson {
+  available: boolean;
+  counting: boolean;
+  pending: number;
+}
+export interface LinkReceiptJson {
+  revision: number;
+}
+export interface LinkSceneJson {
+  cast: string[];
+  film: string;
+  film_id: number;
+  heading: string;
+  id: number;
+  last_key: string;
+  lines: LinkLineJson[];
+  number: number | null;
+  people: string[];
+  person_roles: {
+    [k: string]: string[];
+  };
+  proposals: boolean;
+  purpose: Purpose;
+  revision: number;
+  schema_version: number;
+  sentences: LinkSentenceJson[];
+  state: State;
+  waiting: number;
+}
+export interface LinkSentenceJson {
+  candidates: {
+    [k: string]: string[];
+  };
+  events: EventJson[];
+  id: number;
+  line: number;
+  start: number;
   text: string;
 }
 export interface LogEntryJson {
@@ -1267,6 +1467,7 @@ export interface MeJson {
   projects: MembershipJson[];
 }
 export interface MembershipJson {
+  link_queue: boolean;
   name: string;
   role: Role;
   slug: string;
@@ -1507,6 +1708,10 @@ export interface ReadExportJson {
   stored: string;
 }
 export interface ReaderJson {
+  cast_edits: {
+    [k: string]: string;
+  };
+  cast_revision: string;
   characters: CharacterJson[];
   genre: string;
   id: number;
@@ -1519,6 +1724,7 @@ export interface ReaderJson {
   split: string;
   suggestions_hidden: boolean;
   title: string;
+  too_long_to_link: boolean;
 }
 export interface SceneJson {
   accepted: {

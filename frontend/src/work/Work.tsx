@@ -1,6 +1,7 @@
 import { count, number } from "../shared/format";
 import type { PageProps } from "../shared/types";
 import { Empty, Loaded, PageHeader } from "../shared/ui";
+import { LinkCard } from "./linking/LinkCard";
 import { NeverAnnotate } from "./NeverAnnotate";
 import { PractiseFirst, QUEUES, useQueues } from "./queues";
 import type { Queue, Queues } from "./types";
@@ -30,10 +31,11 @@ export default function Work(page: PageProps) {
   );
 }
 
-function Stages({ page: { project }, data }: { page: PageProps; data: Queues }) {
+function Stages({ page, data }: { page: PageProps; data: Queues }) {
+  const { project } = page;
   const base = `/p/${project.slug}`;
   if (data.must_practise) return <PractiseFirst slug={project.slug} />;
-  if (!URGENCY.some((queue) => data[queue].pending)) {
+  if (!project.link_queue && !URGENCY.some((queue) => data[queue].pending)) {
     return (
       <Empty title="No sentence is waiting">
         <p>
@@ -74,6 +76,7 @@ function Stages({ page: { project }, data }: { page: PageProps; data: Queues }) 
           </section>
         );
       })}
+      {project.link_queue && <LinkCard page={page} />}
     </div>
   );
 }

@@ -4,7 +4,6 @@ import io
 import pytest
 from openpyxl import load_workbook
 
-from annotator.browsing.characters import Cast
 from annotator.corpus.models import Visibility
 from annotator.corpus.visibility import set_visibility
 from annotator.labelling.blindness import has_seen_suggestions
@@ -37,29 +36,6 @@ def csv_rows(content):
     return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
 
 
-@pytest.mark.parametrize(
-    ("argument", "named"),
-    [
-        ("Mia", ["MIA"]),
-        ("Mia and Will", ["MIA", "WILL"]),
-        ("Old Mia", ["OLD MIA"]),
-        ("Zoe", ["ZOE"]),
-        ("Ames", ["CAPTAIN AMES"]),
-        ("the kid", ["WILL"]),
-        ("Rene\u0301e", ["RENÉE"]),
-        ("李雷", ["李雷"]),
-        ("Mia's gun", []),
-        ("a will", []),
-        ("Miami", []),
-        ("She", []),
-    ],
-)
-def test_who_an_argument_names(argument, named):
-    cues = ["MIA (V.O.)", "OLD MIA", "WILL (CONT'D)", "CAPTAIN AMES", "RENÉE", "SHE", "李雷"]
-    cues.append("MIA & ZOE")
-    assert list(Cast(cues, {"KID": "WILL"}).named_in(argument)) == named
-
-
 def test_the_reader_gives_the_script_whole_with_events_in_place(admin, film):
     reader = read(admin, film)
     lines = ["".join(piece["text"] for piece in line["pieces"]) for line in reader["lines"]]
@@ -84,8 +60,9 @@ def test_suggestions_show_only_once_chosen(admin, film):
 def test_the_timeline_filters_by_type_and_character(admin, film):
     assert with_events(read(admin, film, type=FIRE)) == ["The stranger shoots Mia."]
     reader = read(admin, film, character="REX")
-    assert with_events(reader) == ["Mia hits Rex."] * 2
-    assert [{**s["accepted"], **s["repeated"]} for s in reader["scenes"]] == [{"Fight": 1}] * 2
+    assert with_events(reader) == ["Mia hits Rex.", "She hits him.", "Mia hits Rex."]
+    counts = [{**scene["accepted"], **scene["repeated"]} for scene in reader["scenes"]]
+    assert counts == [{"Fight": 2}, {"Fight": 1}]
     assert with_events(read(admin, film, character="REX", type=FIRE)) == []
 
 
@@ -96,11 +73,11 @@ def test_aliases_merge_characters_and_can_be_undone(admin, film):
         return {c["name"]: (c["events"], c["speeches"]) for c in read(admin, film)["characters"]}
 
     before = cast()
-    assert before == {"MIA": (3, 1), "REX": (2, 1), "STRANGER": (0, 1)}
+    assert before == {"MIA": (4, 1), "REX": (3, 1), "STRANGER": (1, 1)}
     admin.post(url, {"name": "stranger", "character": "Rex"})
-    assert cast() == {"MIA": (3, 1), "REX": (3, 2)}
+    assert cast() == {"MIA": (4, 1), "REX": (4, 2)}
     admin.post(url, {"name": "Rex", "character": "stranger"})
-    assert cast() == {"MIA": (3, 1), "STRANGER": (3, 2)}
+    assert cast() == {"MIA": (4, 1), "STRANGER": (4, 2)}
     admin.post(f"{url}/remove", {"name": "REX"})
     assert cast().keys() == before.keys()
     assert "pronoun" in admin.post(url, {"name": "she", "character": "Mia"}).json()["detail"]
@@ -120,7 +97,7 @@ def test_a_mistyped_name_is_not_merged(admin, film, name, character, refusal):
     body = {"name": name, "character": character}
     response = admin.post(f"{admin.base}/films/{film.pk}/aliases", body)
     assert (response.json()["detail"] if response.content else None) == refusal
-    assert film.aliases.exists() == (refusal is None)
+    assert film.cast_edits.exists() == (refusal is None)
 
 
 def test_what_is_archived_says_so(admin, film):
@@ -149,6 +126,7 @@ def test_the_sheet_has_a_row_for_each_event(admin, film, run_jobs):
     assert [row["status"] for row in rows] == ["accepted"] * 3 + ["repeated"]
     assert not has_seen_suggestions(admin.member, film.pk)
     rows = csv_rows(sheet(admin, run_jobs, format="csv", suggestions=True))
+    schema = film.project.schema
     assert rows[-1] == {
         "film": "The Barn",
         "genre": "Western",
@@ -163,6 +141,10 @@ def test_the_sheet_has_a_row_for_each_event(admin, film, run_jobs):
         "characters": "REX",
         "confidence": "0.75",
         "status": "suggested",
+        **{f"{role} character": "" for role, of in schema.roles.items() if of == "person"},
+        "Victim character": "REX",
+        "implied roles": "",
+        "links": "proposed",
     }
     assert has_seen_suggestions(admin.member, film.pk)
 

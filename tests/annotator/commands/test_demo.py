@@ -3,6 +3,8 @@ from collections import Counter
 from annotator.commands.demo import ADMIN, SLUG, seed_demo
 from annotator.corpus.models import Sentence
 from annotator.labelling.leases import hold
+from annotator.labelling.linking.agreement import LinkAgreement
+from annotator.labelling.linking.leases import Desk
 from annotator.labelling.models import Label, Queue
 from annotator.labelling.offers import Eligibility, first_offer
 from annotator.projects.models import Member
@@ -19,3 +21,4 @@ def test_the_demo_has_enough_to_train_on_and_work_in_every_queue(db):
     assert all(first_offer(Eligibility.of(admin), queue, lock=False) for queue in Queue.values)
     assert Member.objects.count() == 3
     assert hold(admin, Queue.ANNOTATE)[0].suggestion_source == "template"
+    assert Desk(admin).has_offer() and LinkAgreement(admin.project).scenes == 1

@@ -1,0 +1,72 @@
+"""Give a film's text and its cast's edits to the resolver, and keep what it read."""
+
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from annotator.corpus.film_text import FilmText
+from annotator.corpus.models import Film
+from annotator.labelling.linking.layer import names_in
+from annotator.labelling.linking.models import ConfirmedLinks
+from extraction.characters.cast import Cast
+from extraction.characters.resolver import Resolver
+from extraction.characters.text import key_of
+from extraction.events import events_from_json
+from extraction.screenplay.paragraphs import Kind
+
+# Characters of text, about five feature scripts. A page would wait too long for more.
+MAX_TEXT = 1_000_000
+
+
+class Element(NamedTuple):
+    kind: str
+    scene: int
+    text: str
+
+
+def edits_of(film: Film) -> dict[str, str]:
+    return dict(film.cast_edits.order_by("pk").values_list("form", "meaning"))
+
+
+def linked_names(film: Film) -> list[str]:
+    """The names in its confirmed links. An import or a correction may leave one out of the cast."""
+    rows = ConfirmedLinks.objects.filter(sentence__film=film).values_list("events", flat=True)
+    return names_in(events_from_json(event for events in rows for event in events))
+
+
+class Reading:
+    """`element_of` maps each of the text's lines to its index among the resolver's elements."""
+
+    def __init__(self, text: FilmText, edits: dict[str, str]) -> None:
+        self.edits, self._edited = edits, set(map(key_of, edits))
+        elements: list[Element] = []
+        self.element_of: list[int] = []
+        for line in text.lines:
+            number, heading = text.sections[line.section]
+            if number and (not elements or elements[-1].scene != line.section):
+                elements.append(Element(Kind.HEADING, line.section, heading))
+            self.element_of.append(len(elements))
+            elements.append(Element(line.kind, line.section, line.text))
+        self.is_too_long = sum(len(element.text) for element in elements) > MAX_TEXT
+        cues = (element for element in elements if element.kind == Kind.CUE)
+        self._elements = tuple(cues if self.is_too_long else elements)
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        """It takes about a second the first time. For too long a text, it reads only the cues."""
+        return _resolver(self._elements, tuple(self.edits.items()))
+
+    @property
+    def cast(self) -> Cast:
+        return self.resolver.cast
+
+    def name_now(self, stored: str) -> str | None:
+        """Links keep the name that was confirmed, so that a merge can be undone.
+
+        None: an admin took the character out. A name that the script has lost stays as it is.
+        """
+        return self.cast.find(stored) or (None if key_of(stored) in self._edited else stored)
+
+
+@lru_cache(maxsize=4)
+def _resolver(elements: tuple[Element, ...], edits: tuple[tuple[str, str], ...]) -> Resolver:
+    return Resolver(elements, dict(edits))

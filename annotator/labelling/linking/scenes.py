@@ -1,0 +1,114 @@
+"""Which scenes have links to confirm, film by film."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from django.db.models import Count, Max, OuterRef, Subquery
+
+from annotator.core.revisions import revision_of
+from annotator.corpus.film_text import Entry
+from annotator.corpus.models import Film, Sentence, Stage, Visibility
+from annotator.labelling.linking.film_events import FilmEvents
+from annotator.labelling.linking.layer import choices_in
+from annotator.labelling.linking.models import LinkProgress
+from annotator.labelling.models import Label
+from annotator.projects.models import Project
+from annotator.projects.versions import Translator
+from extraction.schema import Schema
+
+MAX_CHOICES = 26  # each has a letter of its own, so a scene with more comes in parts
+FILMS_AT_ONCE = 8  # that one request reads to count their scenes
+
+_BEING_LABELLED = (Stage.FILTER, Stage.ANNOTATE, Stage.ADJUDICATE)
+
+
+def accepted_events(project: Project, film: Film) -> FilmEvents:
+    """The film with all its accepted labels. The caller records who sees them."""
+    text = FilmEvents(film, Translator(project))
+    text.add_events(text.labels(), suggestions=False)
+    return text
+
+
+def scenes_of(text: FilmEvents) -> Iterator[list[Entry]]:
+    for _, lines in groupby(text.lines, lambda line: line.section):
+        yield [entry for line in lines for entry in line.entries]
+
+
+def in_parts(entries: Iterable[Entry], schema: Schema) -> list[list[Entry]]:
+    """Those of a scene's sentences that could have links, cut to fit the keyboard."""
+    parts: list[list[Entry]] = []
+    room = 0
+    for entry in entries:
+        if choices := choices_in(entry.events, schema):
+            if choices > room:
+                parts.append([])
+                room = MAX_CHOICES
+            parts[-1].append(entry)
+            room -= choices
+    return parts
+
+
+def waiting_scenes(text: FilmEvents) -> list[list[Entry]]:
+    """The sentences to confirm, by scene. Scenes that are still being labelled go last."""
+    scenes = sorted(scenes_of(text), key=lambda s: any(e.stage in _BEING_LABELLED for e in s))
+    return [
+        part
+        for scene in scenes
+        for part in in_parts((e for e in scene if not text.is_confirmed(e)), text.schema)
+    ]
+
+
+class Progress:
+    """The stored counts of waiting scenes, and the films whose labels have changed since."""
+
+    def __init__(self, project: Project) -> None:
+        self.project, self._revisions = project, _label_revisions(project)
+        stored = LinkProgress.objects.filter(film__project=project)
+        self.waiting = {
+            film: waiting
+            for film, revision, waiting in stored.values_list("film", "revision", "waiting")
+            if self._revisions.get(film) == revision
+        }
+
+    @property
+    def uncounted(self) -> list[int]:
+        return sorted(self._revisions.keys() - self.waiting.keys())
+
+    def count_more(self) -> None:
+        for film in Film.objects.filter(pk__in=self.uncounted[:FILMS_AT_ONCE]):
+            self.note(film, len(waiting_scenes(accepted_events(self.project, film))))
+
+    def note(self, film: Film, waiting: int) -> None:
+        if self.waiting.get(film.pk) != waiting:
+            self.waiting[film.pk] = waiting
+            counted = {"revision": self._revisions[film.pk], "waiting": waiting}
+            LinkProgress.objects.update_or_create(counted, film=film)
+
+
+def count_again(film_ids: Iterable[int]) -> None:
+    """Call it when links change. A change of labels shows in their revision."""
+    LinkProgress.objects.filter(film__in=film_ids).delete()
+
+
+def _label_revisions(project: Project) -> dict[int, str]:
+    """For each film with a label, its own or a repeat's, a hash that changes when those do."""
+    labels = Label.objects.live(project).values_list("sentence__film").order_by()
+    own = labels.annotate(count=Count("*"), latest=Max("at"))
+    twins = Sentence.objects.by_id(project.pk).filter(
+        digest=OuterRef("digest"), visibility=Visibility.LIVE, label__isnull=False
+    )
+    repeats = (
+        Sentence.objects.live(project)
+        .filter(stage=Stage.DUPLICATE)
+        .annotate(at=Subquery(twins.values("label__at")[:1]))
+        .values_list("film")
+        .annotate(count=Count("at"), latest=Max("at"))
+        .order_by()
+    )
+    facts: dict[int, list[str]] = defaultdict(list)
+    for film, count, latest in (*own, *repeats):
+        if count:
+            facts[film].append(f"{count} {latest}")
+    schema = project.schema_version
+    return {film: revision_of({"labels": each, "schema": schema}) for film, each in facts.items()}
