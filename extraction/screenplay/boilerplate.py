@@ -7,6 +7,7 @@ from itertools import takewhile
 from extraction.screenplay.conventions import (
     SCENE_NUMBER,
     ends_sentence,
+    is_act,
     is_heading,
     is_transition,
     speaker,
@@ -25,6 +26,7 @@ _CONTINUED = re.compile(
 )
 _OMITTED = re.compile(
     r"[\dA-Z-]{0,5}\d[A-Z-]? OUT(?: OUT)?[ \dA-Z-]{0,8}|\(?SCENES? .{1,30} OMITTED\)?"
+    rf"|(?:{_NUMBER} )?(?:SCENE )?(?:DELETED/)?MOVED TO .{{0,20}}\d.{{0,12}}"
 )
 _DATE = r"\d{1,2}[/.-]\d{1,2}[/.-]\d{2,4}"
 _REVISION = re.compile(
@@ -48,7 +50,7 @@ def mark_boilerplate(lines: list[Line]) -> None:
     repeats = Counter(line.text for line in lines if len(line.text) < 5 and line.text.isalnum())
     for before, line in zip([None, *lines], lines, strict=False):
         is_name = repeats[line.text] > 8 and not line.text.isdigit()
-        if not is_name and _is_boilerplate(line, before):
+        if not (line.kind or is_name) and _is_boilerplate(line, before):
             line.kind = Kind.OTHER
     _mark_running_heads(lines)
     _mark_title_page(lines)
@@ -66,7 +68,7 @@ def _is_boilerplate(line: Line, before: Line | None) -> bool:
         return not in_column or ends_sentence(before.text)
     if _RULE.fullmatch(text):
         return bool(line.gap) or len(text) > 5
-    if _CONTINUED.fullmatch(text) or _OMITTED.fullmatch(text):
+    if _CONTINUED.fullmatch(text) or _OMITTED.fullmatch(text) or (line.apart and is_act(text)):
         return True
     return bool(_REVISION.search(text) and not is_heading(text))
 
@@ -78,9 +80,11 @@ def _mark_running_heads(lines: list[Line]) -> None:
         if line.kind is None and len(line.text) < 100:
             places[_DIGITS.sub("", line.text).strip()].append(index)
     for wording, indexes in places.items():
-        if len(indexes) < _FEWEST_PAGES or is_heading(wording) or is_transition(wording):
+        if len(indexes) < _FEWEST_PAGES:
             continue
         if indexes[-1] - indexes[0] < _SHORTEST_PAGE * (len(indexes) - 1):
+            continue
+        if is_heading(wording) or is_transition(wording) or is_heading(lines[indexes[0]].text):
             continue
         if _counts_pages(lines, indexes) or _keeps_to_page_edges(lines, indexes):
             for index in indexes:
@@ -112,7 +116,10 @@ def _keeps_to_page_edges(lines: list[Line], indexes: list[int]) -> bool:
         return False  # a speech carried over the page
     at_edges = sum(
         lines[index].new_page
-        or any(near.kind or near.new_page for near in lines[max(index - 1, 0) : index + 2])
+        or any(
+            near.kind is Kind.OTHER or near.new_page
+            for near in lines[max(index - 1, 0) : index + 2]
+        )
         for index in indexes
     )
     enough = _FEWEST_PAGES + 2 * (speaker(text) is not None)
@@ -121,7 +128,7 @@ def _keeps_to_page_edges(lines: list[Line], indexes: list[int]) -> bool:
 
 def _mark_title_page(lines: list[Line]) -> None:
     """The lines before the story begins, if they credit someone or name a draft."""
-    opening = list(takewhile(lambda line: not _begins_story(line.text), lines[:60]))
+    opening = list(takewhile(lambda line: not _begins_story(line), lines[:60]))
     credits = [index for index, line in enumerate(opening) if _CREDIT.search(line.text)]
     if not credits or len(opening) == len(lines):
         return
@@ -135,7 +142,10 @@ def _mark_title_page(lines: list[Line]) -> None:
             line.kind = Kind.OTHER
 
 
-def _begins_story(text: str) -> bool:
+def _begins_story(line: Line) -> bool:
+    if line.kind not in (None, Kind.OTHER):
+        return True
+    text = line.text
     words = text.split()
     is_prose = len(words) > 3 and 2 * sum(map(str.islower, words)) > len(words)
     return is_heading(text) or is_transition(text) or (is_prose and not _CREDIT.match(text))

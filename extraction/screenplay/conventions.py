@@ -4,29 +4,53 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from extraction.screenplay.wording import any_of
+
 SCENE_NUMBER = r"[A-Z]{0,2}\d{1,4}(?:[-.]?[A-Z]{1,3}\d?|[a-h]\b|[-.]\d{1,3})?\.?"
-_SIDE = r"(?:INT|EXT)(?:ERIOR|ERNAL)?"
-_SETTING = rf"(?:{_SIDE}(?:\.? ?(?:[/&-]|AND|TO) ?{_SIDE}|\. ?{_SIDE})?|I ?/ ?E|E ?/ ?I|ИНТ|НАТ)"
-_TIME = (
-    r"(?:(?:EARLY|LATE|LATER|MID|NEXT|THAT|THE|SAME|A|FEW|LITTLE|MOMENTS?|MINUTES|SECONDS|HOURS"
-    r"|PRE)[ -]){0,4}(?:DAY(?:TIME|BREAK)?|NIGHT(?:TIME)?|MORNING|AFTERNOON|EVENING|DAWN|DUSK"
-    r"|SUNSET|SUNRISE|NOON|MIDNIGHT|MIDDAY|TWILIGHT|MAGIC HOUR|LATER|CONTINUOUS|CONTINUING"
-    r"|SAME(?: TIME)?)"
+_INSIDE, _OUTSIDE = any_of("interior"), any_of("exterior")
+_SIDE = f"(?:{_INSIDE}|{_OUTSIDE})"
+_SETTING = rf"(?:{_SIDE}(?:\.? ?(?:[/&-]|AND|TO) ?{_SIDE}|\. ?{_SIDE})?|I ?/ ?E|E ?/ ?I)"
+_TIME = rf"(?:{any_of('before_time')}[ -]){{0,4}}{any_of('times')}"
+_COUNT = rf"(?:\d{{1,4}}[A-Z]?(?:[-.]\d{{1,3}})?|[IVXL]{{1,6}}|(?:{any_of('numbers')}-?){{1,2}})\b"
+_SCENE_LABEL = (
+    rf"(?:{any_of('act')} {_COUNT}[ ,.:–—-]{{1,3}})?"
+    rf"(?:{any_of('scene')}(?:[.:]? (?:#|N[°ºO]\.? ?)?|[.#]?(?=\d)){_COUNT}"
+    rf"|\d{{1,4}}\. {any_of('scene')}(?=$|[.:]| [-–—]))"
 )
+_AFTER_NUMBER = r"[ .):–—-]{0,4}"
 _HAN_TIME = "(?:白天|夜晚|清晨|早晨|上午|中午|下午|黄昏|黃昏|傍晚|深夜|凌晨|[日夜晨昏])"
 _HAN_SETTING = "(?:[内內]/?外|外/?[内內]|[内內外])景?"
 _HAN_GAP = r"[ ,，、/.．。:：—-]{0,4}"
 
 _SLUG = re.compile(
-    rf"[•·*]? ?(?:(?:SCENE )?{SCENE_NUMBER}[ ):-]{{0,3}})?({_SETTING})(?![^\W\d])", re.I
+    rf"[•·*]? ?(?:(?:{_SCENE_LABEL}|#?{SCENE_NUMBER}){_AFTER_NUMBER})?({_SETTING})(?![^\W\d])", re.I
 )
-_SHOT_THEN_SLUG = re.compile(r"[A-Z\d][A-Z\d .,:'-]{0,28}[ ,-](?:INT|EXT)\. ")
-_NUMBERED = re.compile(rf"(?:SCENE )?({SCENE_NUMBER}) (?=\D)")
+# Headings in French, German, Italian and Spanish often give the place first.
+_SETTING_LAST = re.compile(
+    rf"[-–—.,/(] ?(?:({_SETTING})(?:[ ./,–—-]{{1,4}}({_TIME}))?"
+    rf"|({_TIME})[ ./,–—-]{{1,4}}({_SETTING}))\.?\)?$"
+)
+_SHOT_THEN_SLUG = re.compile(r"[A-Z\d][A-Z\d .,:'-]{0,28}[ ,/-](?:INT|EXT)\. ")
+_LABELLED = re.compile(rf"{_SCENE_LABEL}(?:[.:]?$|(?P<mark> ?[.:–—-]+ ?| (?=\())| )", re.I)
+_NUMBERED = re.compile(rf"#?({SCENE_NUMBER})(?:[):]? (?:[-–—]+ )?|(?<=\.)- ?)(?=\D)")
 _TIMED = re.compile(rf"(?:[-–—,.] ?| -+ ?|\()({_TIME})\b\)?(?=$|\.| ?[-–—(,/\d])", re.I)
-_ENDS_IN_TIME = re.compile(rf" ({_TIME})\.?$", re.I)
-_HAN_NUMBER = re.compile(
-    r"(?:第?[\d一二三四五六七八九十百]{1,5}[场場幕]|\d{1,4}(?:-\d+)?[.．、 ]) ?"
+_ENDS_IN_TIME = re.compile(rf"[ /]({_TIME})\.?$", re.I)
+_STARTS_WITH_TIME = re.compile(rf"[ ./–—-]{{1,4}}({_TIME}) ?[-–—.,] ?(?=\w)")
+_PLACE = re.compile(
+    rf"(?:FROM )?{any_of('place_openers')}(?: [\w'’.-]+){{0,4}}"
+    rf"|(?:[\w'’.-]+ ){{0,2}}{any_of('places')}"
 )
+_ACT = re.compile(
+    rf"(?:END (?:OF )?)?(?:{any_of('act')} {_COUNT}|TEASER|COLD OPEN(?:ING)?)[.:]?", re.I
+)
+_FIELD = re.compile(
+    rf"(?:(?P<place>{any_of('place_labels')})|(?P<action>{any_of('action_labels')})"
+    rf"|{any_of('labels')}) ?[:：] ?(?P<value>.*)",
+    re.I,
+)
+_HAN_COUNT = r"[\d一二三四五六七八九十百]{1,5}"
+_HAN_NUMBER = re.compile(rf"(?:第?{_HAN_COUNT}[场場幕][：:]?|\d{{1,4}}(?:[-.]\d+)?[.．、 ]) ?")
+_HAN_LABELLED = re.compile(rf"(?:[场場][次号號][：:]?|[场場]景) ?{_HAN_COUNT}|第{_HAN_COUNT}[场場]")
 _HAN_TAIL = re.compile(
     rf"{_HAN_GAP}(?:(?P<time>{_HAN_TIME}){_HAN_GAP}(?P<side>{_HAN_SETTING})"
     rf"|(?P<side_first>{_HAN_SETTING}){_HAN_GAP}(?P<time_last>{_HAN_TIME}))(?= |$)"
@@ -43,17 +67,17 @@ _TRANSITION = re.compile(
     rf"|(?:[A-Z]+[ -]){{0,2}}{_MOVE} ?:"
     rf"|(?:(?:SMASH|JUMP|MATCH|HARD|QUICK|TIME|LAP) )?{_MOVE}\.?"
     r"|(?:INTERCUT(?: WITH)? ?:)|(?:BACK|FLASH(?: ?BACK| FORWARD)?) TO ?:"
-    r"|BLACK ?OUT[.:]?|THE END\.?"
-    r"|(?:切至|切到|淡入|淡出|叠化|转场)[：:。]?"
+    rf"|{any_of('transitions')} ?(?:[.:：。]|\.\.\.)?"
 )
 _SHOT = re.compile(
     r"(?:ANGLE|CLOSE|CLOSER|CLOSE-?UP|WIDE|WIDER|REVERSE|INSERT|INTERCUT|BACK TO|CUT|SUPER"
     r"|SUPERIMPOSE|TITLES?|SUBTITLES?|CAPTION|LEGEND|CARD|CHYRON|MONTAGE|FLASHBACK|SERIES OF|POV"
-    r"|P\.O\.V|PAN|ON|TRACKING|E?CU|SFX)\b|.*\b(?:SHOT|ANGLE|POV|P\.O\.V\.?)$"
+    r"|P\.O\.V|PAN|ON|TRACKING|E?CU|SFX)\b|.*\b(?:SHOTS?|CLOSE-?UP|ANGLE|POV|P\.O\.V\.?)$"
 )
 _NOT_A_NAME = re.compile(r"(?:IN|AT|END|NOTE|SCENE|CHAPTER|ACT|LATER)\b")
 _NAME = re.compile(r"[^\W_][\w .,'’#&/\"-]{0,39}")
 _EXTENSION = re.compile(r" ?[(\[].*| (?:V\.? ?O|O\.? ?[SC]|CONT'?D)\b.*|:$", re.I)
+_SHORT_SETTING = 3  # letters. "INTERIOR" and "INNEN" are also ordinary words
 _STOPS = (*".!?:…。！？—–", "--", " -")
 
 
@@ -63,21 +87,63 @@ class Heading(NamedTuple):
     time: str
 
 
+class Field(NamedTuple):
+    is_place: bool
+    is_action: bool
+    value: str
+
+
 def is_heading(text: str) -> bool:
     """Whether a line is a scene heading by its wording alone."""
     if len(text) > 200:
         return False
     if slug := _SLUG.match(text):
         # "Interior lights flicker" and "ext. 204" are not headings; "Int. kitchen" is.
-        rest = text[slug.end() :]
-        if len(slug[1]) in (7, 8) and slug[1].isalpha():
-            return is_capitals(text) or (slug[1].isupper() and rest[:2] in (". ", " -", ": "))
-        return slug[1].isupper() or bool(re.match(r"[.:] ?[^\W\d]", rest))
-    if HAN.search(text):
+        side, rest = slug[1], text[slug.end() :]
+        if side.upper() == "EST":  # Italian, but also a French verb and "EST. 1952" on a sign
+            return bool(re.match(r"[. /] ?[^\W\d]", rest)) and (is_capitals(text) or rest[0] == ".")
+        if len(side) > _SHORT_SETTING and side.isalpha():
+            marked = rest[:2] in (". ", " -", ": ", " –", " —") or rest[:1] == "/"
+            timed = bool(_TIMED.search(rest) or _STARTS_WITH_TIME.match(rest.upper()))
+            return is_capitals(text) or (marked and (side.isupper() or timed))
+        return side.isupper() or bool(re.match(r"[.:] ?[^\W\d]", rest))
+    if not text.isascii() and HAN.search(text):
         if len(text) > 40 or text[-1] in "。！？" or "：" in text:
-            return bool(_HAN_HEAD.match(text)) and len(text) <= 40
-        return bool(_HAN_NUMBER.match(text) or _HAN_TAIL.search(text) or _HAN_HEAD.match(text))
-    return bool(_SHOT_THEN_SLUG.match(text))
+            return bool(_HAN_HEAD.match(text) or _HAN_LABELLED.match(text)) and len(text) <= 40
+        starts = _HAN_NUMBER.match(text) or _HAN_HEAD.match(text) or _HAN_LABELLED.match(text)
+        return bool(starts or _HAN_TAIL.search(text))
+    if label := _LABELLED.match(text):
+        # "Scene 2 is over" and "Scene one. Take two!" are sentences.
+        rest = text[label.end() :]
+        is_title = not rest or rest.isupper() or (label["mark"] and not ends_sentence(rest))
+        return text[0].isupper() and bool(is_title)
+    return bool(_SHOT_THEN_SLUG.match(text) or (text.isupper() and _SETTING_LAST.search(text)))
+
+
+def is_scene_label(text: str) -> bool:
+    """Whether a heading numbers its scene in words, as "SCENE 2" does, and has no INT. or EXT."""
+    return bool(_LABELLED.match(text) or _HAN_LABELLED.match(text)) and not has_setting(text)
+
+
+def has_setting(text: str) -> bool:
+    return bool(parse_heading(text).setting)
+
+
+def is_act(text: str) -> bool:
+    """Whether a line opens or closes an act of a television script."""
+    return len(text) < 30 and text[0].isupper() and bool(_ACT.fullmatch(text))
+
+
+def field_of(text: str) -> Field | None:
+    """A line such as "Location: Shed", which looks like a speech and is none."""
+    if (":" not in text and "：" not in text) or not (found := _FIELD.match(text)):
+        return None
+    return Field(bool(found["place"]), bool(found["action"]), found["value"])
+
+
+def names_a_place(text: str) -> bool:
+    """Whether a line in capitals is only a place: "BACK IN THE SHED" or "MIA'S KITCHEN"."""
+    return bool(_PLACE.fullmatch(text.rstrip(" ,:-–—")))
 
 
 def is_numbered(text: str) -> bool:
@@ -90,11 +156,19 @@ def names_a_time(text: str) -> bool:
     return time is not None and time.start() > 1 and text[time.start()] not in ",."
 
 
-def without_scene_numbers(heading: str) -> str:
+def without_scene_numbers(heading: str, numbered: bool = False) -> str:
+    """Unless a script's scenes are `numbered`, "221 BAKER STREET" keeps its number."""
     if HAN.search(heading) and (number := _HAN_NUMBER.match(heading)):
         return heading[number.end() :] or heading
+    if (label := _LABELLED.match(heading)) and (
+        _SLUG.match(heading) or _SETTING_LAST.search(heading)
+    ):
+        return heading[label.end() :].lstrip(" -–—")
     if number := _NUMBERED.match(heading):
-        return heading[number.end() :].removesuffix(" " + number[1]).strip() or heading
+        rest = heading[number.end() :].removesuffix(" " + number[1]).strip()
+        is_marked = number[0].rstrip()[-1] in ".):-–—" or heading.endswith(" " + number[1])
+        if rest and (numbered or is_marked or _SLUG.match(rest) or _SETTING_LAST.search(rest)):
+            return rest
     return heading
 
 
@@ -104,9 +178,14 @@ def parse_heading(text: str) -> Heading:
         return _parse_han_heading(text)
     setting = ""
     if slug := _SLUG.match(text):
-        side = slug[1].upper()
-        inside, outside = "INT" in side or "ИНТ" in side, "EXT" in side or "НАТ" in side
-        setting, text = _setting(inside, outside), text[slug.end() :]
+        setting, text = _setting_of(slug[1]), text[slug.end() :]
+        if not _TIMED.search(text, 4) and (first := _STARTS_WITH_TIME.match(text)):
+            return Heading(setting, text[first.end() :].strip(" .,:-–—"), first[1])
+    elif last := _SETTING_LAST.search(text):
+        place = text[: last.start()].strip(" .,:-–—")
+        return Heading(_setting_of(last[1] or last[4]), place, last[2] or last[3] or "")
+    elif label := _LABELLED.match(text):
+        text = text[label.end() :]
     time = _TIMED.search(text) or _ENDS_IN_TIME.search(text)
     place = text[: time.start()] if time else text
     return Heading(setting, place.strip(" .,:-–—"), time[1].upper() if time else "")
@@ -145,7 +224,7 @@ def is_capitals(text: str) -> bool:
 
 
 def ends_sentence(text: str) -> bool:
-    return text.rstrip("\"'”’)]」』）").endswith(_STOPS)
+    return text.rstrip("\"'”’)]」』）»«“ ").endswith(_STOPS)
 
 
 def _parse_han_heading(text: str) -> Heading:
@@ -157,6 +236,10 @@ def _parse_han_heading(text: str) -> Heading:
     else:
         return Heading("", text.strip(), "")
     return Heading(_setting("内" in side or "內" in side, "外" in side), place.strip(), time)
+
+
+def _setting_of(sides: str) -> str:
+    return _setting(*(bool(re.search(side, sides, re.I)) for side in (_INSIDE, _OUTSIDE)))
 
 
 def _setting(inside: bool, outside: bool) -> str:

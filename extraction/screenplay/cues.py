@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
-from extraction.screenplay.conventions import HAN, ends_sentence, is_capitals, speaker
+from extraction.screenplay.conventions import ends_sentence, is_capitals, speaker
 from extraction.screenplay.lines import Line
 from extraction.screenplay.paragraphs import Kind
 
@@ -15,7 +15,7 @@ _TITLED = re.compile(r"^(?:MRS?|MS|DR|[A-Z]{1,4}T|COL|GEN|REV)\.|#? ?\d$", re.I)
 _ADDRESSES = re.compile(r"\?|\b(?:I|[Yy]our?|[Mm][ey])\b")
 _STRAY = "•·€¢.'\" "  # what scanning leaves before a name, and the quote of an alias
 _SPEECH_WIDTH = 45
-_INLINE = re.compile(r"([^:：。！？“\"]{1,50}?) ?(?::(?!\d) ?|：)(\S.*)")
+_LONGEST_CUE = 90
 
 
 class CueCandidate(NamedTuple):
@@ -92,56 +92,32 @@ def mark_cues(story: list[Line]) -> None:
     candidates = [
         CueCandidate(name, before, line, after)
         for before, line, after in zip([None, *story], story, story[1:], strict=False)
-        if line.kind is None and after.kind is None and (name := _name(line.text))
+        if line.kind is None and after.kind is None and len(line.text) <= _LONGEST_CUE
+        if (name := cue_name(line.text))
     ]
     style = CueStyle(candidates)
-    is_script = _is_script(story, style.cast) or not style.flush
+    expects_cues = is_script(story, style.cast) or not style.flush
     for candidate in candidates:
         under_a_cue = candidate.before and candidate.before.kind is Kind.CUE
-        if (is_script or candidate.marked) and not under_a_cue and style.is_cue(candidate):
+        if (expects_cues or candidate.marked) and not under_a_cue and style.is_cue(candidate):
             candidate.line.kind = Kind.CUE
 
 
-def _is_script(lines: list[Line], cast: Counter[str]) -> bool:
+def is_script(lines: list[Line], cast: Counter[str]) -> bool:
     """Whether this is a script and not prose, which has no headings or repeated speakers."""
     return max(cast.values(), default=0) > 1 or any(line.kind is Kind.HEADING for line in lines)
 
 
-def split_inline_cues(lines: list[Line]) -> list[Line]:
-    """Part "MIA: Run!" into a cue and a speech, in a script that is written that way."""
-    found = {}
-    for index, line in enumerate(lines):
-        if line.kind is None and (match := _INLINE.match(line.text)) and _is_inline_cue(match):
-            found[index] = match
-    names = Counter(match[1] for match in found.values())
-    if not _is_script(lines, names) or len(found) <= sum(line.kind is Kind.CUE for line in lines):
-        return lines
-    split = []
-    for index, line in enumerate(lines):
-        if line.kind is Kind.CUE and speaker(line.text) not in names:
-            line.kind = None
-        match = found.get(index)
-        name = match[1].partition("(")[0] if match else ""
-        if match and (is_capitals(name) or HAN.search(name) or names[match[1]] > 1):
-            split.append(replace(line, text=match[1], kind=Kind.CUE))
-            line = replace(line, text=match[2], gap=0, new_page=False, inline=True)
-        split.append(line)
-    return split
-
-
-def _name(text: str) -> str | None:
-    words = (text.partition("(")[0] + text.partition(")")[2].rpartition(")")[2]).split()
+@lru_cache(1024)
+def cue_name(text: str) -> str | None:
+    """The name in a line, if it is written in capitals or with initial ones."""
+    if text[0].islower():
+        return None
+    bare = text.partition("(")[0] + text.partition(")")[2].rpartition(")")[2]
+    words = bare.partition("[")[0].split()
     if len(words) > 7 or sum(map(str.islower, words)) > 1:
         return None
-    if text[0].islower() or not (name := speaker(text.lstrip(_STRAY))):
+    if not (name := speaker(text.lstrip(_STRAY))):
         return None
     titled = all(word[0].isupper() or word[0] in "#&123456789" for word in name.split())
     return name if is_capitals(name) or (titled and not name.endswith(".")) else None
-
-
-def _is_inline_cue(match: re.Match[str]) -> bool:
-    name = match[1]
-    if HAN.search(name):
-        # In prose, speech is quoted and belongs to its sentence.
-        return len(name) <= 24 and not (match[2][0] in "“「" and len(name) > 4)
-    return speaker(name) is not None and _name(name) is not None

@@ -2,35 +2,53 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise, takewhile
 
-from extraction.screenplay.conventions import is_heading, is_transition
-from extraction.screenplay.lines import clean_text, numbered
+from extraction.screenplay.conventions import ends_sentence, field_of, is_heading, is_transition
+from extraction.screenplay.lines import Line, clean_text, numbered
 from extraction.screenplay.paragraphs import Kind, Paragraph
+from extraction.screenplay.speeches import mark_speech
 from extraction.screenplay.wrapping import LineJoiner
 
 Block = list[tuple[int, str]]
 
-TITLE_PAGE = re.compile(
-    r"\s{0,9}(?:title|credit|authors?|source|(?:draft )?date|contact|copyright|notes) ?:", re.I
-)
+_KEY = re.compile(r"([^\W\d_][\w-]*(?: [\w-]+){0,2}) ?:(.*)")
 _HIDDEN = "\ue000"  # stands where a note was, so that a line of notes alone parts no paragraph
-_NOTE = re.compile(r"\[\[(?:(?!\[\[).)*?\]\]", re.S)
+# A note ends before an empty line, unless that line has two spaces.
+_NOTE = re.compile(r"\[\[(?:(?!\[\[|\n[ \t]?\r*\n|\r\r(?![\r\n])).)*?\]\]", re.S)
 _SCENE_NUMBER = re.compile(r" ?#[\w.-]+#$")
-_ESTABLISHING = re.compile(r"EST[. ]", re.I)
+_SLUG = re.compile(r"(?:INT|EXT|EST|INT\.?/EXT|I/E)[. ]", re.I)
+_CALIBRE = re.compile(r"\.\d+\w* .*[a-z]")  # ".45 shells" is not meant to force a heading
 _STARS = re.compile(r"(?<!\\)(\*{1,3})(?=\S)((?:\\.|[^*\\])++)(?<=\S)\1")
 _UNDERLINE = re.compile(r"(?<![\w\\])_(?=\S)((?:\\.|[^_\\])++)(?<=\S)_")
-_ESCAPE = re.compile(r"\\([*_])")
+_ESCAPE = re.compile(r"\\([*_\\\[\]#@!~=>])")
 
 
 def read_fountain(text: str) -> list[Paragraph]:
     joiner = LineJoiner([text])
     paragraphs = []
     for index, block in enumerate(_blocks(_NOTE.sub(_hide_note, _without_boneyard(text)))):
-        title_page = index == 0 and TITLE_PAGE.match(block[0][1])
-        for kind, lines in [(Kind.OTHER, block)] if title_page else _parts(block):
+        title = _title_page(block) if index == 0 else []
+        for kind, lines in [(Kind.OTHER, title), *_parts(block[len(title) :])]:
             if texts := [plain for _, line in lines if (plain := _without_emphasis(line))]:
                 paragraphs.append(Paragraph(kind, joiner.join(texts), (lines[0][0], lines[-1][0])))
     return paragraphs
+
+
+def has_title_page(text: str) -> bool:
+    """Whether a text opens with a key that title pages are known to have."""
+    first = next(_blocks(text[:1000]), [(0, "")])[0][1]
+    return bool((field := field_of(first)) and not (field.is_place or field.is_action))
+
+
+def _title_page(block: Block) -> Block:
+    """Any keys may open a script. "FADE IN:" and "Mia thinks: why not?" are no keys."""
+    if not (key := _KEY.match(block[0][1])) or is_heading(key[0]) or is_transition(key[0]):
+        return []
+    lines = list(takewhile(lambda line: not is_heading(line[1]), block))
+    has_value = len(lines) > 1 or (key[2] and not ends_sentence(key[2]))
+    is_known = any(field_of(text) for _, text in lines)
+    return lines if is_known or (has_value and not key[1].isupper()) else []
 
 
 def _hide(text: str) -> str:
@@ -92,9 +110,11 @@ def _single(line: str, first: bool, alone: bool) -> tuple[Kind | None, str]:
     if line[0] == ">":
         centred = line.endswith("<")
         return None if centred else Kind.TRANSITION, line[1:].removesuffix("<").strip()
-    if first and line[0] == "." and line[1:2].isalnum():
+    if first and line[0] == "." and line.lstrip(".*_")[:1].isalnum() and line[1] != ".":
+        if _CALIBRE.match(line) and ends_sentence(line):
+            return None, line
         return Kind.HEADING, _SCENE_NUMBER.sub("", line[1:])
-    if first and (is_heading(_without_emphasis(line)) or _ESTABLISHING.match(line)):
+    if first and (is_heading(_without_emphasis(line)) or (_SLUG.match(line) and alone)):
         return Kind.HEADING, _SCENE_NUMBER.sub("", line)
     if (alone and line.isupper() and line.endswith(" TO:")) or (first and is_transition(line)):
         return Kind.TRANSITION, line
@@ -106,21 +126,19 @@ def _is_cue(line: str) -> bool:
 
 
 def _speech(lines: Block) -> Iterator[tuple[Kind, Block]]:
-    said: Block = []
-    for number, line in lines:
-        if line.startswith("(") and line.endswith(")"):
-            if said:
-                yield Kind.DIALOGUE, said
-            said = []
-            yield Kind.PARENTHETICAL, [(number, line)]
-        else:
-            said.append((number, line.removeprefix("~")))
-    if said:
-        yield Kind.DIALOGUE, said
+    speech = [Line(_without_emphasis(text) or text, number=number) for number, text in lines]
+    mark_speech(speech)
+    run: Block = []
+    for (line, after), (number, text) in zip(pairwise([*speech, None]), lines, strict=True):
+        run.append((number, text.removeprefix("~")))
+        kind = line.kind if line and line.kind else Kind.DIALOGUE
+        if not after or after.kind is not kind or (kind is Kind.PARENTHETICAL and text[-1] == ")"):
+            yield kind, run
+            run = []
 
 
 def _without_emphasis(line: str) -> str:
-    if "*" not in line and "_" not in line:
+    if "*" not in line and "_" not in line and "\\" not in line:
         return line
     for _ in range(3):  # bold, italic and underline may nest
         line = _UNDERLINE.sub(r"\1", _STARS.sub(r"\2", line))

@@ -12,6 +12,7 @@ from extraction.screenplay.styles import Block, kind_of_style, read_blocks
 _BLOCKS = {"p", "div", "pre", "li", "td", "blockquote", "center", "section", "dt", "dd", "body"}
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _UNSEEN = {"script", "style", "title", "nav", "footer", "noscript", "select", "template"}
+_STRUCK = {"del", "s", "strike"}
 _SPACES = re.compile(r"[ \t\r\n]+")
 
 
@@ -52,7 +53,7 @@ class _Page:
             self._end_block()
         self._kinds.append(kind or self._kinds[-1])
         is_scene_number = any(name.startswith("scnum") for name in classes)
-        self._unseen.append(self._unseen[-1] or tag in _UNSEEN or is_scene_number)
+        self._unseen.append(self._unseen[-1] or tag in _UNSEEN or tag in _STRUCK or is_scene_number)
         self._pre += tag == "pre"
 
     def end(self, tag: str) -> None:

@@ -46,13 +46,18 @@ def check_length(characters: int, name: str) -> None:
         )
 
 
+def check_paragraphs(count: int, name: str) -> None:
+    if count > MAX_PARAGRAPHS:
+        raise InputError(f"{name} holds more than the limit of {MAX_PARAGRAPHS:,} paragraphs.")
+
+
 def check_nodes(nodes: int, limit: int, name: str) -> None:
     if nodes > limit:
         raise InputError(f"{name} holds more than the limit of {limit:,} XML tags and attributes.")
 
 
 def check_office_file(path: Path, max_nodes: int) -> None:
-    """Measure a Word or Excel file, which is a zip of XML, before a library loads it whole."""
+    """Measure an office file, which is a zip of XML, before a library loads it whole."""
     try:
         with zipfile.ZipFile(path) as archive:
             size = sum(member.file_size for member in archive.infolist())

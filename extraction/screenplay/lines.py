@@ -28,6 +28,7 @@ class Line:
     spread: bool = False  # has a wide space inside, as before a page's number
     inline: bool = False  # a speech that began on its cue's line
     kind: Kind | None = None
+    raw: str = ""  # with its spaces, where it may hold two columns
 
     @property
     def apart(self) -> bool:
@@ -65,7 +66,10 @@ def lines_of(text: str) -> list[Line]:
         rest = raw.lstrip()
         if rest and (content := without_stars(clean_text(rest))):
             margin = raw[: -len(rest)].replace("\f", "").expandtabs()
-            lines.append(Line(content, len(margin), gap, number, new_page, "   " in rest.rstrip()))
+            line = Line(content, len(margin), gap, number, new_page)
+            if len(rest) > len(content) + 1 and "   " in rest.rstrip():
+                line.spread, line.raw = True, rest
+            lines.append(line)
             gap, new_page = 0, False
         else:
             gap += 1

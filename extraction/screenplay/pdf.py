@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from ctypes import c_double
 from itertools import pairwise
@@ -21,7 +21,10 @@ from extraction.screenplay.plain import read_lines
 
 _COLUMN = 7.2  # points: the width of a letter in 12-point Courier
 _LINE = re.compile("[^\\s\ufffe][^\r\n\ufffe]*\ufffe?")  # PDFium ends a hyphenated line in U+FFFE
+_WORD = re.compile(r"\S+")
 _FEW_CHARACTERS = 100
+_GUTTER = 2.5 * _COLUMN  # the least space between two columns
+_SAME_SPOT = 2  # points
 
 
 class PdfLine(NamedTuple):
@@ -52,7 +55,7 @@ def _pages(document: pdfium.PdfDocument, name: str) -> list[list[PdfLine]]:
         with closing(document[index]) as page, closing(page.get_textpage()) as text:
             characters += text.count_chars()
             check_length(characters, name)
-            pages.append(list(_page_lines(text)))
+            pages.append(_drawn_once(_page_lines(text)))
             if text.count_chars() < _FEW_CHARACTERS:
                 pictures += any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
     if not characters or 2 * pictures > len(pages):
@@ -66,6 +69,7 @@ def _page_lines(page: pdfium.PdfTextPage) -> Iterator[PdfLine]:
     text = page.get_text_range(errors="replace")
     x, y = c_double(), c_double()
     done = units = 0
+    in_columns = False
     for line in _LINE.finditer(text):
         units += len(text[done : line.start()].encode("utf-16-le")) // 2
         done = line.start()
@@ -77,6 +81,10 @@ def _page_lines(page: pdfium.PdfTextPage) -> Iterator[PdfLine]:
                 i: c for i, c in zip(indexes, letters, strict=True) if not _is_slanted(page, i)
             }
             index, letters = next(iter(upright), -1), "".join(upright.values())
+        elif in_columns or letters.partition("(")[0].isupper():
+            # Two cues on one line start dual dialogue. Measuring every line would be slow.
+            letters = _with_gutters(page, index, letters)
+            in_columns = "   " in letters or (in_columns and not letters.isupper())
         if raw.FPDFText_GetCharOrigin(page, index, x, y):
             # Pages may lie on their side.
             turn = round(raw.FPDFText_GetCharAngle(page, index) / (math.pi / 2)) * math.pi / 2
@@ -86,6 +94,35 @@ def _page_lines(page: pdfium.PdfTextPage) -> Iterator[PdfLine]:
                 -x.value * math.sin(turn) - y.value * math.cos(turn),
                 not raw.FPDFText_HasUnicodeMapError(page, index),
             )
+
+
+def _with_gutters(page: pdfium.PdfTextPage, index: int, letters: str) -> str:
+    """PDFium puts one space for any gap. This puts as many as a wide gap has columns."""
+    x, y = c_double(), c_double()
+
+    def left(offset: int) -> float:
+        raw.FPDFText_GetCharOrigin(page, index + offset, x, y)
+        return x.value
+
+    pieces, length, end = [], 0, 0
+    for word in _WORD.finditer(letters):
+        start, spaces, end = word.start(), word.start() - end, word.end()
+        if length and left(start) - left(start - spaces - 1) > _GUTTER + _COLUMN:
+            spaces = max(round((left(start) - left(0)) / _COLUMN) - length, 3)
+        pieces.append(" " * min(spaces, 200) + word[0])
+        length += len(pieces[-1])
+    return "".join(pieces)
+
+
+def _drawn_once(lines: Iterable[PdfLine]) -> list[PdfLine]:
+    """Some programs draw a page's header twice, or make bold type by printing over it."""
+    kept, spots = [], defaultdict[str, list[PdfLine]](list)
+    for line in lines:
+        same = spots[line.text.strip()]
+        if all(math.dist(line[1:3], other[1:3]) > _SAME_SPOT for other in same[-100:]):
+            kept.append(line)
+            same.append(line)
+    return kept
 
 
 def _is_slanted(page: pdfium.PdfTextPage, index: int) -> bool:
@@ -140,5 +177,6 @@ def _lines(pages: list[list[PdfLine]]) -> Iterator[Line]:
             if text := without_stars(clean_text(line.text)):
                 step = abs(line.down - above.down) / leading if above else 2
                 indent = min(round((line.left - margin) / _COLUMN), 200)
-                yield Line(text, indent, min(max(int(step - 0.35), 0), 2), new_page=above is None)
+                gap, columns = min(max(int(step - 0.35), 0), 2), line.text * ("   " in line.text)
+                yield Line(text, indent, gap, new_page=above is None, raw=columns)
                 above = line

@@ -6,43 +6,36 @@ from collections.abc import Iterator
 
 from extraction.events import Span
 from extraction.screenplay.limits import MAX_SENTENCE_LENGTH
+from extraction.screenplay.wording import TABLES, entries
 
 _HAN = r"\u3400-\u9fff"
 _STOP = re.compile(
     r"(?=[.!?…。！？｡．])(?:(?P<wide>"
     # Chinese is often typed with narrow marks, and no space follows them either.
     rf"(?:[。！？｡]|(?<=[{_HAN}])(?:[!?]|[.．](?=[{_HAN}])))[。！？!?…]*+[”’」』）》]*+)"
-    r"|(?<![.!?…])(?P<stop>[.!?…]++(?: \.(?!\w))*+)[\"'”’)\]]*+(?= ))"
+    r"|(?<![.!?…])(?P<stop>[.!?…]++(?: \.(?!\w))*+)(?: ?»(?!\w)|[\"'”’“«)\]])*+(?= ))"
 )
-_ENCLOSED = re.compile(r'\([^()]{1,200}\)|(?<!\w)"[^"]{1,200}"|“[^“”]{1,200}”|「[^「」]{1,200}」')
-_LAST_WORD = re.compile(r"[\w.'’]*$")
-_NEXT_WORD = re.compile(r"[ \"'“‘(\[¿¡.…•*–—-]{0,12}(\w*)")
+_ENCLOSED = re.compile(
+    r'\([^()]{1,200}\)|(?<!\w)"[^"]{1,200}"|„[^„“”]{1,200}[“”]|“[^“”]{1,200}”|「[^「」]{1,200}」'
+    r"|«[^«»]{1,200}»|»[^«»]{1,200}«"
+)
+_LAST_WORD = re.compile(r"(?:[\w.'’]|(?<=\.)-)*$")
+_NEXT_WORD = re.compile(r"[ \"'“‘„«»(\[¿¡.…•*–—-]{0,12}(\w*)")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.)*[^\W\d_]|Ph\.D")
 _PAUSES = (re.compile(r"[;；]|--|[—–…]|\.\.\."), re.compile("[,，、:：]"), re.compile(" "))
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-# A name or a noun always follows these.
-_TITLES = _words(
-    "mr mrs ms dr prof st mt ft lt sgt capt cpt col gen maj cpl pvt cmdr adm det insp supt rev fr "
-    "sen gov pres hon asst mme mlle messrs vs int ext med approx e.g i.e a.k.a"
-)
-# These may end a sentence, or stand inside one.
-_SHORTENED = _words("jr sr inc co corp ltd bros dept ave blvd rd apt hwy bldg lbs oz vol")
-_NUMBERING = _words("no nos pg jan feb aug sept oct nov dec")
-_TRAILING = _words("b.g f.g m.g o.s o.c v.o a.m p.m etc")
-_OPENERS = _words(
-    "A An The He She It They We You I His Her Its Their Our This That These Those There Then Now "
-    "But And As When While Suddenly After Before In On At With Another Everyone Nothing No"
-)
-# After these, dots hold the reader in suspense and the sentence goes on.
-_LEADING = _words(
-    "a an the and but or of at to in on into onto with from by for is are it's as toward towards "
-    "his her their reveal reveals revealing see sees find finds then"
-)
+_TITLES, _SHORTENED = entries("titles"), entries("shortened")
+_NUMBERING, _TRAILING, _LEADING = entries("numbering"), entries("trailing"), entries("leading")
+_BEFORE_ORDINAL, _AFTER_ORDINAL = entries("before_ordinal"), entries("after_ordinal")
+_OPENERS = entries("openers")
+# "Le" opens a French sentence, but is a name in "Mr. Le". So a title keeps to its own languages.
+_OPENERS_AFTER = {
+    title: frozenset().union(
+        *(entries("openers", own) for own in TABLES if title in entries("titles", own))
+    )
+    for title in _TITLES
+}
+_ENGLISH_OPENERS = entries("openers", "en")
 
 
 def cut_sentences(text: str) -> list[Span]:
@@ -70,12 +63,12 @@ def has_words(text: str) -> bool:
 
 
 def _ends(text: str) -> Iterator[int]:
-    stops = list(_STOP.finditer(text))
-    spans = _ENCLOSED.finditer(text) if stops else ()
-    enclosed = {offset for found in spans for offset in range(*found.span())}
+    enclosed: set[int] | None = None
     start = 0
-    for stop in stops:
+    for stop in _STOP.finditer(text):
         end = stop.end()
+        if enclosed is None:
+            enclosed = {at for found in _ENCLOSED.finditer(text) for at in range(*found.span())}
         if end in enclosed and end - 1 in enclosed and text[end - 1] not in '")”」':
             continue
         if stop["wide"] or _ends_here(text, start, stop):
@@ -100,7 +93,10 @@ def _ends_here(text: str, start: int, stop: re.Match[str]) -> bool:
         return not _INITIALS.fullmatch(word) or after in _OPENERS
     lower = word.lower()
     if lower in _TITLES:
-        return after in _OPENERS and len(after) > 1
+        return after in _OPENERS_AFTER[lower] and len(after) > 1
+    if word.isdigit() and len(word) < 4 and after not in _OPENERS:
+        before = so_far.removesuffix(word).split()[-1:]
+        return not (after in _AFTER_ORDINAL or "".join(before).lower() in _BEFORE_ORDINAL)
     if lower in _NUMBERING and after[0].isdigit():
         return False
     if lower in _TRAILING:
@@ -109,7 +105,8 @@ def _ends_here(text: str, start: int, stop: re.Match[str]) -> bool:
         is_lead_in = len(opening) == 1 or (len(opening) <= 4 and opening[0].lower() in _LEADING)
         return after in _OPENERS or not is_lead_in
     if lower in _SHORTENED or _INITIALS.fullmatch(word):
-        return after in _OPENERS and text[stop.end() + 2 : stop.end() + 3] != "."
+        openers = _OPENERS if lower in _SHORTENED else _ENGLISH_OPENERS  # "M. Le Goff"
+        return after in openers and text[stop.end() + 2 : stop.end() + 3] != "."
     return True
 
 

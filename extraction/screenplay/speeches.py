@@ -16,6 +16,7 @@ from extraction.screenplay.wrapping import is_wrapped
 _MARGINS_DIFFER = 3  # columns
 _WORD = re.compile(r"[^\W\d_]+(?:['’]\w+)?|[?!]")
 _SUBJECT = re.compile(r"(?!It |Th[ia]|Wh|You|My )(?:([A-Z][A-Za-z]+)\.? ){1,2}(?<!\. )([a-z]+)")
+_WORDS_BETWEEN_ASIDES = re.compile(r"\) ?\w[^()]*\(")
 _THIRD_PERSON = re.compile(r"(?!was|has)[a-z]{2,}s$")
 _SPOKEN = "I I'm I'll I've I'd me my you you're your ? don't yes no please okay"
 _TOLD = (
@@ -100,11 +101,13 @@ def mark_speeches(story: list[Line]) -> None:
         end = len(speech)
         if speech and speech[0].inline:
             end = 1 if unwrapped or _is_whole(speech[0]) else end
+            for line in speech[:end]:
+                line.inline = True
         elif speech and classifier.is_plainly_action(cue, speech):
             cue.kind, end = None, 0
         elif classifier.same_margin or _shares_margin(speech, classifier):
             end = _end_of_speech(speech, classifier, 1.0 if run_together else 6.0, unwrapped)
-        _mark(speech[:end])
+        mark_speech(speech[:end])
     _mark_further_paragraphs(story, classifier)
 
 
@@ -191,13 +194,18 @@ def _end_of_speech(
     return end
 
 
-def _mark(speech: list[Line]) -> None:
+def mark_speech(speech: list[Line]) -> None:
+    """Tell a speech's parentheticals from its words."""
     depth = 0
     for index, line in enumerate(speech):
+        if not depth and line.text[0] != "(":
+            line.kind = Kind.DIALOGUE
+            continue
         closes = any(")" in later.text for later in speech[index : index + 8])
-        aside = depth > 0 or (line.text.startswith("(") and closes)
-        depth = _depth(depth, line) if aside and closes else 0
+        aside = depth > 0 or closes
+        depth = _depth(depth, line) if closes else 0
         whole = depth > 0 or line.text.rstrip(". ").endswith(")")
+        whole = whole and not _WORDS_BETWEEN_ASIDES.search(line.text)
         line.kind = Kind.PARENTHETICAL if aside and whole else Kind.DIALOGUE
 
 
@@ -205,10 +213,8 @@ def _mark_further_paragraphs(story: list[Line], classifier: SpeechClassifier) ->
     """A speech may go on with no new cue: after an empty line, a page break or some action."""
     margin, interrupted = None, False
     for index, line in enumerate(story):
-        if line.inline:
-            return
         if line.kind is Kind.DIALOGUE:
-            margin, interrupted = line.indent, False
+            margin, interrupted = None if line.inline else line.indent, False
         elif line.kind in (Kind.HEADING, Kind.TRANSITION):
             margin = None
         elif line.kind is None and margin is not None:
@@ -222,7 +228,7 @@ def _mark_further_paragraphs(story: list[Line], classifier: SpeechClassifier) ->
                 needed = math.inf if sure else 0 if set_in and in_column else -3
                 fits = all(len(part.text) <= min(classifier.width + 8, 200) for part in block)
                 if fits and sum(map(classifier.action_odds, block)) < needed:
-                    _mark(block)
+                    mark_speech(block)
                     continue
             interrupted = True
 

@@ -1,4 +1,4 @@
-"""Paragraphs that name their own kind: Final Draft types, Word styles and HTML classes."""
+"""Paragraphs that name their own kind, by a Final Draft type, a style or an HTML class."""
 
 import re
 from collections.abc import Sequence
@@ -16,8 +16,13 @@ _NAMES = {
     Kind.PARENTHETICAL: "parenthetical parentheticals parenthesis wryly",
     Kind.DIALOGUE: "dialogue dialog speech lyrics singing",
     Kind.TRANSITION: "transition transitions",
-    Kind.OTHER: "castlist newact endofact note summary sequence outline titlepage",
+    Kind.OTHER: (
+        "castlist newact endofact actbreak teaseractone coldopening showeptitle note scriptnote "
+        "summary sequence outline outlinebody titlepage"
+    ),
 }
+_COLUMNS_PER_INCH = 10
+_PAGE_COLUMNS = 60
 _KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
 
 
@@ -31,6 +36,13 @@ class Block(NamedTuple):
 
 def kind_of_style(style: str) -> Kind | None:
     return _KINDS.get(re.sub(r"^(?:screenplay|script)|[^a-z]", "", style.lower()))
+
+
+def indent_of(alignment: str, inches: float, length: int) -> int:
+    """The column at which a paragraph of this length starts."""
+    room = max(_PAGE_COLUMNS - length, 0)
+    at_margin = min(max(round(inches * _COLUMNS_PER_INCH), 0), _PAGE_COLUMNS)
+    return {"center": room // 2, "right": room}.get(alignment, at_margin)
 
 
 def read_blocks(blocks: Sequence[Block]) -> list[Paragraph]:
@@ -47,8 +59,10 @@ def read_blocks(blocks: Sequence[Block]) -> list[Paragraph]:
 
 def styled_paragraphs(blocks: Sequence[Block]) -> list[Paragraph]:
     texts = ((block.kind, clean_text(block.text)) for block in blocks)
-    return [
-        Paragraph(kind or (Kind.HEADING if is_heading(text) else Kind.ACTION), text)
-        for kind, text in texts
-        if text
-    ]
+    return [Paragraph(_kind(kind, text), text) for kind, text in texts if text]
+
+
+def _kind(styled: Kind | None, text: str) -> Kind:
+    if styled is Kind.HEADING and text.upper().strip("().") == "OMITTED":
+        return Kind.OTHER
+    return styled or (Kind.HEADING if is_heading(text) else Kind.ACTION)

@@ -14,19 +14,21 @@ from docx.text.paragraph import Paragraph as WordParagraph
 from extraction.errors import InputError
 from extraction.screenplay.limits import (
     MAX_DOCUMENT_NODES,
-    MAX_PARAGRAPHS,
     check_length,
     check_office_file,
+    check_paragraphs,
 )
 from extraction.screenplay.paragraphs import Kind, Paragraph
-from extraction.screenplay.styles import Block, kind_of_style, read_blocks
+from extraction.screenplay.styles import Block, indent_of, kind_of_style, read_blocks
 
-_COLUMNS_PER_INCH = 10
-_PAGE_COLUMNS = 60
+_ALIGNMENTS = {WD_ALIGN_PARAGRAPH.CENTER: "center", WD_ALIGN_PARAGRAPH.RIGHT: "right"}
 _MARKS = {qn("w:tab"): "\t", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
 _TEXT = qn("w:t")
 # Runs at any depth take in links and tracked insertions; text boxes and moved-away text stay out.
 _OUTSIDE_STORY = "ancestor::w:txbxContent or ancestor::w:moveFrom or ancestor::w:del"
+_STRUCK = (
+    "w:rPr/*[self::w:strike or self::w:dstrike or self::w:vanish][not(@w:val=0 or @w:val='false')]"
+)
 
 
 class _Style(NamedTuple):
@@ -49,8 +51,7 @@ def read_word(path: Path) -> list[Paragraph]:
 
 def _blocks(document: Any, name: str) -> Iterator[Block]:
     elements = document.element.body.xpath(f".//w:p[not(ancestor::w:p or {_OUTSIDE_STORY})]")
-    if len(elements) > MAX_PARAGRAPHS:
-        raise InputError(f"{name} holds more than the limit of {MAX_PARAGRAPHS:,} paragraphs.")
+    check_paragraphs(len(elements), name)
     styles = {s.style_id: s for s in document.styles if s.type == WD_STYLE_TYPE.PARAGRAPH}
     styles[None] = document.styles.default(WD_STYLE_TYPE.PARAGRAPH)
 
@@ -63,7 +64,7 @@ def _blocks(document: Any, name: str) -> Iterator[Block]:
 
     for element in elements:
         style = style_of(element.style if element.style in styles else None)
-        parts = element.xpath(f".//w:r[not({_OUTSIDE_STORY})]/*")
+        parts = element.xpath(f".//w:r[not({_OUTSIDE_STORY} or {_STRUCK})]/*")
         text = "".join(p.text or "" if p.tag == _TEXT else _MARKS.get(p.tag, "") for p in parts)
         layouts = [WordParagraph(element, document).paragraph_format, style]
         yield Block(text, style.kind, _indent(layouts, len(text)))
@@ -73,10 +74,5 @@ def _indent(layouts: list[Any], length: int) -> int:
     def setting(name: str) -> Any:
         return next((value for f in layouts if (value := getattr(f, name)) is not None), None)
 
-    room = max(_PAGE_COLUMNS - length, 0)
-    if setting("alignment") == WD_ALIGN_PARAGRAPH.CENTER:
-        return room // 2
-    if setting("alignment") == WD_ALIGN_PARAGRAPH.RIGHT:
-        return room
     inches = getattr(setting("left_indent"), "inches", 0)
-    return min(max(round(inches * _COLUMNS_PER_INCH), 0), _PAGE_COLUMNS)
+    return indent_of(_ALIGNMENTS.get(setting("alignment"), ""), inches, length)

@@ -146,7 +146,7 @@ def test_a_name_set_as_a_shot_is_the_subject_of_its_action(read, page):
 def test_transcript_headings(read):
     assert read("[Scene: Dr. Ames's office. Mia knocks.]\n") == [
         ("heading", "Dr. Ames's office"),
-        ("action", "Mia knocks.]"),
+        ("action", "Mia knocks."),
     ]
 
 
