@@ -6,14 +6,20 @@ import chardet
 
 from extraction.errors import InputError
 
-# A few accents or quotes fit almost any code page, so such a file is taken to be in Unicode or
-# in the Windows encoding of English or Chinese. Other languages use more letters than this.
+# A few accents or quotes fit almost any code page. So a file with little else to go by is taken to
+# be in Unicode, or in the Windows encoding of the languages that scripts are read in.
 _FEW_LETTERS = 6
+_FEW_ACCENTS = 200
+_ASCII = bytes(range(128))
+_ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöùúûüœ"
+_WESTERN = f"{_ACCENTED}{_ACCENTED.upper()}ß‘’‚“”„«»–—…¡¿°ºª£€©½•\xa0".encode("cp1252")
 _USUAL = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "gb18030")
 
 
 def decode(data: bytes, name: str = "The file") -> str:
-    few = sum(byte in data for byte in range(128, 256)) <= _FEW_LETTERS
+    others = data.translate(None, _ASCII)
+    is_western = len(others) <= min(_FEW_ACCENTS, len(data) / 3) and not others.strip(_WESTERN)
+    few = is_western or len(set(others)) <= _FEW_LETTERS
     encoding = chardet.detect(
         data,
         max_bytes=len(data) or 1,

@@ -57,6 +57,9 @@ def resolve_duplicates(project: Project, digests: Iterable[int], screen: Screen)
                 key=lambda s: (not s.touched, s.stage == Stage.DUPLICATE, not s.origin, s.pk),
             )
             if first.stage == Stage.DUPLICATE:
+                if first.digest != (digest := text_digest(first.text)):
+                    # It waited under the digest of an earlier reading: see `rereading`.
+                    Sentence.objects.filter(pk__in=[s.pk for s in group]).update(digest=digest)
                 stages.promote_duplicate(first, project, screen)
             for other in others:
                 own_row = other.paragraph_id is None and other.origin == Origin.DIRECT

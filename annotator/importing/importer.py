@@ -16,7 +16,7 @@ from annotator.corpus.initial_stage import project_screen, templates_of
 from annotator.corpus.models import Film, Script, Visibility
 from annotator.corpus.splits import scripted_films
 from annotator.corpus.visibility import set_visibility
-from annotator.importing import storing
+from annotator.importing import rereading, storing
 from annotator.importing.batches import InputFile, list_files, title_key
 from annotator.importing.drafts import document_for, same_story
 from annotator.importing.duplicates import resolve_duplicates
@@ -31,6 +31,7 @@ from extraction.events import Sentence
 from extraction.formats.sources import split_named
 from extraction.messages import counted, storable
 from extraction.progress import Progress, silently
+from extraction.screenplay.doubts import doubts_about
 from extraction.screenplay.reading import read_script
 from extraction.sources import sentences_in
 
@@ -106,15 +107,20 @@ class Importer:
             return report
         texts = [text for *_, text in cuts]
         document, twin = document_for(self.project, file, texts), same_story(self.project, texts)
+        earlier = rereading.read_earlier(self.project, document, twin)
+        if same := rereading.with_same_words(earlier, paragraphs):
+            return _already_here(same)
         joins = self.project.films.filter(document=document).exists()
         script = self._new_script(file, digest)
         # A dataset has a few sentences of each film. One whole script would swamp its dev or test.
         films = self._films({document: twin.split if twin else ""}, scripted_films(self.project))
         film = script.film = films[document]
         script.save(update_fields=["film"])
-        counts = storing.store_script(script, film, paragraphs, cuts, self.screen)
+        reread = rereading.other_readings(earlier, texts)
+        counts = storing.store_script(script, film, paragraphs, cuts, self.screen, reread)
         refusals = self._amend(film, self._details(film.document)) if joins else []
         notes = [
+            *filter(None, [doubts_about(paragraphs)]),
             f"{counted(paragraphs[-1].scene, 'scene')}, {counts.summary()}.",
             f"{'It joins' if joins else 'Film:'} {film.title} ({film.split}).",
             *refusals,
@@ -158,11 +164,10 @@ class Importer:
         return self._publish(script, counts, notes)
 
     def _repeated(self, digest: str) -> Report | None:
-        if not (same := self.project.scripts.filter(digest=digest).first()):
-            return None
-        state = ", which is archived" if same.visibility == Visibility.ARCHIVED else ""
-        message = f"The project has it already, as {same.name}{state}."
-        return Report(outcome=Outcome.REPEATED, message=message, script=same.pk)
+        # Whichever reader read it, the rest of the digest is the same for the same text.
+        ending = digest[len(rereading.READER) :]
+        same = self.project.scripts.filter(digest__endswith=ending).first()
+        return _already_here(same) if same else None
 
     def _new_script(self, file: InputFile, digest: str) -> Script:
         name = file.name.rpartition("/")[2][-300:]
@@ -210,3 +215,9 @@ class Importer:
         except ConflictError as error:
             return [str(error)]
         return []
+
+
+def _already_here(same: Script) -> Report:
+    state = ", which is archived" if same.visibility == Visibility.ARCHIVED else ""
+    message = f"The project has it already, as {same.name}{state}."
+    return Report(outcome=Outcome.REPEATED, message=message, script=same.pk)

@@ -2,12 +2,14 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from annotator.core.rows import draft, insert, insert_values, paced
+from annotator.corpus.initial_stage import place_as_duplicate
 from annotator.corpus.models import Film, Paragraph, Scene, Script, Sentence, Stage
 from annotator.importing.duplicates import place_new
+from annotator.importing.rereading import READER
 from annotator.projects.models import Project
 from extraction import events
 from extraction.messages import counted
@@ -38,7 +40,7 @@ def labelled_kinds(project: Project) -> tuple[Kind, ...]:
 def script_digest(paragraphs: Iterable[read.Paragraph]) -> str:
     """The same for the same words, whatever the file's name, format, encoding or margins."""
     story = "".join(p.text for p in paragraphs if p.kind is not Kind.OTHER)
-    return hashlib.sha256(story.replace(" ", "").encode()).hexdigest()
+    return READER + hashlib.sha256(story.replace(" ", "").encode()).hexdigest()[len(READER) :]
 
 
 def cut_script(
@@ -72,7 +74,9 @@ def store_script(
     paragraphs: Sequence[read.Paragraph],
     cuts: Sequence[tuple[int, int, str]],
     screen: Screen | None,
+    reread: Mapping[str, int] | None = None,
 ) -> StoredCounts:
+    """`reread` has the texts that an earlier draft holds in another form, with its digest."""
     headings = ["", *(p.text for p in paragraphs if p.kind is Kind.HEADING)]
     insert([new_scene(script, number, heading) for number, heading in enumerate(headings)])
     scenes = list(script.scenes.order_by("number").values_list("pk", flat=True))
@@ -90,7 +94,7 @@ def store_script(
             )
             for at, start, text in part
         ]
-        _store(script.project, sentences, screen, counts)
+        _store(script.project, sentences, screen, counts, reread)
     return counts
 
 
@@ -121,7 +125,15 @@ def _store(
     sentences: list[Sentence],
     screen: Screen | None,
     counts: StoredCounts,
+    reread: Mapping[str, int] | None = None,
 ) -> None:
-    counts.displaced += place_new(sentences, project, screen)
+    new = []
+    for sentence in sentences:
+        if reread and sentence.text in reread:
+            place_as_duplicate(sentence, screened=bool(screen))
+            sentence.digest = reread[sentence.text]  # so it takes over if that form is archived
+        else:
+            new.append(sentence)
+    counts.displaced += place_new(new, project, screen)
     counts.stages.update(sentence.stage for sentence in sentences)
     insert(sentences)

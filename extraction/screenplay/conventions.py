@@ -36,10 +36,8 @@ _NUMBERED = re.compile(rf"#?({SCENE_NUMBER})(?:[):]? (?:[-–—]+ )?|(?<=\.)- ?
 _TIMED = re.compile(rf"(?:[-–—,.] ?| -+ ?|\()({_TIME})\b\)?(?=$|\.| ?[-–—(,/\d])", re.I)
 _ENDS_IN_TIME = re.compile(rf"[ /]({_TIME})\.?$", re.I)
 _STARTS_WITH_TIME = re.compile(rf"[ ./–—-]{{1,4}}({_TIME}) ?[-–—.,] ?(?=\w)")
-_PLACE = re.compile(
-    rf"(?:FROM )?{any_of('place_openers')}(?: [\w'’.-]+){{0,4}}"
-    rf"|(?:[\w'’.-]+ ){{0,2}}{any_of('places')}"
-)
+_ELSEWHERE = re.compile(rf"(?:FROM )?{any_of('place_openers')}(?: [\w'’.-]+){{0,4}}")
+_PLACE = re.compile(rf"(?:.{{1,40}} IN )?(?:[\w'’.-]+ ){{0,2}}{any_of('places')}")
 _ACT = re.compile(
     rf"(?:END (?:OF )?)?(?:{any_of('act')} {_COUNT}|TEASER|COLD OPEN(?:ING)?)[.:]?", re.I
 )
@@ -143,7 +141,12 @@ def field_of(text: str) -> Field | None:
 
 def names_a_place(text: str) -> bool:
     """Whether a line in capitals is only a place: "BACK IN THE SHED" or "MIA'S KITCHEN"."""
-    return bool(_PLACE.fullmatch(text.rstrip(" ,:-–—")))
+    return says_where(text) or bool(_PLACE.fullmatch(text.rstrip(" ,:-–—")))
+
+
+def says_where(text: str) -> bool:
+    """Whether a line in capitals is like "AT THE DOOR", which is the subject of no sentence."""
+    return bool(_ELSEWHERE.fullmatch(text.rstrip(" ,:-–—")))
 
 
 def is_numbered(text: str) -> bool:

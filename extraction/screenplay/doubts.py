@@ -29,4 +29,5 @@ def doubts_about(paragraphs: Sequence[Paragraph]) -> str:
         doubts.append(f"{spoken / len(action):.0%} of its action reads like speech")
     if story >= _LONG and 50 * len(action) < story:
         doubts.append("hardly any of it is action")
+    # The Scripts page knows a doubtful reading by these first words.
     return f"Check how it was read: {'; '.join(doubts)}." if doubts else ""

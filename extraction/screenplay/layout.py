@@ -146,7 +146,8 @@ def _mark_plain_headings(story: list[Line]) -> None:
         is_place = text in places or conventions.names_a_place(text)
         if is_place and (after.apart or not after.text.isupper()) and not conventions.is_shot(text):
             # "THE DOOR / bursts open" is one sentence, but "IN THE SHED / Mia waits" is not.
-            line.kind = None if after.text[0].islower() else Kind.HEADING
+            runs_on = after.text[0].islower() and not (after.gap and conventions.says_where(text))
+            line.kind = None if runs_on else Kind.HEADING
         if line.kind or _NOT_A_PLACE.search(text):
             continue
         is_title = len(text) < 60 and not text.endswith(".") and not after.text[0].islower()

@@ -180,7 +180,7 @@ def _mark_cues(marked: list[_Marked]) -> None:
         if not (this.line.kind or after.line.kind or after.level)
         if this.bold == this.line.text or this.level or after.quoted or this.line.text[0] == "@"
         if (text := this.line.text.removeprefix("@")) and _could_speak(text)
-        if (name := cue_name(text) or (this.bold and conventions.speaker(text)))
+        if (name := cue_name(text) or (this.bold == text and conventions.speaker(text)))
         if not conventions.is_heading(after.line.text)
     ]
     cues = (each.line.text for each in marked if each.line.kind is Kind.CUE)

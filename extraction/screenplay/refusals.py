@@ -24,7 +24,7 @@ _STARTS = {
     "XML": r"<\?xml\b|<!DOCTYPE (?!html)|<(?!html|body|pre\b)[\w:]+ [^<>]{0,500}\bxmlns\b",
     "JSON": r'\{\s*"[^"\n]{0,200}"\s*:|\[\s*(?:\{\s*"|\[\s*["\d]|"[^"\n]*"\s*[,\]])',
     "a Trelby file": r"#Version \d+\s+#(?:Begin|Start|Title)",
-    "LaTeX": r"(?:%.*\s+){0,30}\\(?:documentclass|begin\{|usepackage)",
+    "LaTeX": r"(?:%.*+\s++)*+\\(?:documentclass|begin\{|usepackage)",
     "subtitles": r"WEBVTT|\[Script Info\]|\d+\s+\d\d:\d\d:\d\d[,.]\d+ ?-->",
     "PostScript": r"%!PS",
     "source code": r"#!/",

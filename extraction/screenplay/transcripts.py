@@ -130,7 +130,7 @@ def mark_directions(story: list[Line]) -> None:
         if (block := _bracketed(story, index)) and _unwrap(block):
             if conventions.is_transition(line.text.upper()):
                 line.kind = Kind.TRANSITION
-            elif opener in "[【" and len(block) == 1 and _is_place(line.text, cast):
+            elif opener == "[" and len(block) == 1 and _is_place(line.text, cast):
                 line.kind = Kind.HEADING
 
 

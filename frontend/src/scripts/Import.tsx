@@ -10,11 +10,19 @@ const PAGE = 10;
 /** In the order of the list: what needs attention comes first. */
 const OUTCOMES = {
   refused: ["Refused", "bad"],
+  doubtful: ["Imported, to check", "warn"],
   repeated: ["Already here", "warn"],
   skipped: ["Skipped", ""],
   titles: ["Titles", "info"],
   imported: ["Imported", "ok"],
 } as const;
+
+const DOUBT = "Check how it was read";
+
+const withDoubts = (row: Report) => ({
+  ...row,
+  outcome: row.message.startsWith(DOUBT) ? ("doubtful" as const) : row.outcome,
+});
 
 export const isLive = (job: Job) => job.state === "queued" || job.state === "running";
 
@@ -25,7 +33,7 @@ export function Import(props: { slug: string; job: Job; onChange: () => void }) 
   const [open] = useState(live || Date.now() - Date.parse(job.created_at) < 600_000);
   const [page, setPage] = useState(1);
   const reports = useLoad<Report[]>(`/api/projects/${slug}/imports/${job.id}`, live ? 1000 : 0);
-  const all = reports.data ?? [];
+  const all = (reports.data ?? []).map(withDoubts);
   useEffect(() => void (live && all.length && onChange()), [all.length]);
 
   const groups = Object.entries(OUTCOMES)
@@ -58,7 +66,7 @@ export function Import(props: { slug: string; job: Job; onChange: () => void }) 
                   <th scope="row">
                     {script ? <a href={`/p/${slug}/scripts/${script}`}>{name}</a> : name}
                   </th>
-                  <td class="muted">{message}</td>
+                  <td class={outcome === "doubtful" ? "" : "muted"}>{message}</td>
                 </tr>
               ))}
             </tbody>

@@ -56,8 +56,8 @@ export function Upload({ base, onStart }: { base: string; onStart: () => void })
       <label class={`scripts-drop ${over ? "over" : ""}`}>
         <strong>Drop scripts, a folder or a zip here, or choose files</strong>
         <span class="muted">
-          Text, Fountain, Final Draft, PDF, HTML or Word. Sentences in CSV, Excel or JSON Lines. A
-          sheet with the columns file, title and genre names the films.
+          Text, Markdown, Fountain, Final Draft, PDF, HTML, Word, RTF or OpenDocument. Sentences in
+          CSV, Excel or JSON Lines. A sheet with the columns file, title and genre names the films.
         </span>
         <input
           type="file"

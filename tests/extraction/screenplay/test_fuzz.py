@@ -9,6 +9,7 @@ from extraction.errors import InputError
 from extraction.screenplay.conventions import parse_heading
 from extraction.screenplay.fountain import read_fountain
 from extraction.screenplay.html import read_html
+from extraction.screenplay.markdown import read_markdown
 from extraction.screenplay.plain import read_plain
 from extraction.text import check_text
 
@@ -21,6 +22,7 @@ PIECES = [
     *["*/", "[[", "]]", "<pre>", "</p>", "<b>", "&amp;", "日内", "李雷", "[Scene ", "Title:", "Ã©"],
 ]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=60).map("".join)
+SUFFIXES = ["txt", "fountain", "fdx", "html", "pdf", "docx", "md", "rtf", "odt"]
 WORDS = [
     "MIA",
     "Rex runs.",
@@ -45,7 +47,7 @@ def check(paragraphs):
 @SEEDED
 @given(TEXTS)
 def test_any_text(text):
-    for paragraph in [*read_plain(text), *read_fountain(text)]:
+    for paragraph in [*read_plain(text), *read_fountain(text), *read_markdown(text)]:
         check([paragraph])
         assert 1 <= paragraph.lines[0] <= paragraph.lines[1] <= text.count("\n") + 1
     with suppress(InputError):
@@ -61,7 +63,7 @@ def test_plain_text_loses_and_repeats_no_word(lines):
 
 
 @SEEDED
-@given(st.binary(max_size=200), st.sampled_from(["txt", "fountain", "fdx", "html", "pdf", "docx"]))
+@given(st.binary(max_size=200), st.sampled_from(SUFFIXES))
 def test_any_bytes(read, content, suffix):
     with suppress(InputError):
         for _, text in read(content, f"a.{suffix}"):
