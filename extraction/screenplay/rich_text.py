@@ -7,7 +7,7 @@ private-use characters, which come through with the text around them.
 import re
 from collections.abc import Iterator
 
-from striprtf.striprtf import remove_pict_groups, rtf_to_text
+from striprtf.striprtf import font_table_group, remove_pict_groups, rtf_to_text
 
 from extraction.errors import InputError
 from extraction.screenplay.limits import check_length, check_paragraphs
@@ -23,6 +23,7 @@ _COMMAND = re.compile(
 )
 _MARK = re.compile("\ue000([a-z{}]+)(-?\\d*)\ue001")
 _STYLE = re.compile(r"\{\\s(\d{1,6})(?:[^{};]{0,2000}?\\[a-z]+-?\d*)? ([^\\{};]{1,60});")
+_FONT = re.compile(r"\\f\d")
 _HIDING = ("strike", "striked", "deleted", "v")
 _ALIGNMENTS = {"ql": "", "qj": "", "qc": "center", "qr": "right"}
 
@@ -31,6 +32,9 @@ def read_rich_text(source: str, name: str) -> list[Paragraph]:
     if len(source) > _MAX_CHARACTERS:
         raise InputError(f"{name} is over {_MAX_CHARACTERS:,} characters of RTF, the limit.")
     check_paragraphs(source.count("\\par") - source.count("\\pard"), name)
+    fonts = font_table_group(source)  # type: ignore[no-untyped-call]
+    if len(_FONT.findall(fonts)) > fonts.count(";") + 1:  # striprtf would search it for very long
+        raise InputError(f"{name} is damaged: its table of fonts has no end.")
     try:
         marked = _COMMAND.sub(_mark, remove_pict_groups(source))  # type: ignore[no-untyped-call]
         text = rtf_to_text(marked, errors="replace")  # type: ignore[no-untyped-call]
