@@ -7,9 +7,11 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core import checks
+from django.core.exceptions import ImproperlyConfigured
 
 from annotator.core import environment
 from annotator.core.environment import LOOPBACK
+from annotator.learning.llm.config import configured_endpoint
 
 TAG = "scenemark"
 SHORTEST_SECRET = 32
@@ -34,9 +36,15 @@ def _errors() -> Iterator[str]:
         yield "SCENEMARK_OIDC_ISSUER must start with https://."
     if settings.S3_BUCKET and not (find_spec("storages") and find_spec("boto3")):
         yield "SCENEMARK_S3_BUCKET needs the s3 extra: pip install 'scenemark[s3]'."
+    try:
+        configured_endpoint()
+    except ImproperlyConfigured as error:
+        yield str(error)
 
 
 def _warnings() -> Iterator[str]:
+    if _is_in_the_clear(environment.text("SCENEMARK_LLM_URL")):
+        yield "Text, and any key, travel unencrypted to SCENEMARK_LLM_URL. Use https if you can."
     if _is_in_the_clear(settings.SITE_URL):
         yield (
             f"Passwords travel unencrypted to {settings.SITE_URL}. Put a proxy with HTTPS in "

@@ -53,6 +53,10 @@ SENTENCES = {
     "got the starter": "The {stage} starter model became available",
     "ordered the sources of suggestions": "Put the sources of suggestions in the order {sources}",
     "trained a model": "Trained version {version} of the model",
+    "imported a model": "Imported {name} as version {version} of the model",
+    "set up the LLM": "Let text go to {destination}, for {token_cap:token}, teaching {teaches:on}",
+    "turned the LLM off": "Turned the LLM off",
+    "had the LLM read dev": "Had the LLM read {sentences:dev sentence}, to measure it",
     "made a model live": "Made version {version} of the model live",
     "deleted a model's weights": "Deleted the weights of version {version} of the model",
     "froze a release": "Froze the release {name}",
@@ -70,6 +74,7 @@ SCHEMA_CHANGES = {
     "merge_role": "Merged the role {name} into {to}",
     "retire_role": "Retired the role {name}",
     "set_concept": "Gave the role {name} the concept {concept}",
+    "add_attribute": "Added the attribute {name}",
 }
 SETTINGS = {
     "name": "Renamed the project to {}",

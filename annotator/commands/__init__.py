@@ -15,6 +15,7 @@ PROJECT_COMMANDS = {
     "import": ("annotator.commands.import_", "Bring scripts, sentences or labels into a project."),
     "export": ("annotator.commands.export", "Write a project's accepted labels."),
     "correct": ("annotator.commands.correct", "Replace labels with those of a corrected export."),
+    "model": ("annotator.commands.model", "Bring a saved model into a project."),
     "release": ("annotator.commands.release", "Freeze, list, compare and download releases."),
     "refill": ("annotator.commands.refill", "Put the text back into a release that has none."),
     "backup": ("annotator.commands.backup", "Write all data to one file."),

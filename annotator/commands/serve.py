@@ -7,12 +7,12 @@ from functools import partial
 import click
 
 from annotator.commands.database import prepare_to_serve
-from annotator.commands.worker import QUEUES, until_stopped
+from annotator.commands.worker import QUEUES, until_stopped, working_on
 from annotator.core import environment
 from annotator.core.environment import LOOPBACK
 from annotator.core.home import home_folder
 from annotator.jobs.processes import start_child
-from annotator.jobs.supervisor import kept_alive, workers
+from annotator.jobs.supervisor import kept_alive
 
 DEMO_KEEPS = ("SCENEMARK_PARSER", "SCENEMARK_ENCODER", "SCENEMARK_STARTER", "SCENEMARK_LOG")
 
@@ -52,7 +52,7 @@ def command(host: str, port: int, demo: bool, processes: int | None, no_workers:
     serve = web_server.prepare_server(listener)
     with (
         until_stopped(),
-        workers([] if no_workers else QUEUES),
+        working_on([] if no_workers else QUEUES),
         kept_alive([another] * (processes - 1)),
     ):
         link = first_admin_link()

@@ -1,13 +1,15 @@
 import signal
 import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 import click
 
 from annotator.commands.database import prepare_to_serve, start_django
-from annotator.jobs.supervisor import workers
+from annotator.jobs.processes import start_child
+from annotator.jobs.supervisor import kept_alive, workers
 
 QUEUES = ("light", "model")
 
@@ -18,6 +20,14 @@ def until_stopped() -> Iterator[None]:
     for name in (signal.SIGINT, signal.SIGTERM):
         signal.signal(name, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
+        yield
+
+
+@contextmanager
+def working_on(queues: Collection[str]) -> Iterator[None]:
+    """Workers and, beside those for models, the process that answers `POST /predict`."""
+    answering = [partial(start_child, "annotator.learning.trying.process")]
+    with workers(queues), kept_alive(answering if "model" in queues else []):
         yield
 
 
@@ -37,7 +47,7 @@ def command(queues: tuple[str, ...], check: bool) -> None:
     if check:
         return _check(queues)
     prepare_to_serve()
-    with until_stopped(), workers(queues):
+    with until_stopped(), working_on(queues):
         click.echo(f"Working on: {', '.join(queues)}. Ctrl-C stops.", err=True)
         threading.Event().wait()
 

@@ -41,6 +41,7 @@ _TABLE = """
     GET PATCH ~/learning
     POST ~/starter
     GET ~/sources
+    POST ~/predict
     GET ~/models
     GET ~/models/{number}
     POST ~/models/{number}/live

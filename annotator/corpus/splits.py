@@ -1,7 +1,7 @@
 """Which split a film or a row belongs to, and the checks that keep a text out of two splits."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from django.db.models import Count, F, Max, Min, Q, QuerySet
@@ -56,15 +56,18 @@ def row_split(
     return stated or guessed or existing or film
 
 
-def held_out_texts(project: Project, texts: Iterable[str]) -> set[str]:
+def held_out_texts(
+    project: Project, texts: Iterable[str], splits: Collection[str] = HELD_OUT
+) -> set[str]:
     """Those of `texts` that nothing may train on, because dev or test has them.
 
-    A sentence counts whether it is labelled or not, a duplicate, or archived.
+    A sentence counts whether it is labelled or not, a duplicate, or archived. `splits` may name
+    only one of the two.
     """
     by_digest = {text_digest(text): text for text in texts}
-    films = scripted_films(project).filter(split__in=HELD_OUT)
+    films = scripted_films(project).filter(split__in=splits)
     rows = Sentence.objects.by_id(project.pk).alias(owner_film=F("film") + 0)
-    rows = rows.filter(Q(split__in=HELD_OUT) | Q(owner_film__in=films.values("pk")))
+    rows = rows.filter(Q(split__in=splits) | Q(owner_film__in=films.values("pk")))
     digests = rows.values_list("digest", flat=True)
     return {
         by_digest[d] for ids in chunks(by_digest) for d in digests.filter(digest__in=among(ids))

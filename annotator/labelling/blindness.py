@@ -99,6 +99,11 @@ def resume_annotating(member: Member) -> None:
     record(member.project, "chose to annotate again", by=member.user)
 
 
+def note_texts_suggested(member: Member, digests: Iterable[int]) -> None:
+    """Call before showing a model's events for texts that the project may have, now or later."""
+    _note(member, Seen.SUGGESTION, digests)
+
+
 def has_seen_suggestions(member: Member, film_id: int) -> bool:
     return film_id in Knowledge.of(member).films
 

@@ -49,6 +49,7 @@ class ModelJson(TypedDict):
     live_at: datetime | None
     created_at: datetime
     automatic: bool
+    imported_from: str  # "" if the project trained it
     has_weights: bool
     started_from: int | None
     labels: int
@@ -118,7 +119,8 @@ def model_json(model: ModelVersion, state: LearningState) -> ModelJson:
         "live": model.pk == state.live_id,
         "live_at": model.live_at,
         "created_at": model.created_at,
-        "automatic": model.user_id is None,
+        "automatic": model.user_id is None and not model.imported_from,
+        "imported_from": model.imported_from,
         "has_weights": model.has_weights,
         "started_from": model.started_from,
         "labels": model.labels,

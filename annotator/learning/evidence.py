@@ -12,6 +12,7 @@ from pathlib import Path
 
 from annotator.corpus.models import Split, Stage
 from annotator.labelling.models import Assignment, Queue, State, Verdict
+from annotator.learning.llm.teaching import llm_teaching
 from annotator.learning.unlabelled import unlabelled_text
 from annotator.projects.models import Project
 from extraction.events import Sentence
@@ -51,7 +52,7 @@ class Evidence:
 
 def machine_labels(project: Project) -> list[Teaching]:
     """What machines have labelled in this project, in today's names."""
-    return []
+    return llm_teaching(project)
 
 
 def gather_evidence(project: Project, dev: Sequence[Sentence], for_teacher: int) -> Evidence:

@@ -11,12 +11,14 @@ from annotator.labelling.models import Label
 from annotator.learning import training
 from annotator.learning.active import active_model
 from annotator.learning.comparing import compare_if_due
+from annotator.learning.llm.control import keep_ahead
 from annotator.learning.models import LearningState
 from annotator.learning.preannotation import start_preannotation
 from annotator.learning.ranks import spread_queue
 from annotator.learning.starter import follow_starter
 from annotator.learning.state import accepted_labels, labels_until_update, lock_state, state_of
 from annotator.learning.suspects import check_enough, find_suspects
+from annotator.learning.transfer import importing  # noqa: F401 (it declares a kind of job)
 from annotator.projects.log import record
 from annotator.projects.models import Project
 from extraction.errors import InputError
@@ -41,6 +43,7 @@ def start_automatic_retrains() -> None:
 
 
 starts_due_work(follow_starter)
+starts_due_work(keep_ahead)
 
 
 @starts_due_work

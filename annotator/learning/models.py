@@ -1,4 +1,5 @@
 from django.db import models
+from django.db.models.functions import Now
 
 from annotator.accounts.models import User
 from annotator.corpus.models import Sentence
@@ -18,6 +19,7 @@ class ModelVersion(models.Model):
     has_weights = models.BooleanField(default=True)
     schema_version = models.PositiveIntegerField()  # whose type and role names it predicts
     started_from = models.PositiveIntegerField(null=True)  # the version before a quick retrain
+    imported_from = models.TextField(blank=True, default="")  # a file's or a project's name
 
     labels = models.PositiveIntegerField()  # accepted labels that it learnt from
     hours = models.FloatField()  # of people's work on the project until then
@@ -110,3 +112,48 @@ class Candidate(models.Model):
         indexes = [
             models.Index(fields=["project", "model_version", "priority"], name="candidate_priority")
         ]
+
+
+class LlmUse(models.Model):
+    """A project's choices about the installation's LLM, and what it has spent there."""
+
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
+    destination = models.TextField(blank=True)  # the model and host that an admin agreed to, or off
+    token_cap = models.BigIntegerField(default=1_000_000)
+    teaches = models.BooleanField(default=False)
+    measuring = models.BooleanField(default=False)  # an admin has asked for it to read dev
+
+    tokens_spent = models.BigIntegerField(default=0)  # with those reserved for requests under way
+    answered = models.PositiveIntegerField(default=0)
+    dropped = models.JSONField(default=dict)  # a count for each reason
+    useless = models.PositiveIntegerField(default=0)  # failed answers in a row
+    waits_until = models.DateTimeField(null=True)  # for a rate limit or an outage to end
+    waits_because = models.TextField(blank=True)
+
+
+class LlmAnswer(models.Model):
+    """The LLM's latest answer for one text."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    digest = models.BigIntegerField()  # of the text
+    request = models.CharField(max_length=64)  # a digest of all that was sent
+    setup = models.CharField(max_length=64)  # a digest of the model, the schema and the guidelines
+    events = models.JSONField()
+    schema_version = models.PositiveIntegerField()
+    whole = models.BooleanField()  # no part of it was dropped
+    failure = models.CharField(max_length=50, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "digest"], name="one_llm_answer_per_text")
+        ]
+
+
+class Question(models.Model):
+    """Texts that wait for a loaded model. The row is deleted once its answer is read."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    texts = models.JSONField()
+    asked_at = models.DateTimeField(db_default=Now())
+    taken = models.BooleanField(default=False)
+    answer = models.JSONField(null=True)

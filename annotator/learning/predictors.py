@@ -9,6 +9,7 @@ from annotator.labelling.models import SuggestionSource
 from annotator.learning.active import StoredModel
 from annotator.projects.models import Project
 from annotator.projects.versions import Translator
+from extraction.prediction.names import NameMap
 from extraction.prediction.predictor import Predictor
 from extraction.starter.lines import Adaptation, AdaptedPredictor
 
@@ -16,7 +17,8 @@ from extraction.starter.lines import Adaptation, AdaptedPredictor
 def load_predictor(folder: Path) -> Predictor:
     from extraction.prediction.model import Model  # it loads torch, which only workers may
 
-    return Model.load(folder)
+    model, names = Model.load(folder), NameMap.load(folder)
+    return names.applied_to(model) if names else model
 
 
 def fetch_part(model: StoredModel, part: str, local: Path) -> Path:

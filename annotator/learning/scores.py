@@ -11,7 +11,7 @@ from extraction.events import Json
 from extraction.scoring import Counts, combined_f1, score
 from extraction.selection.breakdown import Pairs, by_role, by_type, confusions
 
-__all__ = ["Pairs", "breakdown", "breakdown_today", "mean_f1", "scores_by_version"]
+__all__ = ["Pairs", "breakdown", "breakdown_today", "mean_f1", "renamer", "scores_by_version"]
 
 COMMONEST = 12
 
@@ -50,10 +50,12 @@ class Breakdown(TypedDict):
 
 
 def scores_by_version(project: Project) -> list[VersionScores]:
-    """Each model's scores on dev, oldest first, in one query."""
+    """Each trained model's scores on dev, oldest first, in one query."""
     plain = ("version", "created_at", "labels", "hours", "held_out_scenes")
-    rows = project.models.order_by("version").values_list(
-        "pk", "project__learning__live", "report__scores", *plain
+    rows = (
+        project.models.filter(imported_from="")
+        .order_by("version")
+        .values_list("pk", "project__learning__live", "report__scores", *plain)
     )
     return [
         {
@@ -93,7 +95,7 @@ def breakdown(pairs: Pairs, schema_version: int) -> Json:
 def breakdown_today(project: Project, model: ModelVersion) -> Json:
     """The breakdown in today's names: merged ones are added up, and retired ones left out."""
     stored = model.breakdown
-    today = _renamer(project, stored["schema_version"])
+    today = renamer(project, stored["schema_version"])
     result: Json = {}
     for table, part in (("triggers", "type"), ("arguments", "type"), ("roles", "role")):
         sums: dict[str, Counts] = defaultdict(Counts)
@@ -114,7 +116,8 @@ def breakdown_today(project: Project, model: ModelVersion) -> Json:
     return result
 
 
-def _renamer(project: Project, version: int) -> Callable[[str, str | None], str | None]:
+def renamer(project: Project, version: int) -> Callable[[str, str | None], str | None]:
+    """Gives today's name for a "type" or "role" of that schema version. None is a retired one."""
     changes = list(project.schema_changes.filter(version__gt=version).order_by("version"))
 
     def today(part: str, name: str | None) -> str | None:

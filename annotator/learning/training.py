@@ -1,8 +1,8 @@
 """The retrain job: freeze the labels, train, score against the other models, and store."""
 
 import time
-from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
@@ -21,13 +21,13 @@ from annotator.labelling.accepted import Accepted
 from annotator.learning import scores, sources, training_data
 from annotator.learning.active import StoredModel
 from annotator.learning.checkpoints import CheckpointMirror
+from annotator.learning.contests import Contests
 from annotator.learning.estimate import course_for
 from annotator.learning.evidence import Evidence, gather_evidence
 from annotator.learning.models import ModelVersion
 from annotator.learning.predictors import (
     fetch_part,
     load_predictor,
-    open_predictor,
     starter_adaptation,
 )
 from annotator.learning.state import accepted_labels, recipe_for, state_of
@@ -37,7 +37,6 @@ from annotator.projects.versions import Translator
 from extraction.errors import InputError
 from extraction.events import Json, Sentence
 from extraction.formats.native import Dataset, read_dataset
-from extraction.prediction.predictor import Predictor
 from extraction.scoring import score, scores_to_json
 from extraction.starter.building import Starter
 from extraction.starter.lines import SOURCE as STARTER
@@ -92,6 +91,7 @@ class Retrain:
             self.recipe = replace(self.recipe, templates=templates_of(self.project))
         self.quick = bool(run.arguments.get("quick"))
         self.notes: list[str] = []
+        self.contests = Contests(self.project, local, partial(run.progress, TRAINED), self.notes)
         self.on_dev: sources.Reading = {}
         self.course: Course | None = None  # that was expected, if this attempt did all the work
 
@@ -107,7 +107,7 @@ class Retrain:
 
         self.project.refresh_from_db()
         predictor, names = load_predictor(self.local / "new/model"), Translator(self.project)
-        self.on_dev = self._read(predictor, data.dev, "Scoring on dev")
+        self.on_dev = self.contests.read(predictor, data.dev, "Scoring on dev")
         pairs = [
             (
                 names.translate(sentence.events, info.schema_version),
@@ -119,7 +119,7 @@ class Retrain:
         # A test film may have arrived, with some of the same text, since the labels were frozen.
         seen = {*unlabelled, *(sentence.text for sentence in data.train)}
         if info.started_from is None and (test := self._test_sentences(seen)):
-            found = self._read(predictor, test, "Scoring on test")
+            found = self.contests.read(predictor, test, "Scoring on test")
             test_scores = scores_to_json(
                 score((s.events, names.translate(found[s.text], info.schema_version)) for s in test)
             )
@@ -127,10 +127,10 @@ class Retrain:
         contest, more = None, Json()
         if live:
             rival = StoredModel.of_version(live)
-            contest = self._contest(rival, {s.text for s in learnt}, data.dev, pairs)
+            contest = self.contests.against(rival, {s.text for s in learnt}, data.dev, pairs)
         if self.state.starter:
             rival = StoredModel.of_starter(self.state.starter, self.project)
-            more["starter_contest"] = self._contest(rival, set(), data.dev, pairs)
+            more["starter_contest"] = self.contests.against(rival, set(), data.dev, pairs)
 
         self.run.progress(0.99, "Storing the model")
         folder = f"models/{self.project.pk}/{self.run.job.pk}-{uuid4().hex[:12]}"
@@ -249,39 +249,6 @@ class Retrain:
 
     def _test_sentences(self, seen: set[str]) -> list[Sentence]:
         return [s for s in Accepted(self.project).sentences("test") if s.text not in seen]
-
-    def _contest(
-        self, rival: StoredModel, seen: set[str], dev: list[Sentence], pairs: scores.Pairs
-    ) -> Json | None:
-        """Score both models on today's dev labels, except any that the rival learnt from."""
-        fair = [n for n, sentence in enumerate(dev) if sentence.text not in seen]
-        name = "the starter" if rival.source == STARTER else f"version {rival.number}"
-        try:
-            predictor = open_predictor(self.project, rival, self.local)
-        except InputError as error:
-            self.notes.append(f"{name.capitalize()} could not be scored. {error}")
-            return None
-        found = self._read(predictor, [dev[n] for n in fair], f"Scoring {name}")
-        version, names = rival.schema_version, Translator(self.project)
-        sources.store_reading(
-            self.project, rival.source, found, schema_version=version, number=rival.number
-        )
-        theirs = [(pairs[n][0], names.translate(found[dev[n].text], version)) for n in fair]
-        return {
-            "version": rival.number,
-            "sentences": len(fair),
-            "own": scores.mean_f1([pairs[n] for n in fair]),
-            "theirs": scores.mean_f1(theirs),
-        }
-
-    def _read(
-        self, predictor: Predictor, sentences: Sequence[Sentence], phrase: str
-    ) -> sources.Reading:
-        texts, found = [sentence.text for sentence in sentences], {}
-        for text, prediction in zip(texts, predictor.predict(texts), strict=True):
-            self.run.progress(TRAINED, phrase)
-            found[text] = prediction.events
-        return found
 
     def _fetched(self, model: ModelVersion, part: str) -> Path:
         return fetch_part(StoredModel.of_version(model), part, self.local)

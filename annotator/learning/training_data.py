@@ -172,6 +172,8 @@ def _why_afresh(
     recipe: Recipe,
 ) -> str:
     """Why training cannot continue from `model`, which has `seen` these texts; or nothing."""
+    if model.imported_from:
+        return f"Version {model.version} was imported, and its training text is unknown"
     if model.schema_version != project.schema_version:
         return f"The schema has changed since version {model.version}"
     if not recipe.continues(model.report["model"], model.report["encoder"]):

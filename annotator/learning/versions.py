@@ -23,27 +23,40 @@ KEPT_AUTOMATIC = 5
 def add_version(
     run: Run, model: ModelVersion, accepted: int, on_dev: Reading | None = None
 ) -> None:
-    """Record a model whose files are stored. It goes live if it is no worse than the live one.
-
-    `accepted` is the project's count of labels when the model took its training data, and `on_dev`
-    what it found in dev sentences, in its own names.
-    """
-    project = run.project
-    state = lock_state(project)
+    """Record a trained model. The project had `accepted` labels when it took its training data."""
+    state = lock_state(run.project)
     state.labels_at_retrain = accepted
     state.save(update_fields=["labels_at_retrain"])
+    model.job = run.job
+    record_version(run.project, model, on_dev, by=run.job.user)
+
+
+@transaction.atomic
+def record_version(
+    project: Project, model: ModelVersion, on_dev: Reading | None, *, by: User | None
+) -> None:
+    """Record a model whose files are stored. It goes live if it is no worse than the live one.
+
+    `on_dev` is what it found in dev sentences, in the names of its schema version.
+    """
+    state = lock_state(project)
     latest = project.models.aggregate(latest=Max("version"))["latest"] or 0
-    model.project, model.version, model.job, model.user = project, latest + 1, run.job, run.job.user
+    model.project, model.version, model.user = project, latest + 1, by
     model.save()
-    record(project, "trained a model", by=run.job.user, version=model.version)
+    if model.imported_from:
+        record(project, "imported a model", by=by, version=model.version, name=model.imported_from)
+    else:
+        record(project, "trained a model", by=by, version=model.version)
     if on_dev:
         names, source = model.schema_version, SuggestionSource.MODEL
         store_reading(project, source, on_dev, schema_version=names, number=model.version)
     contest = model.contest
     if contest and state.live and state.live.version != contest["version"]:
         return  # an admin chose a model while this one trained
+    if contest and model.imported_from and not contest["sentences"]:
+        return
     if not contest or contest["own"] >= contest["theirs"]:
-        make_live(project, model.version, by=run.job.user, chosen=False)
+        make_live(project, model.version, by=by, chosen=False)
 
 
 @transaction.atomic
@@ -81,7 +94,9 @@ def delete_old_weights(project: Project) -> None:
     """Delete the weights of automatic retrains, except the latest few."""
     kept = project.models.filter(has_weights=True).exclude(pk=state_of(project).live_id or 0)
     roll_back = kept.exclude(live_at=None).order_by("-live_at").first()
-    latest = project.models.filter(has_weights=True, user=None).order_by("-version")
+    latest = project.models.filter(has_weights=True, user=None, imported_from="").order_by(
+        "-version"
+    )
     for model in list(kept.filter(pk__in=[each.pk for each in latest[KEPT_AUTOMATIC:]])):
         if model != roll_back:
             delete_weights(project, model.version, by=None)

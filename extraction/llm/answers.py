@@ -16,7 +16,7 @@ from extraction.validation import parse_events
 REFUSED = "refused"
 TRUNCATED = "cut short"
 MALFORMED = "not in the form asked for"
-NO_ANSWER = "no answer"
+NO_ANSWER = "not given"
 
 # A server that does not enforce the format may let a model think aloud, or fence its JSON.
 _WRAPPING = re.compile(r"\A\s*(?:<think>.*?</think>\s*)?(?:```(?:json)?)?|```\s*\Z", re.DOTALL)

@@ -16,10 +16,14 @@ from extraction.networks.config import ModelConfig
 from extraction.networks.network import Network
 from extraction.prediction.calibration import Calibration
 from extraction.prediction.decoding import Decoder
-
-FORMAT = 1
-CONFIG_KEY = "blueprint"  # in model.json
-ENCODER, WEIGHTS, DESCRIPTION = "encoder", "network.safetensors", "model.json"
+from extraction.prediction.layout import (
+    CONFIG_KEY,
+    DESCRIPTION,
+    ENCODER,
+    FORMAT,
+    WEIGHTS,
+    check_format,
+)
 
 
 def check_writable(folder: Path) -> None:
@@ -60,8 +64,7 @@ def load_model(folder: Path) -> tuple[Network[Any], Decoder]:
             raise InputError(f"{folder} is not a saved model: it has no {name}.")
     try:
         description = json.loads((folder / DESCRIPTION).read_bytes())
-        if (version := description["format"]) != FORMAT:
-            raise ValueError(f"it has format {version!r}, and this Scenemark reads format {FORMAT}")
+        check_format(description)
         config = ModelConfig.from_json(description[CONFIG_KEY])
         decoder = Decoder(**{k: Calibration(**v) for k, v in description["calibration"].items()})
         network = build_network(load_encoder(folder / ENCODER, config), config)

@@ -93,6 +93,12 @@ ROUTES = {
         GET PATCH ~/learning
         POST ~/starter
         GET ~/sources
+        GET PUT ~/llm
+        POST ~/llm/measure
+        POST ~/llm/resume
+        POST ~/predict
+        GET POST ~/model-imports
+        POST ~/model-imports/confirm
         GET ~/models
         GET ~/models/{model}
         POST ~/models/{model}/live

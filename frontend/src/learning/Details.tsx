@@ -18,9 +18,11 @@ export function Details(props: { project: Project; url: string; withNotes: boole
         <section class="stack" aria-label="Details">
           <h2>Version {model.version} in detail</h2>
           <p class="muted">
-            Scored on {count(model.dev_sentences, "sentence")}. Trained in{" "}
-            {count(Math.round(model.seconds), "second")} on a{" "}
-            {model.device === "cpu" ? "CPU" : "GPU"}, as {model.title} with {model.encoder}.
+            Scored on {count(model.dev_sentences, "sentence")}.{" "}
+            {model.imported_from
+              ? `Imported from ${model.imported_from}`
+              : `Trained in ${count(Math.round(model.seconds), "second")} on a ${model.device === "cpu" ? "CPU" : "GPU"}`}
+            , as {model.title} with {model.encoder}.
           </p>
           {props.withNotes && <Notes model={model} />}
           <div class="grid learn-columns">

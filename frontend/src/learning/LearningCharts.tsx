@@ -31,10 +31,11 @@ export function LearningCharts({ project }: { project: Project }) {
 }
 
 export function Charts({ history, bySource }: { history: ModelsJson; bySource?: boolean }) {
+  const trained = history.models.filter((model) => !model.imported_from);
   const any = history.models.length > 0;
   return (
     <>
-      {any && <Curve history={history} />}
+      {trained.length > 0 && <Curve history={{ ...history, models: trained }} />}
       {(any || history.suggestions.assisted.answers > 0) && (
         <Use {...history.suggestions} bySource={bySource} />
       )}

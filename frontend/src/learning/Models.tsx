@@ -3,9 +3,12 @@ import type { PageProps } from "../shared/types";
 import { Loaded, PageHeader } from "../shared/ui";
 import { ChoicesForm } from "./ChoicesForm";
 import { Details } from "./Details";
+import { ImportModel } from "./ImportModel";
 import { Charts, useHistory } from "./LearningCharts";
+import { LlmCard } from "./LlmCard";
 import { Retraining, useLearning } from "./RetrainCard";
 import { Sources } from "./Sources";
+import { TrySentence } from "./TrySentence";
 import { Versions } from "./Versions";
 
 export default function Models({ project }: PageProps) {
@@ -13,6 +16,8 @@ export default function Models({ project }: PageProps) {
   const learning = useLearning(project);
   const history = useHistory(project);
   const [picked, setPicked] = useState(0);
+  const [importing, setImporting] = useState(false);
+  const reload = () => Promise.all([learning.reload(), history.reload()]);
   const state = learning.data;
   const shown = picked || state?.live_version;
   return (
@@ -20,9 +25,18 @@ export default function Models({ project }: PageProps) {
       <PageHeader
         title="Models"
         about="The best source on dev suggests events. A new model replaces the live one only if it is no worse there."
-      />
+      >
+        <button type="button" onClick={() => setImporting(true)}>
+          Import a model…
+        </button>
+      </PageHeader>
+      {importing && (
+        <ImportModel project={project} onImported={reload} onClose={() => setImporting(false)} />
+      )}
       <Retraining project={project} load={learning} />
+      {state && (state.live || state.starter?.stage) && <TrySentence project={project} />}
       <Sources url={`${base}/sources`} />
+      <LlmCard project={project} />
       <Loaded of={history}>
         {(data) => (
           <>
@@ -36,7 +50,7 @@ export default function Models({ project }: PageProps) {
                   models={data.models}
                   shown={shown}
                   onShow={setPicked}
-                  onChange={() => Promise.all([learning.reload(), history.reload()])}
+                  onChange={reload}
                 />
                 <Details
                   key={state?.live_version}

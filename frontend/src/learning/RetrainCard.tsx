@@ -160,13 +160,16 @@ function Live({ model }: { model: ModelJson }) {
       <p>
         <strong>Version {model.version}</strong> <span class="badge ok">Live</span>{" "}
         <span class="muted">
-          {model.title}, trained {ago(model.created_at)} on {count(model.labels, "label")}, and
-          scored on{" "}
+          {model.title},{" "}
+          {model.imported_from
+            ? `imported ${ago(model.created_at)} from ${model.imported_from}`
+            : `trained ${ago(model.created_at)} on ${count(model.labels, "label")}`}
+          , and scored on{" "}
           {count(model.dev_sentences, model.held_out_scenes ? "held-out sentence" : "dev sentence")}
           .
         </span>
       </p>
-      <FourScores scores={model.scores} />
+      {model.dev_sentences > 0 && <FourScores scores={model.scores} />}
       <Notes model={model} />
     </>
   );

@@ -66,11 +66,12 @@ export function Versions({ base, models, shown, onShow, onChange }: Props) {
                     {ago(model.created_at)}
                     <span class="muted">
                       {model.started_from && `, from version ${model.started_from}`}
+                      {model.imported_from && ", imported; training text unknown"}
                       {model.automatic && ", automatically"}
                     </span>
                   </td>
                   <td class="num" data-name="Labels">
-                    {number(model.labels)}
+                    {model.imported_from ? "–" : number(model.labels)}
                   </td>
                   <td class="num" data-name="Trigger F1">
                     {points(model.scores.trigger_cls?.f1)}

@@ -1,6 +1,8 @@
 import shutil
+import threading
 
 import pytest
+from django.db import connection
 
 from extraction.training.recipe import Recipe
 from tests.annotator.learning.studio import label, toys
@@ -76,3 +78,23 @@ def briefly(monkeypatch):
 
     plan = train.make_plan
     monkeypatch.setattr(train, "make_plan", lambda _, *a, **k: plan(Recipe(epochs=1), *a, **k))
+
+
+@pytest.fixture
+def answerer(transactional_db):
+    """A thread in place of the process that answers questions, which would load torch again."""
+    from annotator.jobs.lifecycle import report_in
+    from annotator.learning.trying.answering import Answerer
+
+    def serve():
+        own = Answerer()
+        while not stopping.wait(0.02):
+            own.answer_next()
+        connection.close()
+
+    report_in("model@here", "model", "CPU")
+    stopping, thread = threading.Event(), threading.Thread(target=serve)
+    thread.start()
+    yield
+    stopping.set()
+    thread.join()

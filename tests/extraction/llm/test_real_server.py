@@ -1,4 +1,4 @@
-"""The protocol against a real server, which is named by SCENEMARK_TEST_LLM_URL and _MODEL."""
+"""The protocol against a real server, which is named by TEST_LLM_URL and _MODEL."""
 
 import os
 
@@ -12,9 +12,9 @@ from extraction.llm.predictor import Llm
 from extraction.validation import check_schema
 from tests.extraction.toy import SCHEMA, toy_sentences
 
-ADDRESS, MODEL, KEY = (os.getenv(f"SCENEMARK_TEST_LLM_{n}", "") for n in ("URL", "MODEL", "KEY"))
+ADDRESS, MODEL, KEY = (os.getenv(f"TEST_LLM_{n}", "") for n in ("URL", "MODEL", "KEY"))
 
-pytestmark = pytest.mark.skipif(not ADDRESS, reason="SCENEMARK_TEST_LLM_URL names no server")
+pytestmark = pytest.mark.skipif(not ADDRESS, reason="TEST_LLM_URL names no server")
 
 
 def llm_with(cap, max_tokens):

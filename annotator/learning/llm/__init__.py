@@ -1,0 +1,1 @@
+"""An LLM as a project's source of suggestions, and as a teacher of its models."""

@@ -1,0 +1,1 @@
+"""Make a model that was trained elsewhere a version of a project's."""
