@@ -42,6 +42,7 @@ class EditForm(serializers.Serializer[Any]):
     concept = _name(required=False)
     roles = serializers.ListField(child=_name(), required=False, max_length=MAX_NAMES)
     types = serializers.ListField(child=_name(), required=False, max_length=MAX_NAMES)
+    values = serializers.ListField(child=_name(), required=False, max_length=MAX_NAMES)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if attrs["action"] == "set_roles" and "roles" not in attrs:

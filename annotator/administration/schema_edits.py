@@ -18,7 +18,8 @@ class Edit:
     to: str = ""  # the new name, or the name to merge into
     concept: str = ""
     roles: Sequence[str] = ()  # that a type allows
-    types: Sequence[str] = ()  # that allow a new role
+    types: Sequence[str] = ()  # that allow a new role, or that an attribute applies to
+    values: Sequence[str] = ()  # of an attribute, with the default first
 
 
 @dataclass(frozen=True)
@@ -112,6 +113,20 @@ def _retire_role(schema: Schema, edit: Edit) -> Plan:
     return _move_role(schema, _without(schema.roles, edit.name), edit.name, None)
 
 
+def _add_attribute(schema: Schema, edit: Edit) -> Plan:
+    """A new one with no `types` applies to all. One that exists gains these values and types."""
+    for name in edit.types:
+        _require(name, schema.event_types, "type")
+    is_new, types = edit.name not in schema.attributes, dict(schema.attribute_types)
+    if is_new:
+        _require_free(edit.name, schema.attributes, "attribute")
+    if edit.types and (is_new or edit.name in types):
+        types[edit.name] = _distinct([*types.get(edit.name, ()), *edit.types])
+    values = _distinct([*schema.attributes.get(edit.name, ()), *edit.values])
+    attributes = {**schema.attributes, edit.name: values}
+    return Plan(replace(schema, attributes=attributes, attribute_types=types))
+
+
 ACTIONS: dict[str, Callable[[Schema, Edit], Plan]] = {
     "add_type": _add_type,
     "set_roles": _set_roles,
@@ -123,6 +138,7 @@ ACTIONS: dict[str, Callable[[Schema, Edit], Plan]] = {
     "rename_role": _rename_role,
     "merge_role": _merge_role,
     "retire_role": _retire_role,
+    "add_attribute": _add_attribute,
 }
 
 

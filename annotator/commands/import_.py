@@ -26,6 +26,11 @@ if TYPE_CHECKING:
     type=click.Choice(list(READERS), case_sensitive=False),
     help="The labelled files' format, where it cannot be told from them.",
 )
+@click.option(
+    "--add-attributes",
+    is_flag=True,
+    help="First add to the schema the attributes, such as Polarity, that the labels use.",
+)
 @click.option("--title", default="", help="The film's title, for a single script.")
 @click.option("--genre", default="", help="The genre of the scripts' films.")
 @click.option("--split", type=click.Choice(SPLITS), help="The split of the scripts' films.")
@@ -36,6 +41,7 @@ def command(
     accept_labels: bool,
     as_suggestions: bool,
     format: str | None,
+    add_attributes: bool,
     title: str,
     genre: str,
     split: str | None,
@@ -49,6 +55,8 @@ def command(
         raise click.UsageError("Choose one of --skip-screening, --accept-labels, --as-suggestions.")
     if format not in (None, "jsonl") and not labelled:
         raise click.UsageError(f"--format {format} needs --accept-labels or --as-suggestions.")
+    if add_attributes and not labelled:
+        raise click.UsageError("--add-attributes needs --accept-labels or --as-suggestions.")
     if labelled and (title or genre or split):
         raise click.UsageError("--title, --genre and --split are for files without labels.")
     check_text(title, "The title", 300)
@@ -60,10 +68,28 @@ def command(
     if not labelled:
         _import_text(project, paths, Details(title, genre, split or ""), skip_screening)
         return
+    if add_attributes:
+        _add_attributes(project, paths, format)
     outcome = import_labels(project, paths, accept=accept_labels, format=format)
     for note in outcome.notes():
         click.echo(note, err=True)
+    if names := dict.fromkeys(name for _, name, _ in outcome.report.lacking):
+        click.echo(f"To keep {', '.join(names)}, import again with --add-attributes.", err=True)
     click.echo(json.dumps(outcome.to_json(), ensure_ascii=False))
+
+
+def _add_attributes(project: "Project", paths: tuple[Path, ...], format: str | None) -> None:
+    from annotator.administration.schema_changes import change_schema
+    from annotator.administration.schema_edits import Edit
+    from annotator.importing.label_attributes import missing_attributes
+    from annotator.importing.label_import import preview_labels
+
+    report = preview_labels(project, paths, accept=True, format=format).report
+    report.raise_problems()
+    for each in missing_attributes(report, project.schema):
+        edit = Edit("add_attribute", each["name"], types=each["types"], values=each["values"])
+        change_schema(project, edit, version=None, by=None)
+        click.echo(f"Added {each['name']} to the schema: {', '.join(each['values'])}.", err=True)
 
 
 def _import_text(

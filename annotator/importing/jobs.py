@@ -5,6 +5,7 @@ from annotator.core.files import fetched_upload
 from annotator.importing.corrections import follow_dialogue_setting
 from annotator.importing.films import Details
 from annotator.importing.importer import Importer
+from annotator.importing.label_attributes import missing_attributes
 from annotator.importing.label_import import import_labels, preview_labels
 from annotator.importing.models import Report
 from annotator.jobs.kinds import Run, job_kind
@@ -43,7 +44,8 @@ def follow_dialogue(run: Run) -> Json:
 def preview_job(run: Run) -> Json:
     with fetched_upload(run.arguments["files"]) as paths:
         outcome = preview_labels(run.project, **_arguments(run, paths))
-    return {**outcome.to_json(), "samples": outcome.samples}
+    missing = missing_attributes(outcome.report, run.project.schema)
+    return {**outcome.to_json(), "samples": outcome.samples, "missing_attributes": missing}
 
 
 @job_kind("import labels", JobQueue.LIGHT)

@@ -10,7 +10,8 @@ from annotator.core.errors import ConflictError
 from annotator.core.files import keep_upload
 from annotator.core.uploads import UploadParser
 from annotator.importing.jobs import import_job, preview_job
-from annotator.importing.label_report import LabelImportJson, LabelPreviewJson
+from annotator.importing.label_attributes import PreviewWithOfferJson
+from annotator.importing.label_report import LabelImportJson
 from annotator.jobs.api import JobJson, job_json
 from annotator.jobs.models import JobState
 from annotator.projects.access import ProjectView
@@ -28,7 +29,7 @@ class LabelUpload(serializers.Serializer[Any]):
 class LabelImports(ProjectView):
     parser_classes = [UploadParser]
 
-    @documented({202: JobJson}, body=LabelUpload, job_result=LabelPreviewJson)
+    @documented({202: JobJson}, body=LabelUpload, job_result=PreviewWithOfferJson)
     def post(self, request: Request, slug: str) -> Response:
         """Upload labelled files or a zip. The job's result is a preview; nothing changes yet."""
         given = checked(LabelUpload, request)

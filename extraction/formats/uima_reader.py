@@ -1,6 +1,7 @@
 """Read UIMA CAS files as INCEpTION exports them: one by one, or in a whole project's folder."""
 
 import io
+import json
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
@@ -85,11 +86,20 @@ def _load(path: Path) -> Any:
     try:
         with warnings.catch_warnings(action="ignore"):
             if types is None:
-                return cassis.load_cas_from_json(io.BytesIO(data))
+                return cassis.load_cas_from_json(_with_empty_arrays(data))
             return cassis.load_cas_from_xmi(io.BytesIO(data), _type_system(read_limited(types)))
     except Exception as error:  # cassis raises whatever a damaged file happens to cause
         cause = f"{type(error).__name__}: {str(error)[:200]}"
         raise InputError(f"This cannot be read as a UIMA CAS ({cause}).") from None
+
+
+def _with_empty_arrays(data: bytes) -> str:
+    """An event with no argument may have an array without elements, on which cassis fails."""
+    cas = json.loads(data)
+    for item in cas["%FEATURE_STRUCTURES"]:
+        if item["%TYPE"] == "uima.cas.FSArray":
+            item.setdefault("%ELEMENTS", [])
+    return json.dumps(cas)
 
 
 def _type_system_file(folder: Path) -> Path:

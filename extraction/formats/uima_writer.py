@@ -86,7 +86,7 @@ class _Writer:
                     at[span] = add(ENTITY, span, label=self.schema.roles[argument.role])
                 slots.append(self._new(SLOT, role=argument.role, target=at[span]))
             values = {self.features[name]: value for name, value in event.attributes or ()}
-            # cassis cannot read the JSON that it writes for an empty array.
+            # Others' scripts load this with cassis, which fails on an empty array in JSON.
             arguments = self._new("uima.cas.FSArray", elements=slots) if slots else None
             add(EVENT, event.trigger, label=event.type, arguments=arguments, **values)
         anchors = {entity.id: entity.spans[0] for entity in document.entities}

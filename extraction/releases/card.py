@@ -99,6 +99,9 @@ def files_section(folder: Path, *, text: bool) -> Section:
         "GUIDELINES.md": "The guidelines as they stood on the day of the release",
     }
     rows = [[name, what] for name, what in about.items() if (folder / name).exists()]
+    rows.append(
+        ["croissant.json", "Croissant metadata, which describes the flat tables in tables/"]
+    )
     rows.append(["SHA256SUMS", "Checksums, for sha256sum -c"])
     load = '```python\nfrom datasets import load_dataset\n\ndata = load_dataset("FOLDER")\n```'
     refill = (

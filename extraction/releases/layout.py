@@ -1,6 +1,5 @@
 """The files of a release, its checksums and its format version."""
 
-import hashlib
 import json
 import re
 from collections.abc import Iterator
@@ -12,6 +11,8 @@ from extraction.events import Json
 from extraction.formats.archives import files_in
 from extraction.formats.records import write_lines
 from extraction.formats.sources import unzipped
+from extraction.releases.croissant import write_croissant
+from extraction.releases.rows import file_digest
 
 FORMAT_VERSION = 1
 MANIFEST = "release.json"
@@ -23,13 +24,9 @@ GUIDELINES = "GUIDELINES.md"
 PARQUET = "parquet"
 
 
-def file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def seal(folder: Path, manifest: Json) -> None:
-    """Write the manifest, and then every file's checksum in the form that `sha256sum -c` reads."""
+    """Write the metadata, and then every file's checksum in the form that `sha256sum -c` reads."""
+    write_croissant(folder, manifest)
     manifest = {**manifest, "format_version": FORMAT_VERSION}
     write_lines(folder / MANIFEST, [json.dumps(manifest, ensure_ascii=False, indent=2), "\n"])
     lines = [

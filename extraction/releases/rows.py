@@ -12,6 +12,11 @@ from extraction.formats.records import read_records
 _PLAIN = str.maketrans("‘’‚`´“”„–—‐‑\u00a0\t\n\r", "'''''\"\"\"----    ")
 
 
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def text_hash(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 

@@ -8,7 +8,7 @@ import { Export } from "./Export";
 import { Import } from "./Import";
 import { Releases } from "./Releases";
 
-export default function Datasets({ project }: PageProps) {
+export default function Datasets({ project, reloadProject }: PageProps) {
   const base = `/api/projects/${project.slug}`;
   const overview = useLoad<DatasetsJson>(`${base}/datasets`);
   return (
@@ -39,6 +39,7 @@ export default function Datasets({ project }: PageProps) {
               project={project}
               formats={data.import_formats}
               onImported={overview.reload}
+              onSchemaChanged={reloadProject}
             />
           </>
         )}

@@ -1,6 +1,10 @@
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { api } from "../shared/api";
-import type { LabelPreviewJson, LabelImportJson as Outcome } from "../shared/api-types";
+import type {
+  PreviewWithOfferJson as LabelPreviewJson,
+  MissingAttributeJson,
+  LabelImportJson as Outcome,
+} from "../shared/api-types";
 import { count, number } from "../shared/format";
 import { useAction } from "../shared/hooks";
 import { JobProgress } from "../shared/JobProgress";
@@ -24,10 +28,12 @@ interface Props {
   project: Project;
   formats: Record<string, string>;
   onImported: () => void;
+  onSchemaChanged: () => Promise<void>;
 }
 
-export function Import({ base, project, formats, onImported }: Props) {
+export function Import({ base, project, formats, onImported, onSchemaChanged }: Props) {
   const [job, setJob] = useState<Job>();
+  const form = useRef<HTMLFormElement>(null);
   const send = useAction();
   const outcome = job?.state === "done" ? (job.result as unknown as LabelPreviewJson) : undefined;
   const previewing = job?.kind === "preview labels";
@@ -39,6 +45,21 @@ export function Import({ base, project, formats, onImported }: Props) {
     start("", new FormData(event.currentTarget as HTMLFormElement));
   }
 
+  /** The preview was made without the attribute, so it is made again. */
+  const addAttribute = ({ name, values, types }: MissingAttributeJson) =>
+    send.run(async () => {
+      const change = { action: "add_attribute", name, values, types };
+      try {
+        await api.post(`${base}/schema/changes`, {
+          ...change,
+          schema_version: project.schema_version,
+        });
+      } finally {
+        await onSchemaChanged();
+      }
+      setJob(await api.post<Job>(`${base}/label-imports`, new FormData(form.current ?? undefined)));
+    });
+
   function end(ended: Job) {
     setJob(ended);
     if (!previewing) onImported();
@@ -48,7 +69,12 @@ export function Import({ base, project, formats, onImported }: Props) {
     <section class="card stack" aria-labelledby="datasets-import">
       <h2 id="datasets-import">Import labels</h2>
       {/* A preview is of the form as it was sent, so a change withdraws it. */}
-      <form class="stack" onSubmit={submit} onChange={() => previewing && setJob(undefined)}>
+      <form
+        ref={form}
+        class="stack"
+        onSubmit={submit}
+        onChange={() => previewing && setJob(undefined)}
+      >
         <div class="row end datasets-fields">
           <label class="grow">
             Labelled files, or a zip of their folder
@@ -101,6 +127,16 @@ export function Import({ base, project, formats, onImported }: Props) {
       {outcome && previewing && !outcome.problem_count && (
         <>
           <Preview project={project} outcome={outcome} />
+          {outcome.missing_attributes.map((missing) => (
+            <Notice key={missing.name} kind={missing.negated ? "warn" : "info"}>
+              <div class="row">
+                <span class="grow">{consequence(missing)}</span>
+                <button type="button" disabled={send.busy} onClick={() => addAttribute(missing)}>
+                  Add {missing.name} to the schema
+                </button>
+              </div>
+            </Notice>
+          ))}
           <div class="row">
             <button
               type="button"
@@ -125,6 +161,12 @@ const effects = (outcome: Outcome): string =>
     .filter((effect) => outcome[effect])
     .map((effect) => `${number(outcome[effect])} ${EFFECTS[effect]}`)
     .join(", ");
+
+const consequence = ({ name, values, events, negated }: MissingAttributeJson): string =>
+  `The files set ${name} (${values.join(", ")}) on ${count(events, "event")}. ` +
+  (negated
+    ? `Without it, the import leaves out ${count(negated, "negated event")}.`
+    : "Without it, the events are imported and these values are lost.");
 
 function Problems({ outcome: { problems, problem_count } }: { outcome: Outcome }) {
   return (
