@@ -76,12 +76,14 @@ def describe(folder: Folder) -> ModelConfig:
 def copy_safely(folder: Folder, into: Path) -> ModelConfig:
     """Copy the files that a model needs, and no others. The encoder's name is only ever shown."""
     config, encoder = describe(folder), into / ENCODER
+    here = Recipe(config.model, encoder=config.encoder, parser="none")
+    config = replace(config, parser_folder=str(here.parser_folder) if here.parser_folder else None)
     encoder.mkdir(parents=True)
     description = read_json(folder / DESCRIPTION)
     (into / DESCRIPTION).write_text(json.dumps({**description, CONFIG_KEY: config.to_json()}))
     _copy(folder / WEIGHTS, into, MAX_WEIGHTS)
     _copy(folder / ENCODER / "tokenizer.json", encoder, MAX_VOCABULARY)
-    if Recipe(config.model, encoder=config.encoder, parser="none").own_encoder:
+    if here.own_encoder:
         _copy(folder / ENCODER / "vectors.safetensors", encoder, MAX_WEIGHTS)
         return config
     size = _copy(folder / ENCODER / "model.safetensors", encoder, MAX_WEIGHTS)

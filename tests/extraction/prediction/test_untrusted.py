@@ -9,7 +9,9 @@ from extraction.errors import InputError
 from extraction.formats.archives import files_in
 from extraction.prediction import untrusted
 from extraction.prediction.model import Model
-from tests.extraction.toy import toy_sentences
+from extraction.training.recipe import Recipe
+from extraction.training.train import train
+from tests.extraction.toy import SCHEMA, toy_sentences
 
 SAVED = Path(__file__).parent / "saved/format-1"
 
@@ -52,6 +54,14 @@ def test_the_copy_predicts_the_same_and_names_nothing_outside_itself(model, tmp_
         for path in (copy, SAVED)
     )
     assert found == wanted and any(wanted)
+
+
+def test_a_model_with_its_own_word_vectors_is_copied_whole(tmp_path):
+    recipe = Recipe("maskdg", epochs=1, without=("wvem",))
+    train(SCHEMA, toy_sentences(8), toy_sentences(4, seed=1), tmp_path / "given", recipe)
+    given, copy = files_in(tmp_path / "given"), files_in(copied(tmp_path / "given"))
+    assert [path.name for path in copy] == [path.name for path in given]
+    assert Model.load(tmp_path / "copy").schema == SCHEMA
 
 
 @pytest.mark.parametrize(
