@@ -2,7 +2,7 @@
 
 FILMS holds NAME.txt with NAME.mentions.jsonl, in which people linked mentions to characters.
 PREDICTED holds NAME.jsonl from `scenemark predict`, whose events stand in for accepted labels.
-A scripted person gets each scene as the Link page does, and makes each marked argument right by
+A scripted person gets each page of the Link queue, and makes each marked argument right by
 the fewest keys. Nobody marked the other choices, so they are only counted, and `--sample N`
 prints some of each kind to judge.
 """

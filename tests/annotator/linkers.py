@@ -1,10 +1,12 @@
 """Short ways to work in the Link queue through the API."""
 
+from annotator.labelling.linking import scenes
 from tests.annotator.scenes import add_film
 
 
-def linking_film(project, **settings):
-    """`add_film`, in a project whose Link queue is on."""
+def linking_film(project, monkeypatch, **settings):
+    """`add_film`, in a project whose Link queue is on. Its two short scenes come one by one."""
+    monkeypatch.setattr(scenes, "SCREEN_CHOICES", 0)
     settings = {"link_queue": True, "link_sample_share": 0, **settings}
     type(project).objects.filter(pk=project.pk).update(**settings)
     project.refresh_from_db()

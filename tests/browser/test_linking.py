@@ -13,8 +13,8 @@ CONFIRM = "**/confirm"
 
 
 @pytest.fixture
-def film(project):
-    film = linking_film(project)
+def film(project, monkeypatch):
+    film = linking_film(project, monkeypatch)
     dies = film.sentences.get(text="Rex dies.")
     accept(dies, event(dies.text, "Death", "dies", Victim="Rex"))
     accept(film.sentences.get(text="Rain falls."))

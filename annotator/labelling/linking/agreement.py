@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from annotator.core.rows import among
 from annotator.corpus.film_text import FilmText
 from annotator.corpus.models import Film, Sentence, Visibility
 from annotator.labelling.linking.layer import empty_roles, with_names
@@ -35,9 +36,9 @@ class LinkAgreement:
         self._reading = cache(_reading)
         seconds = LinkAssignment.objects.filter(project=project, state=State.SUBMITTED)
         seconds = seconds.exclude(first=None).select_related("answer", "first__answer")
-        by_scene = [list(self._compare(each)) for each in seconds.order_by("film", "pk")]
-        self.scenes = sum(map(bool, by_scene))
-        self.compared = [each for scene in by_scene for each in scene]
+        self.compared = [c for each in seconds.order_by("film", "pk") for c in self._compare(each)]
+        sentences = Sentence.objects.filter(pk__in=among({c.sentence for c in self.compared}))
+        self.scenes = sentences.values("script", "scene").distinct().count()
         self.arguments = [each for each in self.compared if not each.role]
         # An empty role that both left empty would only flatter the figure.
         self.implied = [each for each in self.compared if each.role and each.first | each.second]

@@ -19,6 +19,7 @@ from annotator.labelling.linking.scenes import (
     Progress,
     accepted_events,
     in_parts,
+    on_pages,
     scenes_of,
     waiting_scenes,
 )
@@ -141,9 +142,10 @@ class Desk:
 
     def _scenes(self, film: int) -> Iterator[LinkAssignment]:
         taken = self._taken(film)
-        for scene in waiting_scenes(self.text(film)):
-            if ids := [entry.id for entry in self._shown(scene) if entry.id not in taken]:
-                yield self._offer(film, ids, Purpose.CONFIRM)
+        scenes = map(self._shown, waiting_scenes(self.text(film)))
+        free = ([entry for entry in scene if entry.id not in taken] for scene in scenes)
+        for page in on_pages(free, self.project.schema):
+            yield self._offer(film, [entry.id for entry in page], Purpose.CONFIRM)
 
     def _second_answers(self) -> Iterator[LinkAssignment]:
         for first in self._sampled().order_by("pk"):

@@ -25,7 +25,7 @@ class Purpose(models.TextChoices):
 
 
 class LinkAssignment(models.Model):
-    """One person's lease on a scene. It lists sentences, since a correction may move scenes."""
+    """One person's lease on a scene or a few. It lists sentences, since scenes may be corrected."""
 
     project = models.ForeignKey(Project, models.CASCADE, db_index=False)
     film = models.ForeignKey(Film, models.CASCADE, related_name="link_assignments")

@@ -32,7 +32,8 @@ class LinkSentenceJson(TypedDict):
 class LinkLineJson(TypedDict):
     kind: str
     text: str
-    heading: str  # of the scene that it opens, or empty
+    number: int | None  # of its scene
+    heading: str
 
 
 class LinkSceneJson(TypedDict):
@@ -44,8 +45,9 @@ class LinkSceneJson(TypedDict):
     schema_version: int
     film: str
     film_id: int
-    number: int | None
+    number: int | None  # of the first scene, where short ones come together
     heading: str
+    scenes: int
     waiting: int  # scenes of this film
     proposals: bool
     lines: list[LinkLineJson]
@@ -61,11 +63,11 @@ def scene_json(desk: Desk, assignment: LinkAssignment) -> LinkSceneJson:
     ids, proposals = {entry.id for entry in entries}, shows_proposals(desk.project, assignment)
     placed = [(n, e) for n, line in enumerate(text.lines) for e in line.entries if e.id in ids]
     events = {entry.id: _events(text, assignment, n, entry, proposals) for n, entry in placed}
-    section = text.lines[placed[0][0]].section if placed else None
+    sections = list(dict.fromkeys(text.lines[n].section for n, _ in placed))
     shown = _lines_around(text, [n for n, _ in placed])
-    number, heading = (None, "") if section is None else text.sections[section]
+    number, heading = text.sections[sections[0]] if sections else (None, "")
     linked = Counter(name for each in events.values() for name in names_in(each))
-    present = [] if section is None else text.reading.resolver.present(section)
+    present = [name for section in sections for name in text.reading.resolver.present(section)]
     cast = list(dict.fromkeys((*text.reading.cast.characters, *linked)))
     likely = [*linked, *_by_mentions(text, placed, present)] if proposals else present
     return {
@@ -79,6 +81,7 @@ def scene_json(desk: Desk, assignment: LinkAssignment) -> LinkSceneJson:
         "film_id": text.film.pk,
         "number": number,
         "heading": heading,
+        "scenes": len(sections),
         "waiting": len(waiting_scenes(text)),
         "proposals": proposals,
         "lines": [_line_json(text, index) for index in shown],
@@ -144,6 +147,5 @@ def _lines_around(text: FilmEvents, own: list[int]) -> list[int]:
 
 def _line_json(text: FilmEvents, index: int) -> LinkLineJson:
     line = text.lines[index]
-    opens = not index or text.lines[index - 1].section != line.section
-    heading = text.sections[line.section].heading if opens else ""
-    return {"kind": line.kind, "text": line.text, "heading": heading}
+    number, heading = text.sections[line.section]
+    return {"kind": line.kind, "text": line.text, "number": number, "heading": heading}

@@ -18,6 +18,8 @@ from annotator.projects.versions import Translator
 from extraction.schema import Schema
 
 MAX_CHOICES = 26  # each has a letter of its own, so a scene with more comes in parts
+SCREEN_CHOICES = 10  # short scenes share a page, up to about as many as fit on a screen
+MAX_GAP = 60  # sentences between two scenes that share a page
 FILMS_AT_ONCE = 8  # that one request reads to count their scenes
 
 _BEING_LABELLED = (Stage.FILTER, Stage.ANNOTATE, Stage.ADJUDICATE)
@@ -57,6 +59,20 @@ def waiting_scenes(text: FilmEvents) -> list[list[Entry]]:
         for scene in scenes
         for part in in_parts((e for e in scene if not text.is_confirmed(e)), text.schema)
     ]
+
+
+def on_pages(scenes: Iterable[list[Entry]], schema: Schema) -> list[list[Entry]]:
+    """Join short scenes that follow each other, since most scenes have only an event or two."""
+    pages: list[list[Entry]] = []
+    room = 0
+    for scene in filter(None, scenes):
+        choices = sum(choices_in(entry.events, schema) for entry in scene)
+        if choices > room or not 0 < scene[0].position - pages[-1][-1].position <= MAX_GAP:
+            pages.append([])
+            room = SCREEN_CHOICES
+        pages[-1] += scene
+        room -= choices
+    return pages
 
 
 class Progress:

@@ -2,14 +2,14 @@ import { Fragment } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Query } from "../shared/api";
 import type { ReaderJson, SceneJson, SegmentJson } from "../shared/api-types";
-import { cut } from "../shared/format";
+import { cut, sceneName } from "../shared/format";
 import { Marked } from "../shared/Marked";
 import { useQuery } from "../shared/router";
 import type { Project } from "../shared/types";
 import { Pager } from "../shared/ui";
 import { whoOf } from "../work/linking/choices";
 import { Choice, named } from "./parts";
-import { sceneName, Timeline } from "./Timeline";
+import { Timeline } from "./Timeline";
 
 /** A film's timeline, and a page of its script with the events in place. */
 export function FilmScript({ project, film }: { project: Project; film: ReaderJson }) {

@@ -1,11 +1,8 @@
 import { useState } from "preact/hooks";
 import type { SceneJson } from "../shared/api-types";
 import { typeColour } from "../shared/colours";
-import { number } from "../shared/format";
+import { number, sceneName } from "../shared/format";
 import type { Project } from "../shared/types";
-
-export const sceneName = ({ number, heading }: SceneJson) =>
-  number ? `${number}. ${heading}` : heading || "Opening";
 
 const MOST_COLUMNS = 160;
 const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);

@@ -1394,6 +1394,7 @@ export interface LinkDifferenceJson {
 export interface LinkLineJson {
   heading: string;
   kind: string;
+  number: number | null;
   text: string;
 }
 export interface LinkQueueJson {
@@ -1420,6 +1421,7 @@ export interface LinkSceneJson {
   proposals: boolean;
   purpose: Purpose;
   revision: number;
+  scenes: number;
   schema_version: number;
   sentences: LinkSentenceJson[];
   state: State;

@@ -22,3 +22,6 @@ export function ago(iso: string): string {
 /** Cut by code points, as offsets count. String.slice counts UTF-16 units. */
 export const cut = (text: string, span: { start: number; end: number }): string =>
   Array.from(text).slice(span.start, span.end).join("");
+
+export const sceneName = ({ number, heading }: { number: number | null; heading: string }) =>
+  number ? `${number}. ${heading}` : heading || "Opening";

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Key, KeyButton, useFocusHome, useKeys } from "../../editor/keys";
 import type { LinkSceneJson } from "../../shared/api-types";
-import { cut } from "../../shared/format";
+import { count, cut, sceneName } from "../../shared/format";
 import { TypeBadge } from "../../shared/Marked";
 import type { Project } from "../../shared/types";
 import { CastSearch } from "./CastSearch";
@@ -11,8 +11,10 @@ import { Script } from "./Script";
 
 const UNSURE = 0.7;
 
-export const sceneTitle = ({ film, number, heading }: LinkSceneJson) =>
-  [film, number ? `${number}. ${heading}` : heading].filter(Boolean).join(" · ");
+export function sceneTitle(scene: LinkSceneJson): string {
+  const more = scene.scenes > 1 ? `, and ${count(scene.scenes - 1, "more scene")}` : "";
+  return `${scene.film} · ${sceneName(scene)}${more}`;
+}
 
 const isUnsure = (choice: Choice) => (choice.confidence ?? 1) < UNSURE;
 

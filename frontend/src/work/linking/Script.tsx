@@ -2,7 +2,7 @@ import { type ComponentChildren, Fragment } from "preact";
 import { useState } from "preact/hooks";
 import { Key, useKeys } from "../../editor/keys";
 import type { LinkSceneJson, LinkSentenceJson } from "../../shared/api-types";
-import { count, cut } from "../../shared/format";
+import { count, cut, sceneName } from "../../shared/format";
 import { Marked } from "../../shared/Marked";
 import type { Project } from "../../shared/types";
 
@@ -58,12 +58,17 @@ export function Script({ project, scene: { lines, sentences }, children }: Props
 
   return (
     <div class="link-script">
-      {lines.map(({ kind, text, heading }, index) => {
+      {lines.map(({ kind, text, number, heading }, index) => {
         if (!isShown(index)) return (!index || isShown(index - 1)) && fold(index);
         const own = sentences.filter(({ line }) => line === index);
+        const above = lines
+          .slice(0, index)
+          .filter((_, n) => isShown(n))
+          .at(-1);
+        const opens = above?.number !== number || above?.heading !== heading;
         return (
           <Fragment key={index}>
-            {heading && <h3 dir="auto">{heading}</h3>}
+            {opens && <h3 dir="auto">{sceneName({ number, heading })}</h3>}
             {own.length ? (
               paragraph(text, own)
             ) : (

@@ -4,5 +4,5 @@ from tests.annotator.linkers import linking_film
 
 
 @pytest.fixture
-def film(project):
-    return linking_film(project)
+def film(project, monkeypatch):
+    return linking_film(project, monkeypatch)

@@ -131,6 +131,16 @@ def test_a_bad_answer_is_refused_with_its_cause(film, ann, body, reason):
     assert not LinkAnswer.objects.exists()
 
 
+def test_short_scenes_share_a_page(project, admin, ann):
+    film = add_film(project)
+    accept(film.sentences.get(text="Rain falls."))
+    admin.patch(admin.base, {"link_queue": True, "link_sample_share": 0})
+    [page] = hold(ann, 3)
+    assert (page["number"], page["scenes"], len(page["sentences"])) == (1, 2, 4)
+    confirm(ann, page)
+    assert {state for _, state in in_film(admin, film)} == {"confirmed"}
+
+
 def test_a_long_scene_comes_in_parts(project, film, ann):
     confirm_next(ann), confirm_next(ann)
     for row in add_sentences(project, *(f"Mia hits Rex {n} times." for n in range(15))):
@@ -152,8 +162,8 @@ def test_a_label_that_was_sent_back_is_not_shown_to_those_still_blind(project, f
     assert pronouns.pk in to_annotate(ann)
 
 
-def test_a_sample_is_linked_twice_without_proposals(project, admin, ann, bo):
-    film = linking_film(project, link_sample_share=1)
+def test_a_sample_is_linked_twice_without_proposals(project, admin, ann, bo, monkeypatch):
+    film = linking_film(project, monkeypatch, link_sample_share=1)
     confirm_next(ann)
     assert hold(ann)[0]["number"] == 2
     in_film(admin, film)
