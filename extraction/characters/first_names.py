@@ -1,6 +1,6 @@
 """The usual gender of common first names. A script's own pronouns overrule it."""
 
-from extraction.characters.lexicon import FEMALE, MALE, word_set
+from extraction.characters.lexicon import word_set
 from extraction.characters.text import Key
 
 _MALE = word_set(
@@ -33,9 +33,12 @@ _FEMALE_HAN = frozenset("芳娜丽娟敏静燕艳玲梅琳婷莉霞秀英兰萍�
 _MALE_HAN = frozenset("伟强磊军勇杰涛刚斌峰鹏龙虎雄国哥弟爸爹叔伯爷父男")
 
 
-def usual_gender(name: Key) -> str | None:
+def usual_odds(name: Key) -> float:
+    """The log odds that someone of this name is male, or 0 if the name says nothing."""
     first, last = name[0], name[-1]
     if first in _MALE or last in _MALE_HAN:
-        return MALE
-    ends_as_a_womans = len(first) > 2 and first.endswith(("A", "ETTE", "ELLE"))
-    return FEMALE if first in _FEMALE or last in _FEMALE_HAN or ends_as_a_womans else None
+        return 4.5
+    if first in _FEMALE or last in _FEMALE_HAN:
+        return -4.5
+    # Many surnames end so too.
+    return -1.5 if len(first) > 2 and first.endswith(("A", "ETTE", "ELLE")) else 0

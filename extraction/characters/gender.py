@@ -3,14 +3,15 @@
 import math
 from collections import defaultdict
 
-from extraction.characters import lexicon
 from extraction.characters.cast import Cast
-from extraction.characters.first_names import usual_gender
+from extraction.characters.first_names import usual_odds
 from extraction.characters.lexicon import FEMALE, MALE
+from extraction.characters.mentions import Mention
 from extraction.characters.merging import bare, is_description, stated_gender
 from extraction.characters.text import key_of
 
-STATED, USUAL = 8.0, 2.5  # the log odds that a title and a first name give
+STATED = 8.0  # the log odds that a title gives
+UNKNOWN = 0.7  # most parts are men's
 SLIP = 0.002  # writers mistype "his" for "hits", and some characters are in disguise
 DOUBT = 0.1  # so that one pronoun never outweighs a first name
 
@@ -23,32 +24,37 @@ class Genders:
         self._priors: dict[str, float] = {}
         self._learnt: dict[str, float] = {}
         self._learning: dict[str, float] = defaultdict(float)
+        self._observed: dict[tuple[Mention | None, str], float] = {}
+        self._observing: dict[tuple[Mention | None, str], float] = {}
 
-    def chance(self, name: str, gender: str | None) -> float:
+    def chance(self, name: str, gender: str | None, judging: Mention | None = None) -> float:
+        """The pronoun that is being judged is no evidence for itself."""
         if gender is None:
             return 1
-        odds = max(-20, min(self._prior(name) + self._learnt.get(name, 0), 20))
+        learnt = self._learnt.get(name, 0) - self._observed.get((judging, name), 0)
+        odds = max(-20, min(self._prior(name) + learnt, 20))
         male = SLIP + (1 - 2 * SLIP) / (1 + math.exp(-odds))
         return male if gender == MALE else 1 - male
 
     def likeliest(self, name: str) -> str:
         return MALE if self.chance(name, MALE) >= 0.5 else FEMALE
 
-    def observe(self, name: str, gender: str | None, own: float, others: float) -> None:
+    def observe(self, name: str, pronoun: Mention, own: float, others: float) -> None:
         """Take in a pronoun: `own` is its chance of meaning `name`, were the gender right."""
         ratio = math.log((own + others + DOUBT) / (others + DOUBT))
-        self._learning[name] += ratio if gender == MALE else -ratio
+        self._observing[pronoun, name] = ratio if pronoun.gender == MALE else -ratio
+        self._learning[name] += self._observing[pronoun, name]
 
     def end_pass(self) -> None:
         self._learnt, self._learning = self._learning, defaultdict(float)
+        self._observed, self._observing = self._observing, {}
 
     def _prior(self, name: str) -> float:
         if name not in self._priors:
             character = self._cast.characters.get(name)
             keys = [key_of(form) for form in character.forms] if character else [key_of(name)]
-            stated = [stated_gender(key) for key in keys if key]
-            usual = [usual_gender(bare(key)) for key in keys if key and not is_description(key)]
-            found = [(g, STATED) for g in stated if g] or [(g, USUAL) for g in usual if g]
-            gender, odds = found[0] if found else (lexicon.MALE, 0.7)  # most parts are men's
-            self._priors[name] = odds if gender == MALE else -odds
+            stated = (stated_gender(key) for key in keys if key)
+            odds = [STATED if gender == MALE else -STATED for gender in stated if gender]
+            odds += [usual_odds(bare(key)) for key in keys if key and not is_description(key)]
+            self._priors[name] = next(filter(None, odds), UNKNOWN)
         return self._priors[name]

@@ -25,11 +25,11 @@ _AIMED = lexicon.word_set("at to with into from on upon after")  # "fires at the
 _NO_THING = lexicon.word_set("again back out up off away once twice")
 # Verbs that still need another person when their object is a thing: "hands over the keys".
 _NEED_SOMEONE = (
-    *("HAND", "GIV", "OFFER", "PASS", "PAY", "DELIVER", "PRESENT", "RETURN", "ACCEPT", "RECEIV"),
-    *("FIR", "SHOOT", "EMPTI", "UNLOAD", "SWING", "DIAL", "ANSWER"),
+    *("HAND", "GIV", "OFFER", "PASS", "PAY", "DELIVER", "PRESENT", "RETURN"),
+    *("FIR", "SHOOT", "EMPTI", "UNLOAD", "SWING"),
 )
-_TAKING = ("TAK", "SNATCH")  # whose subject receives, so that the giver is the one to find
-_NEED_NOBODY = ("DEAD", "DIE", "DYING", "GONE", "TRAPPED", "MUTTER", "MUMBL", "死", "自言")
+_NEED_NOBODY = ("MUTTER", "MUMBL", "自言")
+_REMOTE = ("DIAL", "PHONE", "TELEPHONE", "PAYPHONE", "CELLPHONE", "RADIO", "WALKIE", "INTERCOM")
 
 
 class Implier:
@@ -44,14 +44,15 @@ class Implier:
         people = [a for a in event.arguments if a.role in roles]
         known = {name for argument in people for name in argument.who}
         event = event.moved(lambda span: Span(span.start + start, span.end + start))
-        subject = None
-        if acting in empty and (subject := self._dropped_subject(element, start, event, known)):
+        is_clear = all(argument.who for argument in people)
+        if acting in empty:
+            if not (subject := self._dropped_subject(element, start, event, known)):
+                return  # people fall, flee and die with nobody making them
             yield Implied(acting, *subject)
             known.add(subject[0])
             empty.remove(acting)
-        is_clear = len(known) == 1 and all(argument.who for argument in people)
-        if len(empty) == 1 and is_clear:
-            other = self._other_party(element, event, known, empty[0] == acting)
+        if len(empty) == 1 and len(known) == 1 and is_clear:
+            other = self._other_party(element, start, event, known)
             if other:
                 yield Implied(empty[0], *other)
 
@@ -85,6 +86,8 @@ class Implier:
         )
         if not is_verb(verb) or not opens_with_verb or is_noun:
             return None
+        if trigger.start - start > CLAUSE or self._follows_unfinished(element, start, before):
+            return None
         here = self._index(element, start)
         for last in reversed(self.mentions[max(here - WINDOW, 0) : here]):
             if last.scene != self.elements[element].scene or last.element < element - 3:
@@ -95,21 +98,46 @@ class Implier:
                 return (names[0], 0.9 * confidence) if is_one and confidence > 0.65 else None
         return None
 
+    def _follows_unfinished(self, element: int, start: int, before: list[str]) -> bool:
+        """After "The window suddenly...", the subject of "SHATTERS" is no person."""
+        if any(key in lexicon.CONJUNCTIONS for key in before):
+            return False
+        earlier = self.elements[element].text[max(start - 9, 0) : start].rstrip()
+        earlier = earlier or self.elements[max(element - 1, 0)].text
+        return not earlier.endswith((".", "!", "?")) or earlier.endswith("..")
+
     def _other_party(
-        self, element: int, event: Event, known: set[str], acts: bool
+        self, element: int, start: int, event: Event, known: set[str]
     ) -> tuple[str, float] | None:
-        if self._needs_nobody(element, event, known, acts):
+        text, trigger = self.elements[element].text, event.trigger
+        before = words_of(text, max(start, trigger.start - CLAUSE), trigger.start)
+        onward = words_of(text, trigger.start, trigger.end + CLAUSE // 2)
+        if any(word.key.startswith(_REMOTE) for word in (*before, *onward)):
+            return self._voice_after(element, trigger.end, known)
+        verb = onward[0].key if onward else ""
+        is_infinitive = bool(before) and before[-1].key == "TO"
+        is_acting = is_verb(verb) or verb.endswith("ING") or is_infinitive or not verb.isascii()
+        if not is_acting or self._needs_nobody(element, event, known):
             return None
-        nearby = self.nearby(element, event.trigger.end)
+        nearby = self.nearby(element, trigger.end)
         scores = {name: score for name, score in nearby.items() if name not in known}
-        # People fall, flee and take things with nobody making them, so an actor needs more.
-        total = sum(scores.values()) + UNSEEN * (4 if acts else 1)
         name = max(scores, key=scores.__getitem__, default="")
-        confidence = scores[name] / total if name else 0
+        confidence = scores[name] / (sum(scores.values()) + UNSEEN) if name else 0
         return (name, confidence) if confidence >= MIN_CONFIDENCE else None
 
-    def _needs_nobody(self, element: int, event: Event, known: set[str], acts: bool) -> bool:
-        """Whether the words leave no room for another party: "dies", "hits the wall"."""
+    def _voice_after(self, element: int, offset: int, known: set[str]) -> tuple[str, float] | None:
+        """Whoever is on the telephone is not in the room: it is the next voice off screen."""
+        here = self._index(element, offset)
+        for mention in self.mentions[here : here + 5]:
+            names = self.links[mention].characters
+            if mention.scene != self.elements[element].scene:
+                break
+            if mention.part is Part.VOICE and names and names[0] not in known:
+                return names[0], 0.8
+        return None
+
+    def _needs_nobody(self, element: int, event: Event, known: set[str]) -> bool:
+        """Whether the words leave no room for another party: "mutters", "hits the wall"."""
         text, end = self.elements[element].text, event.trigger.end
         verb = text[slice(*event.trigger)].upper()
         clause = list(takewhile(_is_in_clause, words_of(text, end, end + CLAUSE)))
@@ -128,7 +156,7 @@ class Implier:
             is_thing = any(w.key in ("IT", "THEM") or not _is_minor(w.key) for w in phrase)
             if not is_thing or _overlaps(phrase, others):
                 continue
-            if is_direct and not verb.startswith(_NEED_SOMEONE + (_TAKING if acts else ())):
+            if is_direct and not verb.startswith(_NEED_SOMEONE):
                 return True
             if phrase[0].key in _AIMED and not _overlaps(phrase, arguments):
                 return True

@@ -108,12 +108,12 @@ class Ranker:
                 logits[name] += settings.subject * (mention.step - trace.acted.step <= 1)
         total = sum(map(math.exp, logits.values()))
         priors = {name: math.exp(logit) / total for name, logit in logits.items()}
-        scores = {n: p * self.genders.chance(n, mention.gender) for n, p in priors.items()}
+        scores = {n: p * self.genders.chance(n, mention.gender, mention) for n, p in priors.items()}
         explained = sum(scores.values())
         for name, trace in traces.items():
             # A run of pronouns is one piece of evidence, and may rest on our own wrong guess.
             if priors[name] > 0.05 and trace.last.form is not Form.PRONOUN:
-                self.genders.observe(name, mention.gender, priors[name], explained - scores[name])
+                self.genders.observe(name, mention, priors[name], explained - scores[name])
         return scores
 
     def _they(self, mention: Mention) -> Link:

@@ -131,3 +131,16 @@ def test_any_script_and_edits_give_links_within_the_cast(seed):
 def test_a_subject_that_is_left_out_goes_on_acting():
     event = linked(resolve("Otto drops the keys.\n\nRuns to the door."), "Travel", "[Runs]")
     assert [(each.role, each.character) for each in event.implied] == [("Traveler", "OTTO")]
+
+
+def test_a_thing_that_breaks_has_no_implied_agent():
+    film = resolve("Otto turns to the window as it suddenly...\n\nSHATTERS TO BITS.")
+    assert not linked(film, "Destruction", "[SHATTERS]").implied
+
+
+def test_a_call_goes_to_the_voice_and_not_to_the_room():
+    for rest, expected in (("", []), ("\n\nGUS (V.O.)\nYes?", ["GUS"])):
+        event = linked(
+            resolve("Nora dials." + rest), "Conversation", "[dials]", Speaker="[Nora] dials"
+        )
+        assert [each.character for each in event.implied or ()] == expected
