@@ -66,12 +66,13 @@ def scoreboard(project: Project) -> SourcesJson:
         if model == state.live:
             in_use[SuggestionSource.MODEL] = own
 
-    stored = Suggestion.objects.filter(sentence__project=project)
+    suggestions = Suggestion.objects.filter(sentence__project=project)
+    stored = set(suggestions.values_list("source", flat=True).distinct())
     measured = DevReading.objects.filter(project=project)
     llm, imported = SuggestionSource.LLM, SuggestionSource.IMPORT
     available = {
-        imported: stored.filter(source=imported).exists(),
-        llm: measured.filter(source=llm).exists() or stored.filter(source=llm).exists(),
+        imported: imported in stored,
+        llm: llm in stored or measured.filter(source=llm).exists(),
         SuggestionSource.STARTER: state.starter is not None,
         SuggestionSource.TEMPLATE: project.templates.exists(),
     }

@@ -17,7 +17,7 @@ from annotator.learning.dev_set import dev_labels, is_enough
 from annotator.learning.models import DevReading, LearningState
 from annotator.learning.preannotation import start_preannotation
 from annotator.learning.scores import mean_f1
-from annotator.learning.state import lock_state
+from annotator.learning.state import lock_state, state_of
 from annotator.projects.log import record
 from annotator.projects.models import Project
 from annotator.projects.versions import Translator
@@ -25,6 +25,7 @@ from extraction.events import Event, Sentence, events_to_stored
 from extraction.prediction.hints import template_hints
 
 MOST_COMPARED = 1000
+_ORDER_RESTS_ON = ("live_id", "live_chosen", "starter_id")
 
 Reading = dict[str, tuple[Event, ...]]  # by text, in today's names
 
@@ -93,10 +94,13 @@ def reading_of(
 def rank_sources(project: Project) -> None:
     """Let the best source on dev suggest. Sources that dev cannot judge keep their usual place."""
     project.refresh_from_db()
-    dev = dev_sentences(project)
+    state = state_of(project)
+    order = _best_first(state, dev_sentences(project))  # before annotators have to wait for it
     with transaction.atomic():
-        order = _best_first(lock_state(project), dev)
-        if set_order(project, order):
+        now = lock_state(project)
+        # Whoever changed the models meanwhile orders the sources too.
+        same = all(getattr(now, name) == getattr(state, name) for name in _ORDER_RESTS_ON)
+        if same and set_order(project, order):
             record(project, "ordered the sources of suggestions", by=None, sources=order)
             start_preannotation(project, by=None)
 
