@@ -12,8 +12,9 @@ from annotator.labelling.models import Label
 from annotator.learning.models import LearningState
 from annotator.learning.state import recipe_for
 from extraction.starter.lines import starter_sentences
-from extraction.training.course import MOST_UNLABELLED, Amounts, Course, choose_course
+from extraction.training.course import MOST_UNLABELLED, Amounts, Course, choose_course, mean_size
 
+SAMPLE = 200  # labels, whose sentences' lengths stand for all
 RECENT = 3  # retrains whose times correct the estimate
 
 
@@ -28,7 +29,9 @@ def course_for(state: LearningState, labels: int, device: str) -> Course:
     training_text = Sentence.objects.live(state.project).filter(split=Split.TRAIN)
     unlabelled = max(training_text[: MOST_UNLABELLED + labels].count() - labels, 0)
     builds_on = starter is not None and recipe.continues("src-gat", starter.encoder)
-    amounts = Amounts(labels, unlabelled, starter=len(starter_sentences()) if builds_on else 0)
+    some = Label.objects.live(state.project).values_list("sentence__text", flat=True)[:SAMPLE]
+    lines = len(starter_sentences()) if builds_on else 0
+    amounts = Amounts(labels, unlabelled, starter=lines, size=mean_size(list(some)))
     return choose_course(recipe, amounts, device=device, minutes=settings.RETRAIN_MINUTES)
 
 

@@ -60,6 +60,11 @@ SUGGESTED_BY: dict[str, str] = {
     SuggestionSource.IMPORT: "an imported file",
     "": "a page outside the editor",
 }
+TAUGHT_BY = {
+    "starter": "the starter's original sentences",
+    "teacher": "sentences of training films that a larger model labelled",
+    "llm": "sentences of training films that a large language model labelled",
+}
 MEASURES = {
     "trigger_id": "Trigger span",
     "trigger_cls": "Trigger span and type",
@@ -141,10 +146,25 @@ def _suggestions(made: Provenance) -> Section:
     prose = (
         f"An annotator saw a suggestion for {assisted:,} of the "
         f"{counted(annotated, 'sentence')} annotated in this project. "
-        f"The suggestions came from {listed}."
+        f"The suggestions came from {listed}.{_machine_labels(made)}"
     )
     table = _by_split("Who saw a suggestion", ASSISTED, made.assisted)
     return Section("Suggestions", prose, table)
+
+
+def _machine_labels(made: Provenance) -> str:
+    """What machines' labels had taught the models whose suggestions annotators saw."""
+    most = Counter[str]()
+    models = made.accepted.project.models.filter(version__in=made.versions)
+    for taught in models.values_list("report__taught_by", flat=True):
+        most |= Counter(taught)
+    said = ""
+    if made.suggestion_sources[SuggestionSource.STARTER]:
+        said += " The starter model learnt only from original, model-labelled sentences."
+    if most:
+        listed = ", ".join(f"{TAUGHT_BY.get(s, s)} (up to {n:,})" for s, n in most.most_common())
+        said += f" The project's models had also learnt from machine labels: {listed}."
+    return said and f"{said} Machine labels only taught models, and none is in this release."
 
 
 def _agreement(project: Project) -> Section:

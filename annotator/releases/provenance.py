@@ -17,6 +17,7 @@ from annotator.labelling.models import (
     Queue,
     Source,
     State,
+    SuggestionSource,
     Verdict,
 )
 from extraction.events import Event, Json, Sentence, same_events
@@ -31,6 +32,7 @@ class Answer(NamedTuple):
     round: int
     assisted: bool
     suggestion_source: str
+    model_version: int | None
 
 
 class Provenance:
@@ -42,6 +44,7 @@ class Provenance:
         self.chosen = Counter[tuple[str, str]]()
         self.assisted = Counter[tuple[str, tuple[int, int]]]()  # annotators who saw one, of all
         self.suggestion_sources = Counter[str]()  # the sentences that each was shown for
+        self.versions: set[int | None] = set()  # of the models whose suggestions were shown
         self.people: set[int] = set()
         self.audits = Counter[bool]()  # the random ones, by whether they changed the label
         # A membership's number is the same in every release, and says nothing to a reader.
@@ -72,6 +75,9 @@ class Provenance:
             ] += 1
             self.assisted[split, (sum(a.assisted for a in annotators), len(annotators))] += 1
             self.suggestion_sources.update({a.suggestion_source for a in annotators if a.assisted})
+            self.versions.update(
+                a.model_version for a in annotators if a.suggestion_source == SuggestionSource.MODEL
+            )
         audits = Audit.objects.filter(sentence__in=ids, random=True).exclude(changed=None)
         self.audits.update(map(bool, audits.values_list("changed", flat=True)))
         return behind
@@ -154,6 +160,7 @@ def _submitted(sentence_ids: Collection[int]) -> tuple[dict[int, list[Answer]], 
         "round",
         "assisted",
         "suggestion_source",
+        "model_version",
     ):
         if (answer := Answer._make(columns)).queue != Queue.FILTER:
             given[pk].append(answer)

@@ -34,6 +34,7 @@ def test_agreeing_on_no_event_gives_no_f1(project, ann, bo):
 
 
 def test_figures_by_pair_suggestion_type_and_role(project, admin, ann, bo, cy):
+    project.templates.all().delete()  # or their hints would assist every pair
     both_answer(project, {ann: [SHOOTS], bo: [HALF]})
     suggest(add_sentences(project, EXAMPLE)[0], SHOOTS)
     ann.answer(SHOOTS)

@@ -43,7 +43,9 @@ def configure(admin, run_jobs):
 def test_sentences_that_skipped_the_templates_are_not_said_to_be_screened(project, ann, bo):
     both_answer(project, {ann: [SHOOTS], bo: [SHOOTS]})
     card = frozen(project)
-    assert "template" not in card.lower() and "filter" not in card
+    assert (
+        "template" not in card.replace("came from a template", "").lower() and "filter" not in card
+    )
     assert section(card, "Selection")[1] == {"Sent to annotation by an admin, without screening": 1}
     assert "This release has no dev or test set." in card
 
@@ -76,6 +78,19 @@ def test_a_label_of_one_person_stays_so_after_the_team_grows(project, ann, confi
         {"One person alone: one annotation per sentence, with no second opinion": 1},
     )
     assert section(card, "Suggestions")[1] == {"The only annotator": 1}
+
+
+def test_the_card_says_what_machine_labels_taught_the_models_that_suggested(project, ann, bo):
+    for version, taught in enumerate(({"starter": 900, "teacher": 2000}, {"llm": 5}), 1):
+        facts = {"schema_version": 1, "labels": 0, "hours": 0, "held_out_scenes": False}
+        project.models.create(version=version, report={"taught_by": taught}, breakdown={}, **facts)
+    suggest(add_sentences(project, EXAMPLE)[0], SHOOTS)
+    ann.answer(SHOOTS), bo.answer(SHOOTS)
+    both_answer(project, {ann: [], bo: []}, "Ruth shoots.")
+    prose, _ = section(frozen(project), "Suggestions")
+    assert "a model trained in the project (1)" in prose and "a template (1)" in prose
+    assert "a larger model labelled (up to 2,000), the starter's original sentences (up" in prose
+    assert "language model" not in prose
 
 
 def test_who_saw_a_suggestion_is_counted_from_the_answers(project, ann, bo, configure):
