@@ -60,7 +60,7 @@ def scoreboard(project: Project) -> SourcesJson:
     for model in dict.fromkeys(filter(None, [state.live, *latest])):
         reading = sources.reading_of(project, SuggestionSource.MODEL, dev, model.version)
         rows.append(own := row(SuggestionSource.MODEL, reading, model.version))
-        if not own["scores"]:
+        if not own["scores"] and model.report["dev_sentences"]:
             own["scores"], own["sentences"] = model.report["scores"], model.report["dev_sentences"]
             own["earlier"] = True
         if model == state.live:
