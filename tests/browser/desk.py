@@ -69,7 +69,11 @@ class Desk:
 
     def submit(self, key="Enter"):
         """Gives the events that reached the server."""
-        with self.page.expect_response("**/submit") as caught:
+
+        def is_final(reply):  # an answer that its own draft overtook is refused, and sent again
+            return reply.url.endswith("/submit") and reply.status != 409
+
+        with self.page.expect_response(is_final) as caught:
             self._do(key, ".ed-submit" if key == "Enter" else '.ed-bar button:has-text("No event")')
         assert caught.value.status == 200, caught.value.text()
         return events_from_json(caught.value.request.post_data_json["events"])

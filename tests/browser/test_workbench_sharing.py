@@ -148,10 +148,12 @@ def test_a_half_marked_sentence_that_has_gone_to_others_says_so(open_page, proje
     desk = open_desk(open_page, ann)
     with saving(desk.page, "Attacker"):
         desk.mark("shoots", FIRE, "Peter")
+    cut_off(desk.page)  # a later draft would renew the lease
     end_leases()
     bo.answer(SHOOTS)
     cy.answer(SHOOTS)
     add_sentences(project, "Rex waits.")
+    reconnect(desk.page)
     desk.page.reload()
     expect(desk.page.get_by_role("alert")).to_contain_text("gone on without you")
     expect(desk.page.locator(".ed-roles bdi")).to_have_text(["Peter"])
