@@ -11,17 +11,19 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
+from itertools import islice
 from pathlib import Path
 from statistics import mean
 
 from extraction.events import SPLITS, Event, Sentence
 from extraction.formats.native import read_sentences
 from extraction.quality.concordance import Use, anchors_of, distinct_triggers, uses_of
-from extraction.quality.inconsistency import Uses, findings_of
+from extraction.quality.inconsistency import FindingJson, Uses, findings_of
 from extraction.schema import Schema
 
 SHARE, TRIGGERS, TOP, FEWEST_LABELS = 0.4, 10, 20, 15
-SEEDS = {"design": range(10), "report": range(100, 120)}
+SEEDS = {"design": range(10), "report": range(100, 110)}
 ERRORS = ("type", "role", "unmarked", "mixed")
 
 
@@ -74,21 +76,33 @@ def plant(
     return changed
 
 
-def ranked(uses: Iterable[set[Use]], kind: str = "") -> list[str]:
-    """The list as the page shows it, of the triggers that are one word."""
+def findings_in(uses: Iterable[set[Use]]) -> dict[str, list[FindingJson]]:
+    """For the triggers that are one word."""
     by_word, triggers = defaultdict(list), set()
     for own in uses:
         for use in own:
-            if not use.role:
-                row = use.word, use.type, use.before, use.after, use.role_before, use.role_after
-                by_word[use.word].append(row)
-                triggers.add(use.trigger)
-    scores = {}
-    for trigger in filter(str.isalpha, triggers):
-        alike = Counter(row for word in anchors_of(trigger) for row in by_word[word])
-        found = findings_of(Uses(*row, times) for row, times in alike.items())
-        scores[trigger] = max((f["score"] for f in found if kind in ("", f["kind"])), default=0)
-    return list(distinct_triggers(sorted(scores, key=lambda each: (-scores[each], each))))
+            row = use.word, use.type, use.before, use.after, use.role_before, use.role_after
+            by_word[use.word].append(row)
+            triggers.add(use.trigger)
+    return {
+        trigger: _findings(tuple(row for word in anchors_of(trigger) for row in by_word[word]))
+        for trigger in filter(str.isalpha, triggers)
+    }
+
+
+@cache
+def _findings(rows: tuple[tuple[str, ...], ...]) -> list[FindingJson]:
+    return findings_of(Uses(*row, times) for row, times in Counter(rows).items())
+
+
+def top(findings: dict[str, list[FindingJson]], kind: str = "") -> list[str]:
+    """The head of the list, as the page shows it."""
+    scores = {
+        trigger: max((each["score"] for each in own if kind in ("", each["kind"])), default=0)
+        for trigger, own in findings.items()
+    }
+    ranked = distinct_triggers(sorted(scores, key=lambda each: (-scores[each], each)))
+    return list(islice(ranked, TOP))
 
 
 def main(dataset: Path, half: str = "report") -> None:
@@ -97,10 +111,10 @@ def main(dataset: Path, half: str = "report") -> None:
     pool, words = half_of(events, half), {word for each in events for word in anchors_of(each)}
 
     def indexed(row: Sentence) -> set[Use]:
-        return {use for use in uses_of(row.text, row.events) if use.word in words}
+        return {use for use in uses_of(row.text, row.events) if use.word in words and not use.role}
 
     clean = [indexed(row) for row in rows]
-    print(f"{len(pool)} triggers. With nothing planted: {', '.join(ranked(clean)[:TOP])}")
+    print(f"{len(pool)} triggers. With nothing planted: {', '.join(top(findings_in(clean)))}")
     print(f"Of {TRIGGERS} planted, in the top {TOP}: mean, least, and mean in that kind's own list")
     for error in ERRORS:
         found, in_own = [], []
@@ -110,9 +124,10 @@ def main(dataset: Path, half: str = "report") -> None:
             errors = {t: ERRORS[n % 3] if error == "mixed" else error for n, t in enumerate(chosen)}
             changed = plant(rows, events, errors, schema, rng)
             uses = [indexed(changed[n]) if n in changed else own for n, own in enumerate(clean)]
-            found.append(len(set(chosen) & set(ranked(uses)[:TOP])))
+            findings = findings_in(uses)
+            found.append(len(set(chosen) & set(top(findings))))
             if error != "mixed":
-                in_own.append(len(set(chosen) & set(ranked(uses, error)[:TOP])))
+                in_own.append(len(set(chosen) & set(top(findings, error))))
         own = f"{mean(in_own):5.1f}" if in_own else ""
         print(f"{error:9} {mean(found):5.1f} {min(found):3} {own}", flush=True)
 

@@ -22,8 +22,8 @@ from extraction.quality.inconsistency import Uses, findings_of
 
 SETTLED = (Stage.ACCEPTED, Stage.AUDIT)  # a label that was sent back is sealed, and left out
 LABELS_PER_REQUEST = 60
-ROWS_PER_REQUEST = 4000  # groups of like uses, read to score triggers
-ROWS_PER_TRIGGER = 40  # what a trigger's own queries cost, in the same unit
+ROWS_PER_REQUEST = 6000  # read to score triggers
+ROWS_PER_TRIGGER = 150  # what a trigger's own queries cost, in the same unit
 
 
 def unread(project: Project) -> QuerySet[Label]:
@@ -130,4 +130,4 @@ def _score(project: Project, row: WordScore) -> int:
     WordScore.objects.filter(pk=row.pk, scored__lt=row.changes).update(
         scored=row.changes, findings=findings, score=findings[0]["score"] if findings else 0
     )
-    return len(alike)
+    return sum(times for *_, times in alike)
