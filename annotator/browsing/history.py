@@ -21,6 +21,7 @@ from annotator.labelling.models import (
     Source,
     State,
     Suggestion,
+    SuggestionSource,
 )
 from annotator.projects.models import Member
 from annotator.projects.versions import Translator
@@ -142,12 +143,13 @@ class _Entries:
     def _answer(self, annotation: Annotation) -> HistoryEntryJson:
         assignment = annotation.assignment
         counts = annotation.pk == assignment.answer_id
+        hinted = assignment.suggestion_source == SuggestionSource.TEMPLATE
         tags = {
             annotation.get_verdict_display().lower(): annotation.verdict,
             "came too late": annotation.late,
             "corrected since": not counts and not annotation.late,
             "overruled": counts and assignment.overruled,
-            "took the suggestion": annotation.as_suggested,
+            "took the hints" if hinted else "took the suggestion": annotation.as_suggested,
         }
         entry = _entry(assignment.queue, annotation.at, assignment.user.username, annotation.note)
         entry["tags"] = [tag for tag, holds in tags.items() if holds]

@@ -82,7 +82,7 @@ def test_history_tells_the_whole_story(project, admin, ann, bo, cy):
     assert story["entries"][0]["reason"] == sentence.assignments.earliest("pk").reason != ""
     assert [(e["kind"], e["person"], e["tags"], e["note"]) for e in story["entries"]] == [
         ("annotate", "ann", ["corrected since"], ""),
-        ("annotate", "ann", [], ""),
+        ("annotate", "ann", ["took the hints"], ""),
         ("annotate", "bo", ["overruled"], ""),
         ("adjudicate", "cy", [], "The pistol counts."),
         ("label", None, ["adjudicated"], ""),
