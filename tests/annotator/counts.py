@@ -9,7 +9,7 @@ from django.db import transaction
 from rest_framework.test import APIClient
 
 from annotator.accounts.models import User
-from annotator.browsing.sheet import COLUMNS, event_rows
+from annotator.browsing.sheet import columns_of, event_rows, linked_film
 from annotator.labelling.models import Label
 from annotator.projects.models import Member, Project
 from annotator.projects.versions import Translator
@@ -82,9 +82,9 @@ def _on_pages(project):
 
 def _in_sheet(project):
     rows = (
-        dict(zip(COLUMNS, row, strict=True))
+        dict(zip(columns_of(project.schema), row, strict=True))
         for film in project.films.all()
-        for row in event_rows(film, Translator(project), suggestions=False)
+        for row in event_rows(linked_film(film, Translator(project), suggestions=False))
     )
     return None, Counter(row["event"] for row in rows if row["status"] == "accepted")
 
