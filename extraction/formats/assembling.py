@@ -52,6 +52,8 @@ class Assembled:
     def continuous_entities(self, lose: Lose) -> Iterator[Entity]:
         """For formats whose entities have one span. The parts of another share its id."""
         for entity in (each for each in self.entities if not each.trigger):
+            for detail in entity.details:
+                lose(f"entity's {detail.kind} left out")
             if entity.spans[1:]:
                 lose("discontinuous entity written as its parts")
             yield from (replace(entity, spans=(span,)) for span in entity.spans)

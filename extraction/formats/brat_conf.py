@@ -53,6 +53,7 @@ class StoredNames:
         self.entities = {name: self._add(name, "Concept") for name in schema.concepts}
         self.fillers = {role: {self.entities[c]: None} for role, c in schema.roles.items()}
         self.relations: dict[str, None] = {}  # lines of the conf
+        self.entity_attributes: dict[str, dict[str, None]] = {}  # with their values
         self.attributes = {
             (name, value): self._attribute((name, value))
             for name, values in schema.attributes.items()
@@ -133,6 +134,9 @@ def _attribute_lines(names: StoredNames) -> Iterator[str]:
         own = schema.attribute_types.get(name)
         if types := "<EVENT>" if own is None else "|".join(names.types[each] for each in own):
             lines.setdefault(f"{stored}\tArg:{types}", []).extend(value)
+    for name, used in names.entity_attributes.items():
+        if name not in names.words.values():
+            lines[f"{name}\tArg:<ENTITY>"] = [*filter(None, used)]
     for line, values in lines.items():
         yield f"{line}, Value:{'|'.join(values)}" if values else line
 

@@ -7,13 +7,15 @@ from typing import NamedTuple
 from extraction.events import Span
 from extraction.formats.report import Report
 from extraction.formats.spellings import YES
-from extraction.formats.standoff import Relation
+from extraction.formats.standoff import Detail, Relation
 
 _BOUND = re.compile(r"(T\S+)\s+(\S+) (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)(?:\s(.*))?")
 _EVENT = re.compile(r"(E\S+)((?:\s+[^\s:]+:[^\s:]+)+)\s*")
 _ATTRIBUTE = re.compile(r"[AM]\S*\s+(\S+)\s+([TER]\S+)(?:\s+(\S.*))?")
 _RELATION = re.compile(r"R\S+\s+(\S+)\s+([^\s:]+):(\S+)\s+([^\s:]+):(\S+)(?:\s.*)?")
 _EQUIVALENCE = re.compile(r"\*\S*\s+(\S+)\s+(.+)")
+_NORMALISATION = re.compile(r"N\S*\s+(\S+)\s+(\S+)\s+(\S+:\S+)(?:\s+(.*))?")
+_NOTE = re.compile(r"#\S*\s+(\S+)\s+([TER]\S+)(?:\s+(.*))?")
 _OTHER = re.compile(r"(?:([RN])\d|(#))\S*\s.*")
 _LEFT_OUT = {"R": "relation", "N": "normalisation", "#": "note"}
 
@@ -52,6 +54,7 @@ class Lines:
     events: dict[str, EventLine] = field(default_factory=dict)
     attributes: list[AttributeLine] = field(default_factory=list)
     relations: list[Relation] = field(default_factory=list)
+    details: list[tuple[str, str, Detail]] = field(default_factory=list)  # with line and target
 
     def add(self, text: str, name: str, report: Report) -> None:
         for number, line in enumerate(re.split("\r\n|[\r\n]", text), 1):
@@ -71,6 +74,11 @@ class Lines:
                 self.relations.append(Relation(found[1], found.group(3, 5), found.group(2, 4)))
             elif found := _EQUIVALENCE.fullmatch(line):
                 self.relations.append(Relation(found[1], tuple(found[2].split())))
+            elif found := _NORMALISATION.fullmatch(line):
+                detail = Detail("normalisation", found[1], found[3], found[4] or "")
+                self.details.append((where, found[2], detail))
+            elif found := _NOTE.fullmatch(line):
+                self.details.append((where, found[2], Detail("note", found[1], "", found[3] or "")))
             elif found := _OTHER.fullmatch(f"{line} "):
                 report.lose(f"{_LEFT_OUT[found[1] or found[2]]} left out", where)
             elif line:

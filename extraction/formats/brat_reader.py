@@ -19,7 +19,8 @@ from extraction.formats.entries import Entry, check_marked
 from extraction.formats.records import read_limited
 from extraction.formats.report import Lose, Report
 from extraction.formats.sources import Source, beside
-from extraction.formats.standoff import NESTED, Entity
+from extraction.formats.spellings import YES
+from extraction.formats.standoff import NESTED, Detail, Entity
 from extraction.schema import Schema
 
 
@@ -95,8 +96,9 @@ class BratReader:
     def _document(self, name: str, text: str, lines: Lines) -> Document:
         real, document = self.conf.name, Document(name, text, sentences_in(text))
         triggers = {event.trigger for event in lines.events.values()}
+        details = self._details(lines, lines.bounds.keys() - triggers)
         entities = {
-            key: Entity(key, real(bound.type), _joined(bound.parts, text))
+            key: Entity(key, real(bound.type), _joined(bound.parts, text), False, (*details[key],))
             for key, bound in lines.bounds.items()
         }
         nested: dict[str, Entity] = {}
@@ -151,12 +153,25 @@ class BratReader:
             owners[key].append(key)
             owners[event.trigger].append(key)
         for where, stored, target, value in lines.attributes:
-            if target not in owners:
-                self.report.lose("entity's attribute left out", where)
             for key in owners.get(target, ()):
                 if (name := self.conf.name(stored)) in found[key]:
                     self.report.lose("attribute left out, because it repeats another", where)
                 found[key][name] = self.conf.name(value)
+        return found
+
+    def _details(self, lines: Lines, entities: set[str]) -> dict[str, list[Detail]]:
+        """Each entity's attributes, normalisations and notes."""
+        found = defaultdict[str, list[Detail]](list)
+        for where, name, target, value in lines.attributes:
+            if target in entities:
+                found[target].append(Detail("attribute", name, "" if value == YES else value, ""))
+            elif target not in lines.events and target not in lines.bounds:
+                self.report.lose("attribute of no event or entity left out", where)
+        for where, target, detail in lines.details:
+            if target in entities:
+                found[target].append(detail)
+            else:
+                self.report.lose(f"{detail.kind} left out, because it is on no entity", where)
         return found
 
     def _role(self, kind: str, role: str) -> str:

@@ -13,7 +13,7 @@ from extraction.formats.native import Splits
 from extraction.formats.records import json_line, write_lines
 from extraction.formats.report import Lose, Report
 from extraction.formats.sources import INDEX
-from extraction.formats.standoff import Entity, Relation
+from extraction.formats.standoff import Detail, Entity, Relation
 from extraction.schema import Schema
 
 
@@ -51,6 +51,9 @@ class _Ann:
             for entity in document.entities
             if not entity.trigger
         }
+        for entity in (each for each in document.entities if not each.trigger):
+            for detail in entity.details:
+                self._detail(ids[entity.id], detail)
         for span, row in document.rows:
             events = tuple(shifted(event, span.start) for event in row.events)
             for event in trimmed(events, self._trim, report.loser(row.id)):
@@ -83,6 +86,16 @@ class _Ann:
             words = " ".join(self.document.text[start:end] for start, end in parts)
             self.bounds[kind, spans] = self._add("T", f"{kind} {offsets}\t{words}")
         return self.bounds[kind, spans]
+
+    def _detail(self, key: str, detail: Detail) -> None:
+        name, value = "_".join(detail.name.split()) or "_", "_".join(detail.value.split())
+        head = f"{name} {key} {value}".rstrip()
+        if detail.kind == "attribute":
+            self.names.entity_attributes.setdefault(name, {})[value] = None
+            self._add("A", head)
+        else:
+            letter = "#" if detail.kind == "note" else "N"
+            self._add(letter, f"{head}\t{' '.join(LINE.findall(detail.text))}")
 
     def _event(self, event: Event) -> None:
         kind = self.names.types[event.type]

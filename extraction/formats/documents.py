@@ -69,7 +69,9 @@ class Document:
         implied = {(t, (a.span,)) for a in arguments for t in (UNTYPED, concepts.get(a.role))}
         related = {member for relation in self.relations for member in relation.members}
         self.entities = [
-            e for e in self.entities if e.id in related or (e.type, e.spans) not in implied
+            e
+            for e in self.entities
+            if e.id in related or e.details or (e.type, e.spans) not in implied
         ]
 
     def entries(self, shared: Json, lose: Lose, *, settled: bool = True) -> Iterator[Entry]:

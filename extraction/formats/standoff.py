@@ -4,7 +4,7 @@ Nobody edits these entities and relations here. They are carried along to be wri
 """
 
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Literal, NamedTuple, Self
 
 import msgspec
 
@@ -16,12 +16,22 @@ NESTED = "Event"  # the type of an argument that was an event, and is that event
 COREFERENCE = "Coreference"
 
 
+class Detail(NamedTuple):
+    """What brat says of an entity besides its type."""
+
+    kind: Literal["attribute", "normalisation", "note"]
+    name: str
+    value: str  # an attribute's, unless it is a flag, or a normalisation's reference
+    text: str
+
+
 @dataclass(frozen=True, slots=True)
 class Entity:
     id: str
     type: str
     spans: tuple[Span, ...]  # several if it is discontinuous
     trigger: bool = False  # it stands for the event with this trigger, which a relation names
+    details: tuple[Detail, ...] = ()
 
     def shifted(self, by: int) -> Self:
         return replace(self, spans=tuple(Span(start + by, end + by) for start, end in self.spans))
@@ -31,7 +41,9 @@ class Entity:
         return inside and bool(self.spans) and not any(text[a:b].isspace() for a, b in self.spans)
 
     def to_json(self) -> Json:
-        known = {"id": self.id, "type": self.type, "spans": [list(span) for span in self.spans]}
+        known: Json = {"id": self.id, "type": self.type, "spans": [*map(list, self.spans)]}
+        if self.details:
+            known["details"] = [*map(list, self.details)]
         return {**known, "trigger": True} if self.trigger else known
 
 

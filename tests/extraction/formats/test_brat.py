@@ -38,7 +38,7 @@ def test_what_events_cannot_hold_is_counted(read, save):
     more = (
         "T4\tPerson 25 33;40 45\tthe tall guard\nT5\tTime 0 5\tNight\nT6\tDeath 35 39\tgrey\n"
         "E2\tDeath:T6 Victim:T4 Weapon:E1\nA1\tSpeculation E1\nR1\tKnows Arg1:T2 Arg2:T3\n"
-        "#1\tAnnotatorNotes T2\tsure?\n"
+        "#1\tAnnotatorNotes E1\tsure?\n"
     )
     got = read(save("a.ann", ANN, more).parent)
     assert got.events[1][2] == {("Victim", "the tall"), ("Victim", "guard"), ("Weapon", "shoot")}
@@ -61,6 +61,21 @@ def test_what_events_cannot_hold_is_counted(read, save):
 def test_problems_are_named_by_line(read, save, line, cause):
     save("a.txt", TEXT)
     assert read(save("a.ann", ANN, line)).problems == [f"a.ann, line 5: {cause}"]
+
+
+def test_an_entity_s_attributes_normalisations_and_notes_are_written_back(read, save, export):
+    save("in/a.txt", TEXT)
+    more = [
+        "A1\tFamous T{}\n",
+        "A2\tMention T{} Name\n",
+        "N1\tReference T{} Wiki:53\tZoë Smith\n",
+        "#1\tAnnotatorNotes T{}\tsure?\n",
+    ]
+    rows = read(save("in/a.ann", ANN, *(line.format(2) for line in more))).sentences
+    folder, losses = export("brat", *rows)
+    assert "".join(line.format(1) for line in more) in (folder / "train/a.ann").read_text("utf-8")
+    assert "Mention\tArg:<ENTITY>, Value:Name" in (folder / "annotation.conf").read_text()
+    assert (losses, sum(export("textee", *rows)[1].values())) == ({}, 4)
 
 
 def test_an_ann_needs_its_text(read, save):
