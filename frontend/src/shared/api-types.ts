@@ -125,6 +125,7 @@ export interface ChangeFormRequest {
    * * `rename_role` - rename_role
    * * `merge_role` - merge_role
    * * `retire_role` - retire_role
+   * * `add_attribute` - add_attribute
    */
   action:
     | "add_type"
@@ -136,7 +137,8 @@ export interface ChangeFormRequest {
     | "set_concept"
     | "rename_role"
     | "merge_role"
-    | "retire_role";
+    | "retire_role"
+    | "add_attribute";
   name: string;
   to?: string;
   concept?: string;
@@ -148,6 +150,10 @@ export interface ChangeFormRequest {
    * @maxItems 1000
    */
   types?: string[];
+  /**
+   * @maxItems 1000
+   */
+  values?: string[];
   schema_version?: number;
 }
 export interface CommentRequest {
@@ -204,6 +210,7 @@ export interface EditFormRequest {
    * * `rename_role` - rename_role
    * * `merge_role` - merge_role
    * * `retire_role` - retire_role
+   * * `add_attribute` - add_attribute
    */
   action:
     | "add_type"
@@ -215,7 +222,8 @@ export interface EditFormRequest {
     | "set_concept"
     | "rename_role"
     | "merge_role"
-    | "retire_role";
+    | "retire_role"
+    | "add_attribute";
   name: string;
   to?: string;
   concept?: string;
@@ -227,6 +235,10 @@ export interface EditFormRequest {
    * @maxItems 1000
    */
   types?: string[];
+  /**
+   * @maxItems 1000
+   */
+  values?: string[];
 }
 export interface ExportRequestRequest {
   /**
@@ -334,6 +346,41 @@ export interface LinkedEventsRequest {
   events: {
     [k: string]: unknown;
   };
+}
+export interface LlmFormRequest {
+  /**
+   * `offered`, to agree that the project's text is sent there. Empty turns it off.
+   */
+  destination: string;
+  token_cap: number;
+  teaches?: boolean;
+  /**
+   * The revision that you read. If it is stale, the answer is 409.
+   */
+  revision?: string;
+}
+export interface ModelNamesFormRequest {
+  token: string;
+  /**
+   * Changes to the preview's map. Null leaves a name out.
+   */
+  types?: {
+    [k: string]: string | null;
+  };
+  roles?: {
+    [k: string]: string | null;
+  };
+}
+export interface ModelOriginFormRequest {
+  /**
+   * A saved model's zip.
+   */
+  file?: string;
+  /**
+   * Or a project to copy from.
+   */
+  project?: string;
+  version?: number;
 }
 export interface NewAliasRequest {
   name: string;
@@ -682,6 +729,14 @@ export interface TemplateFormRequest {
   type: string;
   pattern: string;
 }
+export interface TextsFormRequest {
+  /**
+   * An empty list only has the model loaded.
+   *
+   * @maxItems 200
+   */
+  texts: string[];
+}
 export interface TwoReleasesRequest {
   before: string;
   after: string;
@@ -933,6 +988,12 @@ export interface Contest {
   own: number;
   sentences: number;
   theirs: number;
+  version: number;
+}
+export interface CopyableModel {
+  live: boolean;
+  project: string;
+  project_name: string;
   version: number;
 }
 export interface CorrectionJson {
@@ -1258,32 +1319,6 @@ export interface LabelImportJson {
   unchanged: number;
   unlabelled: number;
 }
-export interface LabelPreviewJson {
-  accepted: number;
-  events: {
-    [k: string]: number;
-  };
-  formats: string[];
-  losses: LossJson[];
-  new_films: number;
-  overlaps: LossJson[];
-  problem_count: number;
-  problems: string[];
-  refused: number;
-  replaced: number;
-  samples: SampleRowJson[];
-  sentences: number;
-  splits: {
-    [k: string]: number;
-  };
-  suggested: number;
-  unchanged: number;
-  unlabelled: number;
-}
-export interface SampleRowJson {
-  events: EventJson[];
-  text: string;
-}
 export interface LearnerJson {
   answered: number;
   id: number;
@@ -1332,6 +1367,7 @@ export interface ModelJson {
   has_weights: boolean;
   held_out_scenes: boolean;
   hours: number;
+  imported_from: string;
   labels: number;
   live: boolean;
   live_at: string | null;
@@ -1437,6 +1473,27 @@ export interface LinkSentenceJson {
   start: number;
   text: string;
 }
+export interface LlmChoices {
+  destination: string;
+  teaches: boolean;
+  token_cap: number;
+}
+export interface LlmJson {
+  answered: number;
+  choices: LlmChoices;
+  dropped: {
+    [k: string]: number;
+  };
+  job: JobJson | null;
+  most_measured: number;
+  most_taught: number;
+  offered: string;
+  outranked: boolean;
+  revision: string;
+  tokens_spent: number;
+  waits_because: string;
+  waits_until: string | null;
+}
 export interface LogEntryJson {
   action: string;
   at: string;
@@ -1490,6 +1547,16 @@ export interface TemplateFigures {
   precision: number | null;
   right: number;
 }
+/**
+ * `name`, `values` and `types` are what the schema change `add_attribute` takes.
+ */
+export interface MissingAttributeJson {
+  events: number;
+  name: string;
+  negated: number;
+  types: string[];
+  values: string[];
+}
 export interface ModelDetails {
   automatic: boolean;
   breakdown: Breakdown;
@@ -1501,6 +1568,7 @@ export interface ModelDetails {
   has_weights: boolean;
   held_out_scenes: boolean;
   hours: number;
+  imported_from: string;
   labels: number;
   live: boolean;
   live_at: string | null;
@@ -1519,6 +1587,21 @@ export interface ModelDetails {
   } | null;
   title: string;
   version: number;
+}
+export interface ModelPreview {
+  encoder: string;
+  event_types: {
+    [k: string]: string[];
+  };
+  name: string;
+  roles: {
+    [k: string]: string | null;
+  };
+  title: string;
+  token: string;
+  types: {
+    [k: string]: string | null;
+  };
 }
 export interface ModelsJson {
   models: ModelJson[];
@@ -1633,6 +1716,40 @@ export interface PracticeJson {
   pass_mark: number;
   sentence: ExerciseJson | null;
   standing: StandingJson;
+}
+export interface PredictedRow {
+  document: string;
+  events: EventJson[];
+  id: string;
+  model: number | "starter";
+  text: string;
+}
+export interface PreviewWithOfferJson {
+  accepted: number;
+  events: {
+    [k: string]: number;
+  };
+  formats: string[];
+  losses: LossJson[];
+  missing_attributes: MissingAttributeJson[];
+  new_films: number;
+  overlaps: LossJson[];
+  problem_count: number;
+  problems: string[];
+  refused: number;
+  replaced: number;
+  samples: SampleRowJson[];
+  sentences: number;
+  splits: {
+    [k: string]: number;
+  };
+  suggested: number;
+  unchanged: number;
+  unlabelled: number;
+}
+export interface SampleRowJson {
+  events: EventJson[];
+  text: string;
 }
 export interface Problem {
   detail: string;
