@@ -43,7 +43,7 @@ class Automaton:
     def __init__(self, forms: Forms) -> None:
         self._forms = forms
         self._chunks = BoundedCache(self._read_chunk)
-        self._spans = BoundedCache(word_spans)
+        self._spans = BoundedCache(_chunk_spans)
         self._words = BoundedCache(self._passed)
         self._next = BoundedCache(self._successors)
         self._follow: list[int] = []
@@ -142,6 +142,17 @@ class Automaton:
         for position in _positions(state):
             tests |= self._follow[position]
         return tests
+
+
+def _chunk_spans(chunk: str) -> list[Span]:
+    """`word_spans`, spared for a plain word with at most one mark after it."""
+    if chunk.isascii():
+        end = len(chunk)
+        if chunk.isalnum():
+            return [Span(0, end)]
+        if chunk[-1] in ".,!?" and chunk[:-1].isalnum():
+            return [Span(0, end - 1), Span(end - 1, end)]
+    return word_spans(chunk)
 
 
 def _positions(bits: int) -> Iterator[int]:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from functools import lru_cache
 from itertools import takewhile
 
 from extraction.screenplay.conventions import (
@@ -14,6 +15,7 @@ from extraction.screenplay.conventions import (
 )
 from extraction.screenplay.lines import Line
 from extraction.screenplay.paragraphs import Kind
+from extraction.screenplay.wording import any_of
 
 _NUMBER = rf"(?:{SCENE_NUMBER}(?: ?[-/&] ?{SCENE_NUMBER})?)"
 _PAGE_NUMBER = re.compile(
@@ -34,6 +36,9 @@ _REVISION = re.compile(
 )
 _RULE = re.compile(r"[\W_]+")
 _DIGIT_OR_RULE = re.compile(r"[\d=_~*]|--|\. \.|\.{5}")
+_BOILERPLATE_SIGN = re.compile(
+    rf"\d|^[\W_]+$|CONT|OMIT|DELETED|MORE|TEASER|COLD OPEN|{any_of('act')} "
+)
 _DIGITS = re.compile(r"\d+[A-Z]?\.?")
 _CREDIT = re.compile(
     r"(?:an? )?(?:original )?(?:written|story|adapt\w+|screenplay|transcribed|revis\w+) by\b"
@@ -60,6 +65,8 @@ def _is_boilerplate(line: Line, before: Line | None) -> bool:
     text = line.text
     if len(text) > 90 or (len(text) > 24 and text.isascii() and not _DIGIT_OR_RULE.search(text)):
         return False
+    if not _may_be_boilerplate(text):
+        return False
     if _PAGE_NUMBER.fullmatch(text):
         # A number may also be a short speech, or the last word of a wrapped sentence.
         if before is None or before.kind or line.apart or " " in text:
@@ -71,6 +78,11 @@ def _is_boilerplate(line: Line, before: Line | None) -> bool:
     if _CONTINUED.fullmatch(text) or _OMITTED.fullmatch(text) or (line.apart and is_act(text)):
         return True
     return bool(_REVISION.search(text) and not is_heading(text))
+
+
+@lru_cache(1024)  # most short lines are cues
+def _may_be_boilerplate(text: str) -> bool:
+    return bool(_BOILERPLATE_SIGN.search(text.upper()))
 
 
 def _mark_running_heads(lines: list[Line]) -> None:

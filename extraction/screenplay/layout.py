@@ -22,7 +22,7 @@ from extraction.screenplay.transcripts import mark_directions, mark_fields, spli
 
 _LINES_PER_HEADING = 150  # with fewer INT. and EXT. than this, a script heads scenes otherwise
 # Most lines are like this, and need no closer look.
-_PLAINLY_A_SENTENCE = re.compile(r"(?!(?i:int|ext|sc))[A-Za-z][a-z',]* [a-z].*[^:]$")
+_PLAINLY_A_SENTENCE = re.compile(r"(?!(?i:int|ext|sc))[A-Za-z(][a-z',]*[.!?)]?(?: [a-z].*[^:])?$")
 _PLACE_PARTS = re.compile(r" [-–—]+ |[,/]")
 _NOT_A_PLACE = re.compile(r"[!?\"“]|\.\.|--$|[:,]$|^[-(]")
 
@@ -50,7 +50,8 @@ def classify(lines: list[Line]) -> list[Line]:
 
 
 def _story(lines: list[Line]) -> list[Line]:
-    return [line for line in lines if line.kind is not Kind.OTHER]
+    other = Kind.OTHER  # looking up a member for each line is slow
+    return [line for line in lines if line.kind is not other]
 
 
 def _undo_double_spacing(lines: list[Line]) -> None:

@@ -49,8 +49,11 @@ def clean_text(text: str) -> str:
 def numbered(text: str) -> Iterator[tuple[int, str]]:
     """Lines, counted at each line feed. A lone carriage return ends a line but is not counted."""
     for number, line in enumerate(text.split("\n"), 1):
-        for part in line.strip("\r").split("\r"):
-            yield number, part
+        if "\r" in line:
+            for part in line.strip("\r").split("\r"):
+                yield number, part
+        else:
+            yield number, line
 
 
 def blanked(found: re.Match[str]) -> str:
@@ -61,19 +64,26 @@ def blanked(found: re.Match[str]) -> str:
 def lines_of(text: str) -> list[Line]:
     lines = []
     gap, new_page = 0, True
-    for number, raw in numbered(_SCRAPED.sub(blanked, text)):
+    for number, raw in numbered(_SCRAPED.sub(blanked, text) if "<" in text else text):
         new_page = new_page or "\f" in raw
-        rest = raw.lstrip()
-        if rest and (content := without_stars(clean_text(rest))):
-            margin = raw[: -len(rest)].replace("\f", "").expandtabs()
+        content = rest = raw.strip()
+        # Most lines are empty, or need no cleaning.
+        if rest and (not rest.isascii() or "  " in rest or not _is_clean(rest)):
+            content = without_stars(clean_text(rest))
+        if content:
+            margin = raw[: raw.index(rest[0])].replace("\f", "").expandtabs()
             line = Line(content, len(margin), gap, number, new_page)
-            if len(rest) > len(content) + 1 and "   " in rest.rstrip():
+            if len(rest) > len(content) + 1 and "   " in rest:
                 line.spread, line.raw = True, rest
             lines.append(line)
             gap, new_page = 0, False
         else:
             gap += 1
     return lines
+
+
+def _is_clean(text: str) -> bool:
+    return text.isprintable() and "&" not in text and text[-1] != "*"
 
 
 def without_stars(text: str) -> str:

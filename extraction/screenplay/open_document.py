@@ -12,7 +12,6 @@ from extraction.errors import InputError
 from extraction.screenplay.limits import (
     MAX_DOCUMENT_NODES,
     check_length,
-    check_nodes,
     check_office_file,
     check_paragraphs,
 )
@@ -38,10 +37,7 @@ class _Style(NamedTuple):
 
 
 def read_open_document(path: Path) -> list[Paragraph]:
-    if path.suffix.lower() == ".fodt":  # the same XML, not zipped
-        check_nodes(path.read_bytes().count(b"<"), MAX_DOCUMENT_NODES, path.name)
-    else:
-        check_office_file(path, MAX_DOCUMENT_NODES)
+    check_office_file(path, MAX_DOCUMENT_NODES)
     try:
         document = Document(path)
         if not document.get_type().startswith("text"):

@@ -17,7 +17,7 @@ from extraction.screenplay.refusals import SUFFIXES_TO_CONVERT, check_content, c
 _FOUNTAIN = (".fountain", ".spmd")
 _MARKDOWN = (".md", ".markdown")
 _HTML = (".html", ".htm", ".xhtml")
-_OPEN_DOCUMENT = (".odt", ".ott", ".fodt")
+_OPEN_DOCUMENT = (".odt", ".ott")
 SCRIPT_SUFFIXES = (
     *(".txt", ".text", ".fdx", ".pdf", ".docx", ".rtf"),
     *(*_FOUNTAIN, *_MARKDOWN, *_HTML, *_OPEN_DOCUMENT, *SUFFIXES_TO_CONVERT),

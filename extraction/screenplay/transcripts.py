@@ -23,7 +23,7 @@ _SCENE_NOTE = re.compile(
 _SOUND = re.compile(
     rf"\b{any_of('sounds')}(?:e?s|e|ing|ter|se|ce|ping|ning|bing|as?|os?|i)?\b", re.I
 )
-_BARE_NOTE = re.compile(r"(?:Scene|SCENE): ?(?=\w)")
+_BARE_NOTES = ("Scene:", "SCENE:")
 _LONGEST_NOTE = 15  # lines
 _LONGEST_PLACE = 7  # words
 _LONGEST_FIELD = 12  # words; a longer setting describes what is seen
@@ -44,8 +44,8 @@ def split_scene_notes(lines: list[Line]) -> list[Line]:
                     )
                     split += _heading_and_action(line, cut=bool(note))
                     continue
-        elif (bare := _BARE_NOTE.match(text)) and not (line.kind or conventions.is_heading(text)):
-            line.text = text[bare.end() :]
+        elif text.startswith(_BARE_NOTES) and not (line.kind or conventions.is_heading(text)):
+            line.text = text.partition(":")[2].strip() or text
             split += _heading_and_action(line, cut=True)
             continue
         split.append(line)
@@ -95,8 +95,8 @@ def mark_fields(story: list[Line]) -> None:
     """Lines such as "Time: Day" describe the scene that they open, or the whole script."""
     in_header = True
     for index, line in enumerate(story):
-        field = None if line.kind else conventions.field_of(line.text)
-        if not field:
+        has_colon = not line.kind and (":" in line.text or "：" in line.text)
+        if not (field := conventions.field_of(line.text) if has_colon else None):
             in_header = line.kind is Kind.HEADING
         elif field.is_action and field.value:
             line.text, line.kind, in_header = field.value, Kind.ACTION, False

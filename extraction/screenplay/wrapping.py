@@ -14,7 +14,11 @@ _BROKEN = re.compile(r"([^\W\d_]+)-$")
 
 def is_wrapped(lines: Iterable[str]) -> bool:
     """Whether paragraphs run over several lines. If not, long lines end where sentences do."""
-    long = [line for line in lines if len(line) > (25 if _WIDE.search(line) else 70)]
+    long = [
+        line
+        for line in lines
+        if len(line) > 70 or (len(line) > 25 and not line.isascii() and _WIDE.search(line))
+    ]
     return len(long) < 2 or sum(map(ends_sentence, long)) < 0.7 * len(long) or _is_narrow(long)
 
 
@@ -30,13 +34,17 @@ class LineJoiner:
 
     @cached_property
     def _words(self) -> frozenset[str]:
-        return frozenset(_WORD.findall(self._text.lower()))
+        return frozenset(_WORD.findall(" ".join(set(self._text.lower().split()))))
 
     def join(self, lines: list[str]) -> str:
+        if len(lines) == 1:
+            return lines[0]
         pieces = [self._ending(line, after) for line, after in pairwise(lines)]
         return "".join([*pieces, lines[-1]])
 
     def _ending(self, line: str, after: str) -> str:
+        if line[-1] != "-" and line[-1].isascii():
+            return line + " "
         head = _BROKEN.search(line[-40:]) if line.endswith("-") else None
         if head and (tail := _WORD.match(after)):
             whole, hyphenated = (head[1] + tail[0]).lower(), f"{head[1]}-{tail[0]}".lower()
