@@ -20,6 +20,7 @@ export function ImportModel({ project, onImported, onClose }: Props) {
   const [preview, setPreview] = useState<ModelPreview>();
   const [job, setJob] = useState<Job>();
   const action = useAction();
+  const result = job?.result as { version: number; live: boolean } | null | undefined;
   const ended = (job: Job) => {
     setJob(job);
     if (job.result) onImported();
@@ -32,10 +33,10 @@ export function ImportModel({ project, onImported, onClose }: Props) {
         {job ? (
           <>
             <JobProgress id={job.id} title={preview?.name} onEnd={ended} />
-            {job.result && (
-              <Notice kind={job.result.live ? "ok" : "info"}>
-                It is version {job.result.version as number}
-                {job.result.live
+            {result && (
+              <Notice kind={result.live ? "ok" : "info"}>
+                It is version {result.version}
+                {result.live
                   ? ", and is live."
                   : ". It did not beat the live model on dev, so that one stays live."}
               </Notice>
