@@ -10,12 +10,12 @@ JSON_SUFFIXES = (".jsonl", ".json", ".ndjson", ".jsonlines")
 STANDOFF_SUFFIXES = (".ann", ".a2", ".a1")  # where a text has several, the first is read
 DETECTION_RECORDS = 200
 
-_AS_XMI = "export it from INCEpTION as UIMA CAS XMI"
 UNREAD = {
-    "webanno-tsv": f"This is WebAnno TSV, which is not read. Open it in INCEpTION, and {_AS_XMI}.",
+    "webanno-tsv": "This is WebAnno TSV, which is not read. Open it in INCEpTION, and export it "
+    "as UIMA CAS XMI.",
     "inception-backup": "This INCEpTION project has its annotations only in INCEpTION's own binary "
     "form. Export it again, with UIMA CAS XMI as the secondary format.",
-    "uima-legacy-json": f"This is UIMA's legacy JSON, which is not read. Instead, {_AS_XMI}.",
+    "uima-legacy-json": "This is UIMA's legacy JSON, which is not read. Export as UIMA CAS XMI.",
     "conll": "This is CoNLL, whose tags do not say which event an argument belongs to. Convert it "
     "with brat's tools/conll02tostandoff.py, or import its sentences without labels.",
     "ace": "This is ACE or ERE XML, which is not read. Convert it with TextEE's or OneIE's "
