@@ -18,7 +18,7 @@ WINDOW = 12  # mentions on each side of the trigger
 REACH = 12  # paragraphs, since some scripts have no headings to end a scene
 CLAUSE = 80  # letters on each side of the trigger
 UNSEEN = 0.2  # the score of "someone who is not mentioned"
-MIN_CONFIDENCE = 0.6
+MIN_CONFIDENCE = 0.7
 
 _PRESENCE = {Part.ASIDE: 0.5, Part.VOICE: 0.7, Part.POSSESSOR: 0.6}
 _AIMED = lexicon.word_set("at to with into from on upon after")  # "fires at the lock"
@@ -78,7 +78,10 @@ class Implier:
         text, trigger = self.elements[element].text, event.trigger
         before = [w.key for w in words_of(text, max(start, trigger.start - CLAUSE), trigger.start)]
         lead = [key for key in before if not _is_filler(key)]
-        verb, *after = [w.key for w in words_of(text, trigger.start, trigger.end + CLAUSE)] + ["."]
+        verb, *after = [w.key for w in words_of(text, trigger.start, trigger.end + CLAUSE)] + [
+            ".",
+            ".",
+        ]
         opens_with_verb = not lead or (is_verb(lead[0]) and _is_filler(before[-1]))
         second = lead[1] if len(lead) > 1 else after[0]
         is_noun = second in ("OF", "ARE", "FROM") or not (
@@ -92,7 +95,10 @@ class Implier:
         for last in reversed(self.mentions[max(here - WINDOW, 0) : here]):
             if last.scene != self.elements[element].scene or last.element < element - 3:
                 break
-            if last.part is Part.SUBJECT and (last.opens or last.subject is None):
+            is_main = last.before not in lexicon.SUBORDINATORS and (
+                last.subject is None or last.subject.before in lexicon.SUBORDINATORS
+            )
+            if last.part is Part.SUBJECT and is_main:
                 names, confidence = self.links[last]
                 is_one = len(names) == 1 and not last.is_plural and names[0] not in known
                 return (names[0], 0.9 * confidence) if is_one and confidence > 0.65 else None

@@ -107,6 +107,7 @@ def test_any_script_and_edits_give_links_within_the_cast(seed):
         "hits",
         "This is",
         "30",
+        "*",
         "他",
     ]
 
@@ -144,3 +145,8 @@ def test_a_call_goes_to_the_voice_and_not_to_the_room():
             resolve("Nora dials." + rest), "Conversation", "[dials]", Speaker="[Nora] dials"
         )
         assert [each.character for each in event.implied or ()] == expected
+
+
+def test_a_trigger_with_no_word_implies_nobody():
+    film = Resolver([Paragraph(Kind.ACTION, "*")])
+    assert not film.link_events(0, 0, [Event("Fight", Span(0, 1))], movie_schema())[0].implied
