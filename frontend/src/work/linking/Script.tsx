@@ -23,8 +23,13 @@ export function Script({ project, scene: { lines, sentences }, children }: Props
     if (key === ".") setWhole(!isWhole);
     return key === ".";
   });
+  const isNear = (index: number) =>
+    sentences.some(({ line }) => index >= line - BEFORE && index <= line + AFTER);
+  // A cue shows and folds with its speech.
   const isShown = (index: number) =>
-    isWhole || sentences.some(({ line }) => index >= line - BEFORE && index <= line + AFTER);
+    isWhole ||
+    isNear(lines[index]?.kind === "cue" ? index + 1 : index) ||
+    sentences.some(({ line }) => line === index);
 
   function paragraph(text: string, own: LinkSentenceJson[]) {
     const ends = own.map((sentence) => sentence.start + Array.from(sentence.text).length);
