@@ -6,9 +6,10 @@ from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
+from annotator.core.prepared import Prepared
 from annotator.learning.active import StoredModel
 from annotator.learning.models import Question
 from annotator.learning.predictors import open_predictor
@@ -25,6 +26,11 @@ ABANDONED = timedelta(seconds=2 * PATIENCE_SECONDS)
 logger = logging.getLogger(__name__)
 
 
+@Prepared
+def _any_waiting() -> QuerySet[Question, int]:
+    return Question.objects.filter(taken=False).values_list("pk", flat=True)[:1]
+
+
 class Answerer:
     def __init__(self) -> None:
         # By project, least recently used first: the model's folder and names, and the predictor.
@@ -33,9 +39,9 @@ class Answerer:
 
     def answer_next(self) -> bool:
         """Answer one question. Returns whether any was waiting."""
-        waiting = Question.objects.filter(taken=False)
-        if not waiting.exists():
+        if not _any_waiting():
             return False
+        waiting = Question.objects.filter(taken=False)
         mine = Q(project__in=list(self.loaded)) | Q(asked_at__lt=Now() - HEAD_START)
         question = waiting.filter(mine).select_related("project").order_by("pk").first()
         if question and waiting.filter(pk=question.pk).update(taken=True):

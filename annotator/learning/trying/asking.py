@@ -8,7 +8,10 @@ import time
 from collections.abc import Sequence
 from contextlib import ExitStack
 
+from django.db.models import QuerySet
+
 from annotator.core.errors import ConflictError
+from annotator.core.prepared import Prepared
 from annotator.corpus.initial_stage import text_digest
 from annotator.jobs.lifecycle import live_workers
 from annotator.jobs.models import JobQueue
@@ -79,10 +82,9 @@ def _parts(text: str) -> set[str]:
 
 
 def _answer(question: Question) -> Json:
-    answers = Question.objects.filter(pk=question.pk).values_list("answer", flat=True)
     started, long = time.monotonic(), False
     with ExitStack() as held:
-        while (answer := answers.first()) is None:
+        while (answer := _answer_to.first(question.pk)) is None:
             waited = time.monotonic() - started
             if waited > SHORT_WAIT_SECONDS and not long:
                 if not live_workers().filter(queue=JobQueue.MODEL).exists():
@@ -96,3 +98,8 @@ def _answer(question: Question) -> Json:
                 raise NoAnswerError(f"No worker answered within {PATIENCE_SECONDS} seconds.")
             time.sleep(max(POLL_SECONDS, min(waited / 20, 0.2)))
     return Json(answer)
+
+
+@Prepared
+def _answer_to(question: int) -> QuerySet[Question, Json]:
+    return Question.objects.filter(pk=question).values_list("answer", flat=True)
