@@ -38,6 +38,7 @@ INSTALLED_APPS = [
     "annotator.jobs",
     "annotator.corpus",
     "annotator.labelling",
+    "annotator.labelling.guidance",
     "annotator.labelling.linking",
     "annotator.importing",
     "annotator.importing.screening",

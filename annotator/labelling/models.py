@@ -108,6 +108,7 @@ class Assignment(models.Model):
     assisted = models.BooleanField(default=False)  # saw a suggestion, here or anywhere else
     lane = models.PositiveSmallIntegerField(default=0)
     reason = models.CharField(max_length=300, blank=True)  # why the sentence was offered
+    guidelines_version = models.PositiveIntegerField(default=1)  # when it was handed out
     draft = models.JSONField(null=True)  # `events`, `schema_version`, `note` and `state`
 
     answer = models.ForeignKey(  # the latest annotation, which is the one that counts
@@ -153,6 +154,7 @@ class Annotation(StoredEvents):
     key = models.CharField(max_length=100, blank=True)  # tells a retry from a correction
     seconds = models.FloatField()
     late = models.BooleanField(default=False)  # came after its slot had gone
+    guidelines_version = models.PositiveIntegerField(default=1)  # its author's; 0: not kept
     as_suggested = models.BooleanField(null=True)  # null: no suggestion was on show
     at = models.DateTimeField(auto_now_add=True)
 

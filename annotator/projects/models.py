@@ -20,6 +20,7 @@ class Project(models.Model):
     name = models.CharField(max_length=200)
     language = models.CharField(max_length=10, default="en")
     guidelines = models.TextField(blank=True)
+    guidelines_version = models.PositiveIntegerField(default=1)
 
     # Text, because PostgreSQL's JSON type would lose the order of the types.
     schema_text = models.TextField()
@@ -75,6 +76,8 @@ class Member(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="members")
     user = models.ForeignKey(User, models.PROTECT, related_name="memberships")
     role = models.CharField(max_length=20, choices=Role)
+    # The last version of the guidelines that they were told of. Null: none is newer than they are.
+    guidelines_read = models.PositiveIntegerField(null=True)
     practised_at = models.DateTimeField(null=True)
     archived_at = models.DateTimeField(null=True)
 

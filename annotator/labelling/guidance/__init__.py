@@ -1,0 +1,1 @@
+"""Guidance for annotators: versions of the guidelines, replies to flags, and precedents."""
