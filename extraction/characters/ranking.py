@@ -35,7 +35,7 @@ def fitted_weights() -> dict[str, float]:
 @dataclass(frozen=True)
 class Settings:
     # Writers avoid a pronoun that could mislead, which the fitted weights see too little of.
-    salience: float = 0.0  # added to the weight of the log of a candidate's salience
+    salience: float = 0.3  # added to the weight of the log of a candidate's salience
     subject: float = 0.0  # added for the subject of the pronoun's sentence, or of the one before
     stranger: float = 0.15  # the score of "someone else" for a description
     weights: Mapping[str, float] = field(default_factory=fitted_weights, repr=False)
