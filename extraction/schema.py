@@ -1,17 +1,21 @@
 """Which event types exist, which roles and attributes each allows, and each role's concept."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from extraction.attributes import negates
 from extraction.errors import InputError
-from extraction.events import MAX_ATTRIBUTES, Event, Json
+from extraction.events import MAX_ATTRIBUTES, Attribute, Event, Json
 from extraction.text import check_text
 
 MOVIE = Path(__file__).parent / "movie"
 MAX_NAMES = 1000
 MAX_NAME_LENGTH = 100
+
+# attribute -> value -> its new attribute and value
+ValueRenames = Mapping[str, Mapping[str, Sequence[str] | None]]  # None retires it
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,8 @@ class Schema:
     attributes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # attribute -> the types that it applies to; one that is not listed applies to all
     attribute_types: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # attribute -> the values that negate an event, although their names do not say so
+    negating: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
 
     @classmethod
     def from_json(cls, raw: object) -> "Schema":
@@ -52,7 +58,11 @@ class Schema:
             raise InputError(f"{path.name}: {error}") from error
 
     def to_json(self) -> Json:
-        optional = {"attributes": self.attributes, "attribute_types": self.attribute_types}
+        optional = {
+            "attributes": self.attributes,
+            "attribute_types": self.attribute_types,
+            "negating": self.negating,
+        }
         return {
             "concepts": list(self.concepts),
             "roles": dict(self.roles),
@@ -70,6 +80,17 @@ class Schema:
             for name, values in self.attributes.items()
             if type in self.attribute_types.get(name, (type,))
         }
+
+    def marked_values(self) -> list[Attribute]:
+        """Every value that is no default, with its attribute."""
+        return [(name, value) for name, own in self.attributes.items() for value in own[1:]]
+
+    def negates(self, value: Attribute) -> bool:
+        """Whether an event with this value did not happen."""
+        return value[1] in self.negating.get(value[0], ()) or negates([value])
+
+    def is_negated(self, event: Event) -> bool:
+        return any(map(self.negates, event.attributes or ()))
 
     def with_types(
         self, event_types: Mapping[str, tuple[str, ...]], renames: Mapping[str, str] | None = None
@@ -90,17 +111,35 @@ class Schema:
         return event.with_attributes({k: v for k, v in event.attributes if v in own.get(k, ())[1:]})
 
     def adopt(
-        self, events: Iterable[Event], types: Mapping[str, str], roles: Mapping[str, str]
+        self,
+        events: Iterable[Event],
+        types: Mapping[str, str | None],
+        roles: Mapping[str, str | None],
+        values: ValueRenames | None = None,
+        *,
+        before: "Schema | None" = None,
     ) -> tuple[Event, ...]:
-        """Rename events' types and roles, and drop whatever this schema then lacks."""
+        """Rename events' types, roles and values, and drop whatever this schema then lacks.
 
-        def renamed(event: Event, name: str) -> Event:
+        An event that would lose its negation is dropped whole, since it would read as asserted.
+        `before` is the schema that the events come from.
+        """
+
+        def renamed(event: Event, name: str) -> Event | None:
             own = self.event_types[name]
             event = event.renamed(name, lambda r: new if (new := roles.get(r, r)) in own else None)
-            return self.with_known_attributes(event)
+            if not event.attributes:
+                return event
+            pairs = ((values or {}).get(k, {}).get(v, (k, v)) for k, v in event.attributes)
+            kept = self.with_known_attributes(
+                event.with_attributes({p[0]: p[1] for p in pairs if p})
+            )
+            asserted = (before or self).is_negated(event) and not self.is_negated(kept)
+            return None if asserted else kept
 
         named = ((event, types.get(event.type, event.type)) for event in events)
-        return tuple(dict.fromkeys(renamed(e, n) for e, n in named if n in self.event_types))
+        adopted = (renamed(e, n) for e, n in named if n and n in self.event_types)
+        return tuple(dict.fromkeys(filter(None, adopted)))
 
 
 def movie_schema() -> Schema:
@@ -111,9 +150,7 @@ def movie_guidelines() -> str:
     return (MOVIE / "GUIDELINES.md").read_text("utf-8")
 
 
-def _attributes(
-    raw: Json, types: Iterable[str]
-) -> tuple[dict[str, tuple[str, ...]], dict[str, tuple[str, ...]]]:
+def _attributes(raw: Json, types: Iterable[str]) -> tuple[dict[str, tuple[str, ...]], ...]:
     def lists(key: str, what: str) -> dict[str, tuple[str, ...]]:
         table = {} if raw.get(key) is None else _table(raw, key)
         return {name: _names(own, f"{what} of {name!r}") for name, own in table.items()}
@@ -131,7 +168,13 @@ def _attributes(
             raise InputError(f"The schema's attribute_types name the unknown attribute {name!r}.")
         if unknown := set(own).difference(types):
             raise InputError(f"The attribute {name!r} has the unknown type {min(unknown)!r}.")
-    return attributes, attribute_types
+    negating = lists("negating", "negating values")
+    for name, own in negating.items():
+        if unknown := set(own).difference(attributes.get(name, ())[1:]):
+            raise InputError(
+                f"{min(unknown)!r} cannot negate: it must be a later value of {name!r}."
+            )
+    return attributes, attribute_types, negating
 
 
 def _listed(table: Mapping[str, tuple[str, ...]]) -> dict[str, list[str]]:

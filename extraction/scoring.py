@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass
 
 from extraction.errors import InputError
-from extraction.events import Event, Sentence
+from extraction.events import Attribute, Event, Sentence, Span
 
 Events = Collection[Event]
 
@@ -64,13 +64,39 @@ Scores = dict[str, Counts]
 
 
 def score(pairs: Iterable[tuple[Events, Events]]) -> Scores:
-    """Score (gold, predicted) events, one pair for each sentence."""
+    """Score (gold, predicted) events, one pair for each sentence.
+
+    The measures of attributes are there only if some event has a value other than the default.
+    """
     totals = dict.fromkeys(MEASURES, Counts())
     for gold, predicted in pairs:
         if gold or predicted:
             for name, items in MEASURES.items():
                 totals[name] += Counts.of(items(gold), items(predicted))
+            wanted, found = attribute_items(gold), attribute_items(predicted)
+            if wanted or found:
+                own = {
+                    "attribute_cls": Counts.of(set(wanted), set(found)),
+                    "attribute_given_trigger": Counts.of(
+                        set(attribute_items(gold, predicted)), set(attribute_items(predicted, gold))
+                    ),
+                }
+                totals |= {name: totals.get(name, Counts()) + own[name] for name in own}
     return totals
+
+
+def attribute_items(
+    events: Events, shared_with: Events | None = None
+) -> set[tuple[str, Attribute, Span]]:
+    """Each value other than a default, with its event's type and trigger.
+
+    `shared_with` keeps only the events whose type and trigger it has too.
+    """
+    items = {(e.type, value, e.trigger) for e in events for value in e.attributes or ()}
+    if shared_with is None or not items:
+        return items
+    shared = {(e.type, e.trigger) for e in shared_with}
+    return {item for item in items if (item[0], item[2]) in shared}
 
 
 def score_sentences(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Scores:

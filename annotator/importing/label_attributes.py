@@ -3,8 +3,9 @@
 from typing import TypedDict
 
 from annotator.importing.label_report import LabelPreviewJson
+from extraction.attributes import negates
 from extraction.formats.report import Report
-from extraction.formats.spellings import negates, values_for
+from extraction.formats.spellings import values_for
 from extraction.schema import Schema
 
 

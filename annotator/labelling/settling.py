@@ -16,7 +16,7 @@ from annotator.projects.models import Project
 from annotator.projects.versions import Translator
 from extraction.events import Event, Json, same_events
 from extraction.quality.parts import agreement_parts
-from extraction.scoring import Counts, score
+from extraction.scoring import MEASURES, Counts, score
 
 AFTER_VERDICT: dict[str, Stage] = {
     Verdict.KEEP: Stage.ANNOTATE,
@@ -89,7 +89,8 @@ def advance(project: Project, sentence: Sentence) -> None:
 def _compare(
     project: Project, held: list[Assignment], one: Sequence[Event], other: Sequence[Event]
 ) -> Pair:
-    scores = {**score([(one, other)]), "event": Counts.of(set(one), set(other))}
+    scores = {name: counts for name, counts in score([(one, other)]).items() if name in MEASURES}
+    scores["event"] = Counts.of(set(one), set(other))
     first, second = sorted(held, key=lambda assignment: assignment.user_id)
     pair = Pair(
         project=project,

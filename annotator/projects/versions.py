@@ -1,11 +1,13 @@
 """Stored events keep the names that they were made with, and are read in today's names."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from django.db import connection
 
 from annotator.projects.models import Project, SchemaChange
 from extraction.events import Event, EventJson, events_from_json
+from extraction.schema import Schema
 
 
 class Translator:
@@ -21,15 +23,25 @@ class Translator:
     def translate(self, events: tuple[Event, ...], version: int) -> tuple[Event, ...]:
         if version >= self.project.schema_version:
             return events
+        # Each step drops what its own schema lost, so a name that returns revives nothing.
+        changes = self._since(version)
+        schemas = [
+            *(Project(schema_text=c.schema_before).schema for c in changes),
+            self.project.schema,
+        ]
+        for change, (before, after) in zip(changes, pairwise(schemas), strict=True):
+            events = after.adopt(events, change.types, change.roles, before=before)
+        return events
+
+    def schema_at(self, version: int) -> Schema:
+        later = self._since(version) if version < self.project.schema_version else []
+        return Project(schema_text=later[0].schema_before).schema if later else self.project.schema
+
+    def _since(self, version: int) -> list[SchemaChange]:
         if self._changes is None:
             changes = self.project.schema_changes.filter(version__lte=self.project.schema_version)
             self._changes = list(changes.order_by("version"))
-        # Each step drops what its own schema lost, so a name that returns revives nothing.
-        after = [Project(schema_text=c.schema_before).schema for c in self._changes[1:]]
-        for change, schema in zip(self._changes, [*after, self.project.schema], strict=True):
-            if change.version > version:
-                events = schema.adopt(events, change.types, change.roles)
-        return events
+        return [change for change in self._changes if change.version > version]
 
 
 def hold_schema(project: Project) -> None:

@@ -12,10 +12,11 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from extraction.attributes import NEGATION, SPECULATION
 from extraction.errors import InputError
 from extraction.events import Attribute, Json
 from extraction.formats.records import write_lines
-from extraction.formats.spellings import NEGATION, SPECULATION, YES
+from extraction.formats.spellings import YES
 from extraction.formats.standoff import Entity, Relation
 from extraction.schema import Schema
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from extraction.attributes import is_known
 from extraction.errors import InputError
 from extraction.events import Json, Span
 from extraction.formats.documents import Document
 from extraction.formats.entries import Context, Entry, other_keys
 from extraction.formats.records import need, objects, strings
 from extraction.formats.relations import LabelledSpan, Relation, conversions, labelled_text
-from extraction.formats.spellings import YES, is_known
+from extraction.formats.spellings import YES
 
 
 def read(task: Json, context: Context) -> Iterator[Entry]:

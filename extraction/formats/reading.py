@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from extraction.attributes import is_known
 from extraction.errors import InputError
 from extraction.events import SPLITS, Event, EventJson, Json, Sentence, without_repeats
 from extraction.formats import casie, doccano, duee, label_studio, maven, rams, textee
@@ -16,7 +17,7 @@ from extraction.formats.records import read_records
 from extraction.formats.relations import UNUSED
 from extraction.formats.report import Lose, Report
 from extraction.formats.sources import Source, split_named
-from extraction.formats.spellings import AttributeMatcher, attributes_in, is_known
+from extraction.formats.spellings import AttributeMatcher, attributes_in
 from extraction.formats.uima_reader import UimaReader
 from extraction.quotes import locate_quotes
 from extraction.schema import Schema

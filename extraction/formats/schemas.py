@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from extraction.attributes import is_known, standard
 from extraction.errors import InputError
 from extraction.formats.brat_conf import CONF, read_conf
 from extraction.formats.detection import JSON_SUFFIXES
@@ -13,7 +14,7 @@ from extraction.formats.reading import read_rows
 from extraction.formats.records import read_records
 from extraction.formats.report import Report
 from extraction.formats.sources import find_sources, is_schema, unzipped
-from extraction.formats.spellings import is_known, standard, values_for
+from extraction.formats.spellings import values_for
 from extraction.schema import Schema
 
 # Other formats have no concepts. Times and places show in a role's name; the rest is a guess

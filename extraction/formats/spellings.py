@@ -3,7 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from extraction.attributes import MODALITY, NEGATED, POLARITY, READY_MADE, SPECULATED
+from extraction.attributes import (
+    NEGATED,
+    NEGATION,
+    POLARITY,
+    READY_MADE,
+    is_known,
+    negates,
+    standard,
+)
 from extraction.errors import InputError
 from extraction.events import Attribute, Event, Json
 from extraction.formats.losses import Size, count_lost
@@ -13,37 +21,6 @@ from extraction.schema import Schema
 
 YES = "yes"  # the value of a flag: an attribute that is either there or not
 UNSPECIFIED = "unspecified"
-NEGATION, SPECULATION = (POLARITY, NEGATED), (MODALITY, SPECULATED)
-_ASSERTED, _ACTUAL = (READY_MADE[name][0] for name in (POLARITY, MODALITY))
-
-_FLAGS = {
-    **dict.fromkeys(("negation", "negated", "neg", "isnegated", "negative"), NEGATION),
-    **dict.fromkeys(("speculation", "speculated", "speculative", "hedged"), SPECULATION),
-}
-_NOT_SET = {"no", "false", "0", "none", "unspecified", "asserted", "affirmed", "positive", "pos"}
-_NOT_SET |= {f"{prefix}{flag}" for prefix in ("not", "non") for flag in _FLAGS}
-_NAMES = {"polarity": POLARITY, "modality": MODALITY, "realis": MODALITY}
-_VALUES = {
-    POLARITY: {
-        **dict.fromkeys(("asserted", "affirmed", "affirmative", "positive", "pos"), _ASSERTED),
-        **dict.fromkeys(("negative", "neg"), NEGATED),
-    },
-    MODALITY: {"asserted": _ACTUAL, **{value: value for value in READY_MADE[MODALITY]}},
-}
-_NEGATING_VALUES = {"negated", "negation", "absent", "counterfactual"}  # of any attribute
-
-
-def standard(name: str, value: str) -> Attribute:
-    """The ready-made attribute and value that mean the same, or else these as they are."""
-    key, word = folded(name), folded(value)
-    if key in _FLAGS:
-        ours, marked = _FLAGS[key]
-        return ours, READY_MADE[ours][0] if word in _NOT_SET else marked
-    if word in _NEGATING_VALUES or (key == "polarity" and word in ("false", "-1")):
-        return NEGATION
-    if key in _NAMES:
-        return _NAMES[key], _VALUES[_NAMES[key]].get(word, value)
-    return name, value
 
 
 def values_for(name: str, used: Iterable[str]) -> tuple[str, ...]:
@@ -51,10 +28,6 @@ def values_for(name: str, used: Iterable[str]) -> tuple[str, ...]:
     used = dict.fromkeys(used)
     defaults = ("no",) if YES in used else (UNSPECIFIED,)
     return tuple(dict.fromkeys([*READY_MADE.get(name, defaults), *used]))
-
-
-def is_known(name: str) -> bool:
-    return folded(name) in _FLAGS or folded(name) in _NAMES
 
 
 def attributes_in(event: Json) -> dict[str, str]:
@@ -67,7 +40,7 @@ def attributes_in(event: Json) -> dict[str, str]:
         if isinstance(value, list | dict):
             raise InputError(f"The attribute {name[:40]!r} must have a single value.")
         if folded(name) == "polarity" and isinstance(value, bool):
-            value = _ASSERTED if value else NEGATED
+            value = READY_MADE[POLARITY][0] if value else NEGATED
         if value is not None and value is not False and value != "":
             found[name] = YES if value is True else str(value)
     return found
@@ -127,10 +100,6 @@ class AttributeMatcher:
         if self.schema is None:
             return True
         return value in self.schema.attributes_of(type).get(name, ())
-
-
-def negates(pairs: Iterable[Attribute]) -> bool:
-    return any(standard(*pair) == NEGATION for pair in pairs)
 
 
 def _folded(pair: Attribute) -> Attribute:

@@ -5,6 +5,7 @@ from operator import attrgetter
 from pathlib import PurePath
 from typing import Any
 
+from extraction.attributes import is_known
 from extraction.errors import InputError
 from extraction.events import Span
 from extraction.formats import standoff
@@ -12,7 +13,7 @@ from extraction.formats.documents import Document, sentences_in
 from extraction.formats.entries import Context
 from extraction.formats.names import NameMatcher, folded
 from extraction.formats.relations import LabelledSpan, Relation, add_events
-from extraction.formats.spellings import attributes_in, is_known
+from extraction.formats.spellings import attributes_in
 
 DKPRO = "de.tudarmstadt.ukp.dkpro.core.api"
 SENTENCE, TOKEN = f"{DKPRO}.segmentation.type.Sentence", f"{DKPRO}.segmentation.type.Token"

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from extraction.attributes import negates
 from extraction.errors import InputError
 from extraction.events import SPLITS, Json, Sentence, without_repeats
 from extraction.formats import (
@@ -24,7 +25,6 @@ from extraction.formats.losses import Size, count_lost, count_lost_fields
 from extraction.formats.native import Splits, write_sentences
 from extraction.formats.records import write_lines
 from extraction.formats.report import Lose, Report
-from extraction.formats.spellings import negates
 from extraction.schema import Schema
 
 LOSSES_FILE = "LOSSES.txt"

@@ -26,6 +26,8 @@ class Batch:
     triggers: Tensor  # rows of (window, first word, last word, type)
     arguments: Tensor  # rows of (trigger's row, first word, last word, place of the role)
     known: Tensor | None = None  # [b, types, 1 + k], unless everything is: see `Window.known`
+    cues: Tensor | None = None  # this and the next are for the `AttributeHead`, if there is one
+    attributes: Tensor | None = None
 
     def known_types(self) -> Tensor | float:
         """Weights [b, types] that keep a window from teaching what its labeller left out."""

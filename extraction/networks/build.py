@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from extraction.networks.attribute_head import AttributeHead
 from extraction.networks.config import ModelConfig
 from extraction.networks.encoder import Encoder, TextTrainedEncoder
 from extraction.networks.maskdg.kinds import WORD2VEC
@@ -24,7 +25,10 @@ OWN_ENCODERS: dict[str, type[TextTrainedEncoder]] = {WORD2VEC.name: WordVectors}
 
 
 def build_network(encoder: Encoder, config: ModelConfig) -> Network[Any]:
-    return NETWORKS[config.model](encoder, config)
+    network = NETWORKS[config.model](encoder, config)
+    if any(config.value_counts):
+        network.attribute_head = AttributeHead(network.word_width, config)
+    return network
 
 
 def load_encoder(folder: Path, config: ModelConfig) -> Encoder:

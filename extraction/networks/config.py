@@ -29,6 +29,8 @@ class ModelConfig:
     # Whether their arguments may be mere punctuation or function words.
     bare_arguments: bool = field(default=False, repr=False)
     type_counts: tuple[int, ...] = ()  # of events in the training sentences
+    # The same for each of the schema's `marked_values`. With any, there is an attribute head.
+    value_counts: tuple[int, ...] = field(default=(), repr=False)
     width: int = 128  # of the layers on top of the encoder
     without: tuple[str, ...] = ()
     templates: tuple[Template, ...] = field(default=(), repr=False)  # whose matches it reads
@@ -49,6 +51,7 @@ class ModelConfig:
             "by_type": list(self.schema.event_types),
             "by_role": list(self.schema.roles),
             "by_concept": list(self.schema.concepts),
+            "by_value": list(map(repr, self.schema.marked_values())),
             "by_relation": list(self.relations),
         }
 

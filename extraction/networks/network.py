@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 import torch
 from torch import Tensor, nn
 
+from extraction.networks.attribute_head import AttributeHead
 from extraction.networks.batch import Batch, collate
 from extraction.networks.config import ModelConfig
 from extraction.networks.encoder import Encoder
@@ -38,6 +39,7 @@ class Network(nn.Module, ABC, Generic[State]):
         self.encoder = encoder
         self.config = config
         self.word_width = encoder.width  # of `Encoded.words`
+        self.attribute_head: AttributeHead | None = None  # see `build_network`
         schema = config.schema
         roles, types = list(schema.roles), schema.event_types.values()
         most = max(1, *map(len, types))
@@ -62,7 +64,14 @@ class Network(nn.Module, ABC, Generic[State]):
         return self.config.graph == "parsed"
 
     def collate(self, windows: Sequence[Window]) -> Batch:
-        return collate(windows, self.config.relations, self.device, self.word_features(windows))
+        batch = collate(windows, self.config.relations, self.device, self.word_features(windows))
+        if head := self.attribute_head:
+            return replace(batch, cues=head.find_cues(windows), attributes=head.gold(windows))
+        return batch
+
+    def attribute_losses(self, batch: Batch, words: Tensor) -> Tensor | float:
+        """What `losses` adds for the attributes of each window's events, from `Encoded.words`."""
+        return self.attribute_head.losses(batch, words) if self.attribute_head else 0.0
 
     def word_features(self, windows: Sequence[Window]) -> Indices | None:
         """Extra ids [b, n, l] for each word, if the network reads any. Masked words get zeros."""

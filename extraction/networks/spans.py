@@ -66,13 +66,6 @@ def span_losses(logits: Tensor, gold: Tensor, weights: Tensor | float = 1.0) -> 
     return (by_label.index_put((rows, labels), -right, accumulate=True) * weights).sum(1)
 
 
-def offsets(size: int, first: Tensor, last: Tensor, reach: int) -> Tensor:
-    """Each position's distance from a span, from 0 (far before) to 2 * reach: [t] -> [t, size]."""
-    positions = torch.arange(size, device=first.device)
-    before = (positions - first[:, None]).clamp(-reach, 0)
-    return before + (positions - last[:, None]).clamp(0, reach) + reach
-
-
 def _ahead(values: Tensor, widths: int) -> Tensor:
     """Each word with those after it, and zeros past the end: [b, n, d] -> [b, n, w, d]."""
     return functional.pad(values, (0, 0, 0, widths - 1)).unfold(1, widths, 1).transpose(2, 3)

@@ -40,6 +40,8 @@ class Window:
     events: dict[Label, list[Label]] = field(default_factory=dict)  # trigger -> arguments
     # [types, 1 + k]: whether its labeller looked for each type, and for each of its roles.
     known: NDArray[np.bool_] | None = None
+    attributes: dict[Label, dict[str, str]] = field(default_factory=dict)  # by trigger
+    known_attributes: set[str] | None = None  # those that its labeller looked for, if not all
 
     def text_of(self, label: Label) -> str:
         return self.text[self.words[label.first].start : self.words[label.last].end]

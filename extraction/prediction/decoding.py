@@ -63,7 +63,10 @@ class Decoder:
             Argument(each.name, each.span, self.arguments.confidence(each.logit))
             for each in fillers
         )
-        return Event(trigger.name, trigger.span, arguments, self.triggers.confidence(trigger.logit))
+        event = Event(
+            trigger.name, trigger.span, arguments, self.triggers.confidence(trigger.logit)
+        )
+        return event.with_attributes(dict(trigger.attributes)) if trigger.attributes else event
 
 
 def chosen(candidates: list[ScoredSpan], calibration: Calibration, limit: int) -> list[ScoredSpan]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from extraction.errors import InputError
-from extraction.events import Span
+from extraction.events import Attribute, Span
 from extraction.networks.batch import in_batches
 from extraction.networks.device import mixed_precision
 from extraction.networks.network import Network
@@ -29,6 +29,7 @@ class ScoredSpan:
     logit: float
     suppressed: bool  # by a likelier span that it may not overlap
     arguments: list["ScoredSpan"] = field(default_factory=list)
+    attributes: tuple[Attribute, ...] = ()
 
 
 @dataclass(slots=True)
@@ -90,6 +91,11 @@ def _find_in_batch(
         rows = torch.tensor([(row, *label) for row, label, _ in part], device=network.device)
         with mixed_precision(network.device):
             logits = network.arguments(batch, encoded, rows)
+        if head := network.attribute_head:
+            for (*_, trigger), own in zip(
+                part, head.predict(batch, encoded.words, rows), strict=True
+            ):
+                trigger.attributes = own
         for (row, _, trigger), best in zip(part, _best(logits), strict=True):
             roles = config.schema.event_types[trigger.name]
             if not config.bare_arguments:

@@ -79,7 +79,7 @@ def compare(
         counts.update(relabelled=not same, moved=old.split != new.split)
         counts["unchanged"] += same and old.split == new.split
         scores = score([(old.events, new.events)])
-        totals = {name: totals[name] + one for name, one in scores.items()}
+        totals = {name: totals[name] + scores[name] for name in MEASURES}
         if not same and len(examples) < EXAMPLES:
             was, now = (events_to_json(row.events, new.text) for row in (old, new))
             examples.append(

@@ -66,6 +66,9 @@ def add_labels(windows: Sequence[Window], sentences: Sequence[Sentence], schema:
                 labels = (_label(window, a.span, roles.index(a.role)) for a in event.arguments)
                 merged = {*window.events.get(trigger, ()), *filter(None, labels)}
                 window.events[trigger] = sorted(merged)
+                if event.attributes:
+                    given = dict(schema.with_known_attributes(event).attributes or ())
+                    window.attributes.setdefault(trigger, given)
 
 
 def fit_to_labels(config: ModelConfig, windows: Sequence[Window]) -> ModelConfig:
@@ -80,12 +83,14 @@ def fit_to_labels(config: ModelConfig, windows: Sequence[Window]) -> ModelConfig
             if trigger.last - trigger.first < trigger_width
         }
     counts = Counter(label.name for own in triggers for label in own)
+    values = Counter(v for w in windows for t in w.events for v in w.attributes.get(t, {}).items())
     bare = [is_bare(w.text_of(a)) for w in windows for own in w.events.values() for a in own]
     return replace(
         config,
         trigger_width=trigger_width,
         argument_width=argument_width,
         type_counts=tuple(counts[n] for n in range(len(config.schema.event_types))),
+        value_counts=tuple(values[value] for value in config.schema.marked_values()),
         triggers_overlap=_overlap(triggers),
         arguments_overlap=_overlap(arguments),
         bare_arguments=sum(bare) > RARE * len(bare),

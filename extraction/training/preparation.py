@@ -121,6 +121,10 @@ def prepare(
 def _taught_windows(encoder: Encoder, teaching: Teaching, schema: Schema) -> list[Window]:
     windows = encoder.windows([sentence.text for sentence in teaching.sentences])
     add_labels(windows, teaching.sentences, schema)
+    if schema.attributes:
+        attributes = teaching.known_attributes()
+        for window in windows:
+            window.known_attributes = attributes[window.source]
     if known := teaching.known(schema):
         table = np.array(known)
         for window in windows:

@@ -8,6 +8,9 @@ from pathlib import Path
 from extraction.events import Event, Sentence
 from extraction.schema import Schema
 
+# A key of `Sentence.extra`: the attributes that its labeller was asked for, if not all.
+ASKED_FOR = "asked_for"
+
 
 @dataclass(frozen=True)
 class Teaching:
@@ -18,6 +21,14 @@ class Teaching:
     passes: float = 2.0  # how often a run reads each; below 1, it reads a sample
     # The types and roles that the source looked for, if not all. It teaches nothing about others.
     covers: Mapping[str, Sequence[str]] | None = None
+
+    def known_attributes(self) -> list[set[str]]:
+        """For each sentence, the attributes that it teaches.
+
+        A source that never gives an attribute a value does not teach that it has the default.
+        """
+        given = {name for s in self.sentences for e in s.events for name, _ in e.attributes or ()}
+        return [given.intersection(s.extra.get(ASKED_FOR, given)) for s in self.sentences]
 
     def known(self, schema: Schema) -> list[list[bool]] | None:
         """For each type, whether it is covered and then whether each of its roles is."""
@@ -39,8 +50,7 @@ class Renaming:
     roles: Mapping[str, str | None] = field(default_factory=dict)
 
     def apply(self, events: Iterable[Event], schema: Schema) -> tuple[Event, ...]:
-        types, roles = ({k: v or "" for k, v in own.items()} for own in (self.types, self.roles))
-        return schema.adopt(events, types, roles)
+        return schema.adopt(events, self.types, self.roles)
 
 
 @dataclass(frozen=True)

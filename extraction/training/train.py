@@ -120,6 +120,8 @@ def _fingerprint(
     words = sorted(network.encoder.tokenizer.get_vocab().items()) if recipe.own_encoder else 0
     described = repr((recipe, network.config, plan, examples, words))
     described += "".join(map(repr, network.config.templates))
+    if network.attribute_head:
+        described += repr([e.attributes for s in sentences for e in s.events])
     # Stored checkpoints name the configuration as model.json does.
     return sha256(described.replace("ModelConfig(", "Blueprint(", 1).encode()).hexdigest()
 

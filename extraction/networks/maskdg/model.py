@@ -16,7 +16,8 @@ from extraction.networks.maskdg.mask_attention import MaskAttention
 from extraction.networks.maskdg.side_losses import FOCUS, SideLoss, TypeHead, pool
 from extraction.networks.maskdg.wvem import Wvem
 from extraction.networks.network import Encoded, Network
-from extraction.networks.spans import SpanHead, offsets, span_losses
+from extraction.networks.offsets import offsets
+from extraction.networks.spans import SpanHead, span_losses
 from extraction.networks.windows import SHAPES, Indices, Window
 
 CHARACTER_WIDTH = 64
@@ -122,6 +123,7 @@ class MaskDg(Network[State]):
             logits = self.arguments(batch, encoded, batch.triggers)
             own = span_losses(logits, batch.arguments, batch.known_roles())
             losses = losses.index_add(0, rows, own * self.type_weights[types])
+            losses = losses + self.attribute_losses(batch, encoded.words)
         gold = losses.new_zeros(len(losses), len(self.type_weights))
         gold[rows, types] = 1
         for module, loss in self.side_losses.items():

@@ -108,6 +108,7 @@ class SrcGat(Network[State]):
         )
         if not len(rows):
             return losses
+        losses = losses + self.attribute_losses(batch, encoded.words)
         logits, nodes = self._arguments(batch, encoded.state, batch.triggers)
         side = nodes.concept_losses(batch.mask[rows], by_trigger)
         main = span_losses(logits, batch.arguments, batch.known_roles())

@@ -75,6 +75,7 @@ class SrcGatPaper(Network[None]):
         rows, first, _, gold_types = batch.triggers.unbind(1)
         wanted = torch.zeros_like(batch.heads).index_put((rows, first), gold_types + 1)
         losses = (functional.cross_entropy(types.mT, wanted, reduction="none") * batch.mask).sum(1)
+        losses = losses + self.attribute_losses(batch, words)
         if not len(pairs := self._pairs(batch, batch.triggers)):
             return losses
         same = (pairs[:, None] == batch.arguments[:, :3]).all(-1)  # [pairs, arguments]

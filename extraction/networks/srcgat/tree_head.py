@@ -7,7 +7,7 @@ from torch.nn import functional
 from extraction.networks.batch import Batch
 from extraction.networks.encoder import pick
 from extraction.networks.network import allow
-from extraction.networks.spans import offsets
+from extraction.networks.offsets import offsets
 
 REACH = 12
 

@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from extraction.networks.offsets import offsets
 from extraction.networks.pretrained import Pretrained
-from extraction.networks.spans import offsets
 
 REACH = 16
 # Our layer's parts, and their names in BERT, RoBERTa, MiniLM, E5 and their kin.

@@ -2,7 +2,7 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from extraction.networks.spans import offsets
+from extraction.networks.offsets import offsets
 from extraction.networks.srcgat.trees import ancestry, children, shortest_paths
 from tests.extraction.networks.helpers import path_between, random_tree
 
