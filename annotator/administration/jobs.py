@@ -1,15 +1,19 @@
 from collections.abc import Iterator
+from typing import TypedDict
 
 from annotator.administration.second_look import finished_without, screen_for
 from annotator.importing.screening.scanning import chunks
 from annotator.jobs.kinds import Run, job_kind
 from annotator.jobs.models import JobQueue
 from annotator.labelling.rounds import send_back
-from extraction.events import Json
+
+
+class SecondLookJson(TypedDict):
+    sent_back: int
 
 
 @job_kind("second-look", JobQueue.LIGHT)
-def second_look(run: Run) -> Json:
+def second_look(run: Run) -> SecondLookJson:
     """Send back finished sentences that match a new type's templates.
 
     No model chooses them, so dev and test sentences may be among them.

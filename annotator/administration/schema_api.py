@@ -4,7 +4,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.administration.jobs import second_look
+from annotator.administration.jobs import SecondLookJson, second_look
 from annotator.administration.keys_and_colours import set_keys_and_colours
 from annotator.administration.schema_changes import change_schema
 from annotator.administration.schema_edits import ACTIONS, Edit, plan_edit
@@ -132,7 +132,7 @@ class PreviewSecondLook(ProjectView):
 
 
 class SecondLook(ProjectView):
-    @documented({202: JobJson}, body=SecondLookForm)
+    @documented({202: JobJson}, body=SecondLookForm, job_result=SecondLookJson)
     def post(self, request: Request, slug: str) -> Response:
         """Send back the finished sentences that a new type's templates match.
 

@@ -1,8 +1,8 @@
 """What API views share: checked input, and OpenAPI drawn from type hints."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cache
-from typing import Any, TypedDict, TypeVar
+from typing import Any, TypedDict, TypeVar, cast
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import ValidationError
@@ -24,11 +24,11 @@ def checked(form: type[BaseSerializer[Any]], request: Request) -> dict[str, Any]
     data = request.query_params if request.method == "GET" else request.data
     if data is None:
         raise ValidationError({"non_field_errors": ["No data provided"]})
-    return dict(_validator(form).run_validation(data))
+    return dict(_validator(cast(Hashable, form)).run_validation(data))
 
 
 @cache
-def _validator(form: type[BaseSerializer[Any]]) -> BaseSerializer[Any]:
+def _validator(form: Callable[[], BaseSerializer[Any]]) -> BaseSerializer[Any]:
     """One instance serves every request, since making one copies all of its fields."""
     return form()
 

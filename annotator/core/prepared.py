@@ -54,7 +54,9 @@ class Prepared(Generic[Row]):
             return []
         connection = connections[DEFAULT_DB_ALIAS]
         adapt = connection.ops.adapt_datetimefield_value
-        given = [adapt(value) if isinstance(value, datetime) else value for value in values]
+        given: list[Any] = [
+            adapt(value) if isinstance(value, datetime) else value for value in values
+        ]
         filled = [given[p.index] if isinstance(p, Placeholder) else p for p in query.parameters]
         with connection.cursor() as cursor:
             cursor.execute(query.sql, filled)
@@ -100,7 +102,8 @@ def _model_maker(compiler: Any) -> Callable[[list[Any]], Any]:
     model, columns = compiler.klass_info["model"], compiler.klass_info["select_fields"]
     own = slice(columns[0], columns[-1] + 1)
     names = [column.target.attname for column, _, _ in compiler.select[own]]
-    related = orm.get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+    populators: Any = orm.get_related_populators  # its stubs describe a later Django
+    related = populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
 
     def make(row: list[Any]) -> Any:
         instance = model.from_db(DEFAULT_DB_ALIAS, names, row[own])

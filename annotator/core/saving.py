@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, TypeVar
 
-from django.db import DEFAULT_DB_ALIAS, connection
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection
 from django.db.models import Field, Model
 
 from annotator.core.rows import direct_connection, insert_statement
@@ -32,7 +32,7 @@ def update(row: Model, *names: str) -> None:
     with direct_connection().cursor() as cursor:
         cursor.execute(statement, [*_values(row, fields, adding=False), row.pk])
         if not cursor.rowcount:
-            raise row.DoesNotExist
+            raise DatabaseError(f"{row!r} is no longer stored.")
 
 
 def _values(row: Model, fields: Sequence["Field[Any, Any]"], *, adding: bool) -> list[Any]:

@@ -101,4 +101,4 @@ def _earlier_labels(project: Project, sentence_ids: Collection[int]) -> dict[int
 
 
 def _has_confidence(event: Event) -> bool:
-    return any(part.confidence is not None for part in (event, *event.arguments))
+    return event.confidence is not None or any(a.confidence is not None for a in event.arguments)

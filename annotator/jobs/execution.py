@@ -17,7 +17,7 @@ def execute(job: Job) -> None:
     run, began = Run(job), time.monotonic()
     facts = {"job": job.pk, "kind": job.kind, "attempt": job.attempt}
     try:
-        result = kind_named(job.kind).function(run)
+        result = dict(kind_named(job.kind).function(run))
         finish(run.row(), JobState.DONE, result=result, progress=1, message="")
     except InputError as error:
         finish(run.row(), JobState.FAILED, error=storable(str(error)))

@@ -2,7 +2,7 @@
 
 import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -78,11 +78,14 @@ class Run:
             self.save(progress=fraction, message=message)
 
 
+JobFunction = Callable[[Run], Mapping[str, object]]  # gives the job's result
+
+
 @dataclass(frozen=True)
 class JobKind:
     name: str
     queue: JobQueue
-    function: Callable[[Run], Json]
+    function: JobFunction
     tidy: Callable[[Job], object] | None
 
     def start(self, project: Project, *, by: User | None, **arguments: object) -> Job:
@@ -99,10 +102,10 @@ _DUE_CHECKS: list[Callable[[], object]] = []
 
 def job_kind(
     name: str, queue: JobQueue, *, tidy: Callable[[Job], object] | None = None
-) -> Callable[[Callable[[Run], Json]], JobKind]:
+) -> Callable[[JobFunction], JobKind]:
     """Declare a kind of job. `tidy` runs after any end is recorded, and must be safe to repeat."""
 
-    def register(function: Callable[[Run], Json]) -> JobKind:
+    def register(function: JobFunction) -> JobKind:
         _KINDS[name] = JobKind(name, queue, function, tidy)
         return _KINDS[name]
 

@@ -103,7 +103,8 @@ def standing_labels(project: Project, sentence_ids: Iterable[int]) -> Iterator[S
     labels = labels.filter(owner=project.pk, sentence__visibility=Visibility.LIVE).order_by("pk")
     for ids in chunks(sorted(set(sentence_ids))):
         for row in labels.filter(pk__in=among(ids)).values_list(*own, "events", "schema_version"):
-            yield Standing(*row[:4], translator.events(*row[4:]))
+            pk, text, split, stage, events, version = row
+            yield Standing(pk, text, split, stage, translator.events(events, version))
 
 
 def apply(plan: Plan, reason: str, *, by: Member, revision: str | None = None) -> Correction:
@@ -206,7 +207,9 @@ def _correct(correction: Correction, changes: Sequence[Change], schema_version: 
     now = set(standing_labels(project, sentences))
     labels = [(sentences[label.sentence], after or ()) for label, after in changes if label in now]
     rows = _replace(correction, labels)
-    set_each(Label, "assisted", [(row.sentence_id, row.kept["assisted"]) for row in rows])
+    set_each(
+        Label, "assisted", [(row.sentence_id, row.kept["assisted"]) for row in rows if row.kept]
+    )
 
 
 @transaction.atomic

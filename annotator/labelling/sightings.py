@@ -12,7 +12,8 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from annotator.core.prepared import Prepared
 from annotator.corpus.models import Sentence
 from annotator.labelling.models import Seen, Sighting
-from annotator.projects.models import Member
+from annotator.projects.access import active_members
+from annotator.projects.models import Member, Project
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,11 @@ class Knowledge:
 
     def _same_text(self) -> QuerySet[Sentence]:
         return Sentence.objects.by_id(self.project).filter(digest=OuterRef("digest"))
+
+
+def blind_members(project: Project) -> QuerySet[Member]:
+    """The project's people, without the admins who have said that they never annotate."""
+    return active_members().filter(project=project).exclude(sightings__seen=Seen.EVERYTHING)
 
 
 def record_sightings(member: Member, seen: Seen, subjects: Iterable[int]) -> None:

@@ -30,7 +30,7 @@ from annotator.learning.state import (
     labels_until_update,
     state_of,
 )
-from annotator.learning.suspects import MOST_QUEUED
+from annotator.learning.suspects import MOST_QUEUED, SuspectsJson
 from annotator.projects.access import ProjectView
 from annotator.projects.models import Project
 from extraction.training.recipe import MODELS
@@ -313,7 +313,7 @@ class SuspectCount(serializers.Serializer[Any]):
 
 
 class Suspects(ProjectView):
-    @documented({202: JobJson}, body=SuspectCount)
+    @documented({202: JobJson}, body=SuspectCount, job_result=SuspectsJson)
     def post(self, request: Request, slug: str) -> Response:
         """Queue for audit up to `count` training labels that are likely wrong.
 

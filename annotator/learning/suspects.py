@@ -1,6 +1,7 @@
 """Queue for audit the training labels with which cross-validated models disagree most."""
 
 from textwrap import shorten
+from typing import TypedDict
 
 from annotator.jobs.kinds import Run
 from annotator.labelling.accepted import Accepted
@@ -11,12 +12,17 @@ from annotator.learning.training_data import trainable
 from annotator.projects.log import record
 from annotator.projects.models import Project
 from extraction.errors import InputError
-from extraction.events import Json
 from extraction.quality.suspects import Suspicion, suspicion
 
 FEWEST_LABELS = 50
 MOST_QUEUED = 2000
 LEAST_SCORE = 0.25
+
+
+class SuspectsJson(TypedDict):
+    read: int
+    suspects: int
+    queued: int
 
 
 def check_enough(labels: int) -> None:
@@ -27,7 +33,7 @@ def check_enough(labels: int) -> None:
         )
 
 
-def find_suspects(run: Run) -> Json:
+def find_suspects(run: Run) -> SuspectsJson:
     from extraction.quality.folds import cross_validated_events  # it loads torch
 
     project = run.project

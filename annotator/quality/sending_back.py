@@ -9,7 +9,7 @@ from annotator.corpus.models import Visibility
 from annotator.labelling.answers import answers_in
 from annotator.labelling.models import Assignment, Queue, Source
 from annotator.labelling.rounds import send_back
-from annotator.projects.access import active_members
+from annotator.labelling.sightings import blind_members
 from annotator.projects.models import Project
 from annotator.quality.people import HASTY
 from extraction.progress import Progress
@@ -42,7 +42,7 @@ def send_work_back(
 ) -> int:
     """The person is kept from the new round, if enough others are there to take it."""
     ids = list(work.order_by("pk").values_list("sentence", flat=True))
-    others = active_members().filter(project=project).exclude(user=person).count()
+    others = blind_members(project).exclude(user=person).count()
 
     def each_sentence() -> Iterator[int]:
         for done, pk in enumerate(ids):

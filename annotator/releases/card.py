@@ -155,7 +155,7 @@ def _suggestions(made: Provenance) -> Section:
 def _machine_labels(made: Provenance) -> str:
     """What machines' labels had taught the models whose suggestions annotators saw."""
     most = Counter[str]()
-    models = made.accepted.project.models.filter(version__in=made.versions)
+    models = made.accepted.project.models.filter(version__in=filter(None, made.versions))
     for taught in models.values_list("report__taught_by", flat=True):
         most |= Counter(taught)
     said = ""

@@ -136,7 +136,8 @@ def _page(sentences: list[Sentence]) -> Assembled:
 
 def _document(name: str, carried: list[tuple[Sentence, Standoff]], lose: Lose) -> Assembled:
     """Where rows are missing, as those without an accepted label are, a line end stands in."""
-    parts, rows, at, source_end = [], [], 0, 0
+    parts, at, source_end = [], 0, 0
+    rows: list[tuple[Span, Sentence]] = []
     runs: list[Span] = []  # the stretches of the new text from which nothing is missing
     whole = carried[-1][1].after is not None
     for sentence, own in carried:

@@ -89,7 +89,7 @@ def _record(document: Assembled, schema: Schema, report: Report) -> Json:
         at.setdefault(span, own)
         return own
 
-    carried = {}
+    carried: dict[str, Json] = {}
     for entity in document.continuous_entities(lose):
         carried.setdefault(entity.id, add_entity(entity.spans[0], entity.type))
     events = []

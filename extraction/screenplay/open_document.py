@@ -62,7 +62,7 @@ def _blocks(document: Any, name: str) -> Iterator[Block]:
 
     @cache
     def style_of(family: str, key: str | None) -> _Style:
-        chain = []
+        chain: list[Any] = []
         while key and (family, key) in styles and len(chain) < _DEEPEST_STYLE:
             chain.append(styles[family, key])
             key = chain[-1].parent_style

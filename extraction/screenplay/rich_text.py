@@ -32,12 +32,12 @@ def read_rich_text(source: str, name: str) -> list[Paragraph]:
     if len(source) > _MAX_CHARACTERS:
         raise InputError(f"{name} is over {_MAX_CHARACTERS:,} characters of RTF, the limit.")
     check_paragraphs(source.count("\\par") - source.count("\\pard"), name)
-    fonts = font_table_group(source)  # type: ignore[no-untyped-call]
+    fonts = font_table_group(source)
     if len(_FONT.findall(fonts)) > fonts.count(";") + 1:  # striprtf would search it for very long
         raise InputError(f"{name} is damaged: its table of fonts has no end.")
     try:
-        marked = _COMMAND.sub(_mark, remove_pict_groups(source))  # type: ignore[no-untyped-call]
-        text = rtf_to_text(marked, errors="replace")  # type: ignore[no-untyped-call]
+        marked = _COMMAND.sub(_mark, remove_pict_groups(source))
+        text = rtf_to_text(marked, errors="replace")
     except (ValueError, TypeError, LookupError, OverflowError):
         raise InputError(f"{name} is damaged, or not RTF.") from None
     text = text.encode("utf-16", "surrogatepass").decode(

@@ -31,7 +31,7 @@ _LONGEST_FIELD = 12  # words; a longer setting describes what is seen
 
 def split_scene_notes(lines: list[Line]) -> list[Line]:
     """Part "[Scene: A kitchen. Mia cooks.]" into a heading and action."""
-    split = []
+    split: list[Line] = []
     for index, line in enumerate(lines):
         text = line.text
         if not line.kind and text[0] in _CLOSERS:

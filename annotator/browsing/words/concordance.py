@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import islice
-from typing import TypedDict
+from typing import TypedDict, cast
 
 from django.db.models import Count, Q, QuerySet
 
@@ -134,7 +134,7 @@ def inconsistent_words(member: Member, kind: str = "") -> InconsistentWordsJson:
     words: dict[str, InconsistentWordJson] = {}
     for trigger, findings in scores.filter(score__gt=0).values_list("trigger", "findings"):
         if finding := next((each for each in findings if kind in ("", each["kind"])), None):
-            words[trigger] = {"trigger": trigger, **finding}
+            words[trigger] = cast(InconsistentWordJson, {"trigger": trigger, **finding})
     ranked = distinct_triggers(sorted(words, key=lambda each: (-words[each]["score"], each)))
     listed = [words[trigger] for trigger in islice(ranked, LISTED)]
     return {"words": listed, "unread": unread, "unscored": unscored}

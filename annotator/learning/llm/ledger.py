@@ -36,7 +36,7 @@ class StoredLedger(Ledger):
     def recall(self, text: str, request: str) -> Answer | None:
         if row := self._for(text).filter(request=request).first():
             self._for(text).update(setup=self.setup)
-        return row and self._answer(row)
+        return self._answer(row) if row else None
 
     @transaction.atomic
     def keep(self, text: str, request: str, answer: Answer) -> None:

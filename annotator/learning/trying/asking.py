@@ -101,5 +101,5 @@ def _answer(question: Question) -> Json:
 
 
 @Prepared
-def _answer_to(question: int) -> QuerySet[Question, Json]:
+def _answer_to(question: int) -> QuerySet[Question, Json | None]:
     return Question.objects.filter(pk=question).values_list("answer", flat=True)

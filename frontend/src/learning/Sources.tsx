@@ -68,8 +68,8 @@ function Row({ source, version, place, scores, sentences, earlier, shown, unchan
         {isHints ? <span class="muted">triggers only</span> : points(scores?.argument_cls?.f1)}
       </td>
       <td class="num" data-name="Scored on">
-        {scores ? count(sentences, "sentence") : <span class="muted">not yet</span>}
-        {earlier && <span class="muted">, when trained</span>}
+        {scores && sentences ? count(sentences, "sentence") : <span class="muted">not yet</span>}
+        {earlier && sentences > 0 && <span class="muted">, when trained</span>}
       </td>
       <td class="num" data-name="Shown">
         {number(shown)}

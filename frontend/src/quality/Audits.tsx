@@ -1,6 +1,6 @@
 import { apiOf } from "../browse/parts";
 import { api } from "../shared/api";
-import type { AuditsJson, Outcomes } from "../shared/api-types";
+import type { AuditsJson, Outcomes, SuspectsJson } from "../shared/api-types";
 import { count, number, percent } from "../shared/format";
 import { useAction, useLoad } from "../shared/hooks";
 import { JobProgress } from "../shared/JobProgress";
@@ -13,7 +13,7 @@ export function Audits({ project }: { project: Project }) {
   const jobs = useLoad<Job[]>(`${base}/jobs?kind=find+suspects`);
   const start = useAction();
   const job = jobs.data?.[0];
-  const found = job?.state === "done" && (job.result as Record<"read" | "queued", number>);
+  const found = job?.state === "done" && (job.result as SuspectsJson);
   function search(event: SubmitEvent) {
     event.preventDefault();
     const fields = Object.fromEntries(new FormData(event.target as HTMLFormElement));

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { api } from "../shared/api";
-import type { SchemaState } from "../shared/api-types";
+import type { SchemaState, SecondLookJson } from "../shared/api-types";
 import { count } from "../shared/format";
 import { useLoad } from "../shared/hooks";
 import { JobProgress } from "../shared/JobProgress";
@@ -43,7 +43,7 @@ export default function Schema({ project, reloadProject }: PageProps) {
   }
 
   function ended({ result }: Job) {
-    setSent((result as { sent_back: number } | null)?.sent_back ?? null);
+    setSent((result as SecondLookJson | null)?.sent_back ?? null);
   }
 
   return (

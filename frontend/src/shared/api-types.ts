@@ -1929,6 +1929,9 @@ export interface ScriptsJson {
   scripts: ScriptJson[];
   total: number;
 }
+export interface SecondLookJson {
+  sent_back: number;
+}
 export interface SentBackJson {
   sent: number;
 }
@@ -1978,6 +1981,11 @@ export interface StuckListJson {
 export interface SubmittedJson {
   id: number;
   revision: number;
+}
+export interface SuspectsJson {
+  queued: number;
+  read: number;
+  suspects: number;
 }
 export interface TemplateJson {
   id: number;

@@ -1,6 +1,7 @@
 """`saving` writes its own SQL, so it is compared with `Model.save`."""
 
 import pytest
+from django.db import DatabaseError
 
 from annotator.core import saving
 from annotator.projects.models import LogEntry
@@ -32,5 +33,5 @@ def test_an_update_stores_only_the_named_fields_of_its_own_row(project, ann):
 def test_an_update_of_a_row_that_has_gone_fails(project):
     entry = project.log.create(action="before")
     LogEntry.objects.all().delete()
-    with pytest.raises(LogEntry.DoesNotExist):
+    with pytest.raises(DatabaseError):
         saving.update(entry, "action")

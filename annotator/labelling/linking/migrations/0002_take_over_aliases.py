@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def copy_aliases(apps, schema_editor):
+def copy_aliases(apps: Any, schema_editor: Any) -> None:
     CastEdit = apps.get_model("linking", "CastEdit")
     CastEdit.objects.bulk_create(
         CastEdit(film_id=alias.film_id, form=alias.name, meaning=alias.character)
