@@ -19,7 +19,7 @@ from annotator.projects.models import Member, Project, Role
 from extraction.errors import InputError
 from extraction.languages import ENGLISH, language_of
 from extraction.schema import Schema, movie_guidelines, movie_schema
-from extraction.screening.screen import movie_templates
+from extraction.screening.screen import movie_templates, retired_templates
 
 # Each part has a revision of its own, so that editing one never makes the other stale.
 PARTS = {
@@ -117,8 +117,8 @@ def _add_templates(project: Project, language: str) -> None:
 
 def _swap_templates(project: Project, language: str) -> None:
     """Replace the built-in templates with another language's, and keep the admins' own."""
-    built_in = [template.pattern for template in movie_templates(project.language)]
-    project.templates.filter(pattern__in=built_in).delete()
+    built_in = movie_templates(project.language) + retired_templates(project.language)
+    project.templates.filter(pattern__in=[template.pattern for template in built_in]).delete()
     _add_templates(project, language)
     project_screen(project)  # refuses templates that are too many together
 

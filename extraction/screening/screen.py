@@ -83,5 +83,14 @@ def word_forms(templates: Iterable[Template]) -> dict[str, list[str]]:
 
 def movie_templates(language: str = "*") -> list[Template]:
     """The shipped templates, by default of every language: none matches text in another."""
-    paths = sorted(MOVIE.glob(f"templates.{language}.txt"))
+    return _shipped(f"templates.{language}.txt")
+
+
+def retired_templates(language: str) -> list[Template]:
+    """What earlier versions shipped and has since been reworded. Older projects still hold them."""
+    return _shipped(f"retired.{language}.txt")
+
+
+def _shipped(name: str) -> list[Template]:
+    paths = sorted(MOVIE.glob(name))
     return [template for path in paths for template in parse_templates(path.read_text("utf-8"))]

@@ -71,6 +71,13 @@ def test_duees_schema_file_makes_a_chinese_project(admin):
     assert made["schema"]["event_types"] == {"人生-结婚": ["时间", "结婚双方"]}
 
 
+def test_another_language_removes_the_built_in_templates_of_version_0_1(project, admin):
+    project.templates.create(type="Exchange of Fire", pattern="blast")
+    project.templates.create(type="Exchange of Fire", pattern="blast away")
+    assert admin.patch(admin.base, {"language": "zh"}).status_code == 200
+    assert [t.pattern for t in project.templates.all() if t.pattern.isascii()] == ["blast away"]
+
+
 def test_another_language_swaps_the_built_in_templates_and_keeps_the_admins(
     project, admin, run_jobs
 ):
