@@ -7,8 +7,10 @@ from typing import Literal, TypedDict
 from django.db.models import Max
 
 from annotator.browsing.attention import open_flags
+from annotator.browsing.priorities import listed_priorities
 from annotator.core.environment import command_line
-from annotator.corpus.models import Sentence, Split, Stage, Visibility
+from annotator.corpus.models import COMMON_POOL, Lane, Sentence, Split, Stage, Visibility
+from annotator.corpus.priorities import Order
 from annotator.corpus.splits import HELD_OUT
 from annotator.jobs.models import UNFINISHED, Job, JobQueue, JobState, Worker
 from annotator.labelling.models import Queue
@@ -42,6 +44,7 @@ def blockers(
         *_people(project, stages),
         *_sentences(project, stages),
         *_splits(project, stages),
+        *_priorities(project),
     ]
     return sorted(found, key=lambda blocker: ("bad", "warn", "info").index(blocker["level"]))
 
@@ -98,6 +101,27 @@ def _splits(project: Project, stages: Counter[str]) -> Iterator[BlockerJson]:
             "for a film that has no labels yet, or upload another."
         )
         yield _blocker("warn", text, "Choose splits", "scripts")
+
+
+def _priorities(project: Project) -> Iterator[BlockerJson]:
+    films = [film for film in listed_priorities(project) if film["waiting"]]
+    look = "Look", "attention?tab=films"
+    if paused := sum(film["waiting"] for film in films if film["order"] == Order.PAUSED):
+        yield _blocker("info", f"{_wait(paused)} in paused films.", *look)
+    for film in (film for film in films if film["short_of_people"]):
+        text = f"{film['title']} is reserved for too few people to finish it."
+        yield _blocker("warn", text, *look)
+    if closed := [film["film"] for film in films if film["people"] or film["order"] == Order.PAUSED]:
+        held_out = Sentence.objects.live(project).filter(
+            stage__in=(Stage.FILTER, Stage.ANNOTATE), taken=0, lane=Lane.HELD_OUT
+        )
+        pools = {COMMON_POOL, *(film["film"] for film in films)}.difference(closed)
+        if held_out.filter(pool__in=closed).exists() and not held_out.filter(pool__in=pools).exists():
+            text = (
+                "All that is left of dev and test is paused or reserved, so it may get less than "
+                "its share of the queue."
+            )
+            yield _blocker("warn", text, *look)
 
 
 def _sentences(project: Project, stages: Counter[str]) -> Iterator[BlockerJson]:

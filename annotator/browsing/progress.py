@@ -9,7 +9,9 @@ from django.db.models import Count, DateField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
+from annotator.browsing.priorities import waiting_in
 from annotator.corpus.models import Sentence, Stage, Visibility
+from annotator.corpus.priorities import film_access
 from annotator.labelling.models import Label, Source
 from annotator.projects.models import Project
 
@@ -65,10 +67,11 @@ def labels_by_day(project: Project, stages: Counter[str]) -> DaysJson:
     age = (today - min(by_day, default=today)).days
     days = [today - timedelta(back) for back in range(min(age, DAYS_SHOWN - 1), -1, -1)]
     labels = {day.isoformat(): by_day.get(day, 0) for day in days if by_day}
+    paused = sum(waiting_in(project, [*film_access(project).paused]).values(), Counter[str]())
     return {
         "today": today,
         "labels": labels,
-        "forecast": _forecast([*labels.values()], stages, today),
+        "forecast": _forecast([*labels.values()], stages - paused, today),
     }
 
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from annotator.browsing import api, dashboard_api, film_api, sheet_api
+from annotator.browsing import api, dashboard_api, film_api, priorities, sheet_api
 
 PROJECT = "api/projects/<slug:slug>"
 
@@ -19,6 +19,8 @@ urlpatterns = [
     path(f"{PROJECT}/films/<int:id>", film_api.OneFilm.as_view()),
     path(f"{PROJECT}/films/<int:id>/suggestions", film_api.ShowSuggestions.as_view()),
     path(f"{PROJECT}/films/<int:id>/interactions", film_api.Interactions.as_view()),
+    path(f"{PROJECT}/films/<int:id>/priority", priorities.FilmPriority.as_view()),
+    path(f"{PROJECT}/priorities", priorities.Priorities.as_view()),
     path(f"{PROJECT}/sheets", sheet_api.Sheets.as_view()),
     path(f"{PROJECT}/sheets/<int:id>", sheet_api.OneSheet.as_view()),
     path(f"{PROJECT}/dashboard", dashboard_api.Overview.as_view()),

@@ -52,6 +52,9 @@ class Lane(models.IntegerChoices):
     HELD_OUT = 2
 
 
+COMMON_POOL = 0  # of the sentences whose films have no priority
+
+
 def has_live_sentence(project: Project) -> models.Q:
     """For rows that have a `sentence`. Leaving out the few others is quicker than joining all."""
     hidden = Sentence.objects.filter(
@@ -165,6 +168,7 @@ class Sentence(models.Model):
     round = models.PositiveIntegerField(default=1)
     taken = models.PositiveSmallIntegerField(default=0)  # slots of this stage leased or answered
     holder = models.BigIntegerField(default=0)  # the user, while exactly one slot is taken
+    pool = models.BigIntegerField(default=COMMON_POOL)  # or its film's id; see `priorities`
     lane = models.PositiveSmallIntegerField(choices=Lane)
     rank = models.FloatField()  # lowest first; random in [0, 1) until something orders the lane
 
@@ -174,7 +178,7 @@ class Sentence(models.Model):
         indexes = [
             # Finds the next sentence, and counts the stages, without touching the table.
             models.Index(
-                fields=["project", "visibility", "stage", "taken", "lane", "rank", "holder"],
+                fields=[*("project", "visibility", "stage", "taken"), *("pool", "lane", "rank", "holder")],
                 name="sentence_queue",
             ),
             models.Index(fields=["digest"], name="sentence_digest"),

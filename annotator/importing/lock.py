@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, Max, OuterRef
 
 from annotator.core import rows
 from annotator.core.errors import ConflictError
 from annotator.core.locks import exclusive
 from annotator.corpus.models import Film, Script, Sentence, Visibility
+from annotator.corpus.priorities import gather, priorities_of
 from annotator.corpus.visibility import set_visibility
 from annotator.labelling.models import Label
 from annotator.projects.models import Project
@@ -26,8 +27,16 @@ def import_lock(project: Project, *, wait: bool = True) -> Iterator[None]:
         except TimeoutError:
             raise ConflictError("An import is running. Try again when it has ended.") from None
         remove_abandoned(project)
+        newest = Sentence.objects.aggregate(newest=Max("pk"))["newest"] or 0
+        stack.callback(_follow_priorities, project, newest)
         stack.callback(remove_abandoned, project)
         yield
+
+
+def _follow_priorities(project: Project, newest: int) -> None:
+    """Whatever was added to a film with a priority joins that film's pool."""
+    project.refresh_from_db(fields=["priorities"])
+    gather((each.film for each in priorities_of(project)), after=newest)
 
 
 def remove_abandoned(project: Project) -> None:

@@ -3,10 +3,12 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from annotator.core.prepared import Prepared
-from annotator.corpus.models import Film, Lane, Sentence, Split, Visibility
+from annotator.corpus.models import COMMON_POOL, Film, Lane, Sentence, Split, Visibility
+from annotator.corpus.priorities import FilmAccess, film_access
 from annotator.labelling.models import HOLDING, Assignment, Exclusion, Queue, State
 from annotator.labelling.sightings import Knowledge
 from annotator.projects.access import active_members
@@ -27,12 +29,15 @@ class Eligibility:
     both_see_suggestions: bool
     settlers: frozenset[int]
     saw_all_held_out: bool  # has read the suggestions of every dev and test film
+    labelling: FilmAccess
+    deciding: FilmAccess  # adjudicators and admins may decide in any film
 
     @classmethod
     def of(cls, member: Member) -> "Eligibility":
         project = member.project
         knowledge = Knowledge.of(member)
         held_out = set(_held_out(project.pk)) if knowledge.films else set()
+        access = film_access(project, member.user_id)
         return cls(
             project.pk,
             member.user_id,
@@ -41,7 +46,12 @@ class Eligibility:
             project.both_see_suggestions,
             _settlers(project),
             bool(held_out) and held_out <= set(knowledge.films),
+            access,
+            film_access(project) if member.has_role(Role.ADJUDICATOR) else access,
         )
+
+    def films(self, queue: str) -> FilmAccess:
+        return self.labelling if queue in (Queue.FILTER, Queue.ANNOTATE) else self.deciding
 
     def may_take(
         self, queue: str, taken: int, among: Collection[int] | None = None
@@ -56,7 +66,7 @@ class Eligibility:
             visibility=Visibility.LIVE,
             stage=queue,
             taken=taken,
-        )
+        ).exclude(film__in=self.films(queue).barred)
         if queue == Queue.ANNOTATE:
             if not self.knowledge.annotates:
                 return sentences.none()
@@ -99,11 +109,23 @@ def first_offer(eligibility: Eligibility, queue: str, *, lock: bool) -> Sentence
 def _head(
     *, eligibility: Eligibility, queue: str, lane: Lane | None, lock: bool
 ) -> QuerySet[Sentence]:
+    """One query, which walks the person's pools in order and stops at the first with an offer."""
+
+    def locked(sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
+        return sentences.select_for_update(skip_locked=True, no_key=True) if lock else sentences
+
     if lane is None:
         sentences = eligibility.may_take(queue, 1).order_by("lane", "rank")
     else:
         sentences = eligibility.may_take(queue, 0).filter(lane=lane).order_by("rank")
-    return (sentences.select_for_update(skip_locked=True, no_key=True) if lock else sentences)[:1]
+    access = eligibility.films(queue)
+    # A paused film's new sentences lie in the common pool until their import ends.
+    common = sentences.filter(pool=COMMON_POOL).exclude(film__in=access.paused)
+    pools = [*(sentences.filter(pool=pool) for pool in access.pools[:-1]), common]
+    if len(pools) == 1 or sentences.query.is_empty():
+        return locked(common)[:1]
+    heads = (Subquery(locked(pool).values("pk")[:1]) for pool in pools)
+    return locked(Sentence.objects.filter(pk=Coalesce(*heads)))
 
 
 def _lanes(eligibility: Eligibility, queue: str) -> Iterator[Lane | None]:

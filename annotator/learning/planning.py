@@ -3,9 +3,10 @@
 from array import array
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
 from annotator.corpus.models import Lane, Sentence, Split, Stage
+from annotator.corpus.priorities import film_access
 from annotator.jobs.models import Job, JobState
 from annotator.labelling.models import Label, Suggestion
 from annotator.labelling.suggestions import outranking
@@ -27,7 +28,7 @@ HEADS = {
 
 def plan(state: LearningState, model: StoredModel) -> None:
     """Make the chunks for the request that `state` shows, unless another worker already has."""
-    ids = _in_order(_pending(state, model))
+    ids = _in_order(_pending(state, model), film_access(state.project).pools)
     chunks = [
         Chunk(project_id=state.pk, position=n, sentences=ids[start : start + CHUNK].tolist())
         for n, start in enumerate(range(0, len(ids), CHUNK))
@@ -61,13 +62,14 @@ def _pending(state: LearningState, model: StoredModel) -> QuerySet[Sentence]:
     return Sentence.objects.live(state.project).filter(unlabelled, unsuggested | unranked)
 
 
-def _in_order(pending: QuerySet[Sentence]) -> "array[int]":
-    def ids(sentences: QuerySet[Sentence], *order: str) -> "array[int]":
+def _in_order(pending: QuerySet[Sentence], pools: tuple[int, ...]) -> "array[int]":
+    def ids(sentences: QuerySet[Sentence], *order: str | Case) -> "array[int]":
         return array("q", sentences.order_by(*order).values_list("pk", flat=True).iterator())
 
+    by_pool = Case(*(When(pool=pool, then=n) for n, pool in enumerate(pools)), default=len(pools))
     first, rest = array("q"), array("q")
     for (stage, lane), share in HEADS.items():
-        part = ids(pending.filter(stage=stage, lane=lane), "-taken", "rank")
+        part = ids(pending.filter(stage=stage, lane=lane), by_pool, "-taken", "rank")
         first += part[: int(share * CHUNK)]
         rest += part[int(share * CHUNK) :]
     missed = Q(stage=Stage.UNMATCHED, split=Split.TRAIN)

@@ -6,13 +6,14 @@ ranked, those spread before there was a model, and last those that nothing has r
 
 import random
 from collections.abc import Iterable
-from itertools import islice
+from itertools import islice, product
 
 from django.db.models import Q
 
 from annotator.core.rows import set_each
 from annotator.corpus.initial_stage import project_screen
 from annotator.corpus.models import Lane, Origin, Sentence, Stage
+from annotator.corpus.priorities import film_access
 from annotator.projects.models import Project
 from extraction.selection.spreading import spread
 
@@ -34,8 +35,8 @@ def set_ranks(ranks: Iterable[tuple[int, float]]) -> None:
 
 def spread_queue(project: Project) -> None:
     """Spread the head of the queue over types and films. Its cost does not grow with the queue."""
-    for stage in WAITING:
-        fresh = Sentence.objects.live(project).filter(RANKABLE, stage=stage, taken=0)
+    for stage, pool in product(WAITING, film_access(project).pools):
+        fresh = Sentence.objects.live(project).filter(RANKABLE, stage=stage, taken=0, pool=pool)
         columns = fresh.order_by("rank").values_list("pk", "film", "matches", "origin", "text")
         before = list(columns.filter(rank__gte=SPREAD, rank__lt=UNRANKED)[:SPREAD_HEAD])
         rows = before + list(columns.filter(rank__gte=UNRANKED)[: 4 * SPREAD_HEAD])

@@ -11,6 +11,7 @@ from django.utils import timezone
 from annotator.core.errors import ConflictError
 from annotator.corpus.film_text import Entry
 from annotator.corpus.models import Film, Sentence
+from annotator.corpus.priorities import film_access
 from annotator.labelling.blindness import sealed_again
 from annotator.labelling.linking.film_events import FilmEvents
 from annotator.labelling.linking.models import LinkAnswer, LinkAssignment, Purpose
@@ -126,14 +127,24 @@ class Desk:
         return timezone.now() + timedelta(minutes=self.project.lease_minutes)
 
     def _offers(self) -> Iterator[LinkAssignment]:
-        yield from self._second_answers()
+        access = film_access(self.project, self.member.user_id)
+        closed = {*access.paused, *access.barred}
+        return self._in_order(access.pools[:-1], closed)
+
+    def _in_order(self, first: Sequence[int], closed: set[int]) -> Iterator[LinkAssignment]:
+        yield from (each for each in self._second_answers() if each.film_id not in closed)
+        for film in first:
+            if self.progress.waiting.get(film) or film in self.progress.uncounted:
+                self.progress.note((text := self._read(film)).film, len(waiting_scenes(text)))
+                yield from self._scenes(film)
         # Staying in one film spares the count of them all, and the person knows its cast.
         last = self.own.filter(purpose=Purpose.CONFIRM).values_list("film", flat=True).last()
-        if last:
+        if last and last not in closed:
             yield from self._scenes(last)
         progress = self.progress
         films = [film for film, waiting in sorted(progress.waiting.items()) if waiting]
-        for film in (*films, *progress.uncounted[:FILMS_AT_ONCE]):
+        uncounted = [film for film in progress.uncounted if film not in closed][:FILMS_AT_ONCE]
+        for film in (*(film for film in films if film not in closed), *uncounted):
             # Read anew: a count must never be older than the revision that it is stored with.
             text = self._read(film)
             progress.note(text.film, len(waiting_scenes(text)))

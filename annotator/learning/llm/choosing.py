@@ -1,8 +1,11 @@
 """Which sentences the LLM is to read. Whatever is chosen here is sent, so none is held out."""
 
+from itertools import islice
+
 from django.db.models import Exists, OuterRef, QuerySet
 
 from annotator.corpus.models import Sentence, Split, Stage
+from annotator.corpus.priorities import film_access
 from annotator.corpus.splits import held_out_texts
 from annotator.labelling.models import Label, Suggestion, SuggestionSource
 from annotator.labelling.suggestions import outranking
@@ -33,7 +36,7 @@ def head_of_queue(project: Project, count: int) -> list[Sentence]:
         due = [
             sentence
             for taken in (1, 0)
-            for sentence in part.filter(taken=taken).order_by("rank")[: round(share * count)]
+            for sentence in _first(project, part.filter(taken=taken).order_by("rank"), round(share * count))
         ]
         placed += [(place / share, each.pk, each) for place, each in enumerate(due)]
     head = [sentence for *_, sentence in sorted(placed)]
@@ -51,10 +54,16 @@ def to_teach_from(project: Project, count: int) -> list[str]:
     placed = []
     for stage, share in TAUGHT_FROM.items():
         rows = _training(project).filter(~Exists(read), stage=stage, taken=0)
-        texts = rows.order_by("lane", "rank").values_list("text", flat=True)[: 5 * AHEAD]
-        placed += [(place / share, text) for place, text in enumerate(texts)]
+        due = _first(project, rows.order_by("lane", "rank"), 5 * AHEAD)
+        placed += [(place / share, each.text) for place, each in enumerate(due)]
     held_out = held_out_texts(project, (text for _, text in placed))
     return [text for _, text in sorted(placed) if text not in held_out][:count]
+
+
+def _first(project: Project, rows: QuerySet[Sentence], count: int) -> list[Sentence]:
+    """Films that go first are read first, and paused ones not at all."""
+    pools = film_access(project).pools
+    return list(islice((each for pool in pools for each in rows.filter(pool=pool)[:count]), count))
 
 
 def _training(project: Project) -> QuerySet[Sentence]:

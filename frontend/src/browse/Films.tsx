@@ -6,15 +6,17 @@ import { useQuery } from "../shared/router";
 import type { PageProps } from "../shared/types";
 import { Empty, Loaded, PageHeader, Pager } from "../shared/ui";
 import { apiOf, SearchBox } from "./parts";
+import { Priority, usePriorities } from "./Priority";
 import { Sheet } from "./Sheet";
 
 export default function Films({ project }: PageProps) {
   const [query, setQuery] = useQuery();
   const load = useLoad<FilmsJson>(`${apiOf(project)}/films${queryString(query)}`);
+  const priorities = usePriorities(project);
   const none = load.data?.total === 0 && !load.loading && !query.q;
   return (
     <>
-      <PageHeader title="Films" about="Read a film with its events in place.">
+      <PageHeader title="Films" about="Read a film with its events in place, or choose when it is labelled and by whom.">
         {!none && <Sheet project={project} />}
       </PageHeader>
       {!none && (
@@ -38,6 +40,7 @@ export default function Films({ project }: PageProps) {
                       <th class="num">Sentences</th>
                       <th class="num">Waiting</th>
                       <th class="num">Accepted</th>
+<th>Priority</th>
                     </tr>
                   </thead>
                   <tbody>
@@ -53,6 +56,7 @@ export default function Films({ project }: PageProps) {
                         <td class="num">{number(film.sentences)}</td>
                         <td class="num">{number(film.waiting)}</td>
                         <td class="num">{number(film.accepted)}</td>
+<td><Priority {...{ project, film, priorities }} /></td>
                       </tr>
                     ))}
                   </tbody>
