@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "annotator.importing.screening",
     "annotator.learning",
     "annotator.quality",
+    "annotator.quality.pilots",
     "annotator.releases",
     "annotator.browsing",
     "annotator.administration",

@@ -111,12 +111,17 @@ def _priorities(project: Project) -> Iterator[BlockerJson]:
     for film in (film for film in films if film["short_of_people"]):
         text = f"{film['title']} is reserved for too few people to finish it."
         yield _blocker("warn", text, *look)
-    if closed := [film["film"] for film in films if film["people"] or film["order"] == Order.PAUSED]:
+    if closed := [
+        film["film"] for film in films if film["people"] or film["order"] == Order.PAUSED
+    ]:
         held_out = Sentence.objects.live(project).filter(
             stage__in=(Stage.FILTER, Stage.ANNOTATE), taken=0, lane=Lane.HELD_OUT
         )
         pools = {COMMON_POOL, *(film["film"] for film in films)}.difference(closed)
-        if held_out.filter(pool__in=closed).exists() and not held_out.filter(pool__in=pools).exists():
+        if (
+            held_out.filter(pool__in=closed).exists()
+            and not held_out.filter(pool__in=pools).exists()
+        ):
             text = (
                 "All that is left of dev and test is paused or reserved, so it may get less than "
                 "its share of the queue."

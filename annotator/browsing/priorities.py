@@ -55,7 +55,7 @@ def waiting_in(project: Project, films: list[int]) -> dict[int, Counter[str]]:
         stage__in=Queue.values, taken__in=(0, 1, 2), pool__in=films
     )
     found: dict[int, Counter[str]] = defaultdict(Counter)
-    for film, stage, count in waiting.values_list("pool", "stage").annotate(Count("*")).order_by():
+    for film, stage, count in waiting.values_list("pool", "stage").annotate(Count("pk")).order_by():
         found[film][stage] = count
     return found
 

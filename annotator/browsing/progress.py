@@ -1,7 +1,7 @@
 """How far the labelling has come: the funnel, labels per day, and a forecast."""
 
 from collections import Counter
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from math import ceil
 from typing import TypedDict
 
@@ -12,11 +12,13 @@ from django.utils import timezone
 from annotator.browsing.priorities import waiting_in
 from annotator.corpus.models import Sentence, Stage, Visibility
 from annotator.corpus.priorities import film_access
-from annotator.labelling.models import Label, Source
+from annotator.labelling.models import Label, Queue, Source
 from annotator.projects.models import Project
+from annotator.quality.hours import efforts
 
 DAYS_SHOWN = 60
 PACE_DAYS = 7
+OUTSIDE_THE_QUEUES = (Source.IMPORTED, Source.CORRECTED, Source.PILOT)
 
 
 class StepJson(TypedDict):
@@ -27,6 +29,7 @@ class StepJson(TypedDict):
 class ForecastJson(TypedDict):
     per_day: float
     over_days: int  # how many days `per_day` is the mean of
+    since: date  # the first of those days
     remaining: int
     finish: date
 
@@ -58,9 +61,9 @@ def funnel(project: Project, stages: Counter[str], accepted: int) -> list[StepJs
 
 
 def labels_by_day(project: Project, stages: Counter[str]) -> DaysJson:
-    """Imported and corrected labels are no work in a queue, and are left out."""
+    """Only labels from the queues count, and the forecast leaves paused films out."""
     today = timezone.localdate()
-    made = Label.objects.to_count(project).exclude(source__in=(Source.IMPORTED, Source.CORRECTED))
+    made = Label.objects.to_count(project).exclude(source__in=OUTSIDE_THE_QUEUES)
     # A cast, because SQLite would call back into Python to truncate each date.
     rows = made.values_list(Cast("at", DateField()))
     by_day: dict[date, int] = dict(rows.annotate(Count("pk")).order_by())
@@ -75,10 +78,18 @@ def labels_by_day(project: Project, stages: Counter[str]) -> DaysJson:
     }
 
 
+def hours_left(project: Project, forecast: ForecastJson) -> float:
+    """The active time that the remaining labels take, at the cost of a label on those same days."""
+    start, days = datetime.combine(forecast["since"], time(), UTC), forecast["over_days"]
+    done = efforts(project, start, start + timedelta(days))
+    seconds = sum(each.seconds for each in done if each.kind in Queue.values)
+    return forecast["remaining"] * seconds / (forecast["per_day"] * days) / 3600
+
+
 def _forecast(daily: list[int], stages: Counter[str], today: date) -> ForecastJson | None:
     # Today is not over, so it counts only when there is nothing else to go by.
     recent = daily[-PACE_DAYS - 1 : -1]
-    recent = recent if any(recent) else daily[-1:]
+    recent, since = (recent, today - timedelta(len(recent))) if any(recent) else (daily[-1:], today)
     discarded = stages[Stage.NO_EVENT] + stages[Stage.UNUSABLE]
     unlabelled = stages[Stage.ANNOTATE] + stages[Stage.ADJUDICATE]
     kept = unlabelled + stages[Stage.ACCEPTED] + stages[Stage.AUDIT]
@@ -87,4 +98,10 @@ def _forecast(daily: list[int], stages: Counter[str], today: date) -> ForecastJs
         return None
     per_day = sum(recent) / len(recent)
     finish = today + timedelta(min(ceil(remaining / per_day), (date.max - today).days))
-    return {"per_day": per_day, "over_days": len(recent), "remaining": remaining, "finish": finish}
+    return {
+        "per_day": per_day,
+        "over_days": len(recent),
+        "since": since,
+        "remaining": remaining,
+        "finish": finish,
+    }

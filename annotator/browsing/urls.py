@@ -1,6 +1,6 @@
 from django.urls import path
 
-from annotator.browsing import api, dashboard_api, film_api, priorities, sheet_api
+from annotator.browsing import api, dashboard_api, film_api, hours_api, priorities, sheet_api
 
 PROJECT = "api/projects/<slug:slug>"
 
@@ -23,6 +23,8 @@ urlpatterns = [
     path(f"{PROJECT}/priorities", priorities.Priorities.as_view()),
     path(f"{PROJECT}/sheets", sheet_api.Sheets.as_view()),
     path(f"{PROJECT}/sheets/<int:id>", sheet_api.OneSheet.as_view()),
+    path(f"{PROJECT}/hours", hours_api.Hours.as_view()),
+    path(f"{PROJECT}/hours/sheet", hours_api.HoursSheet.as_view()),
     path(f"{PROJECT}/dashboard", dashboard_api.Overview.as_view()),
     path(f"{PROJECT}/dashboard/balance", dashboard_api.Balance.as_view()),
 ]

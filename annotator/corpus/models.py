@@ -178,7 +178,10 @@ class Sentence(models.Model):
         indexes = [
             # Finds the next sentence, and counts the stages, without touching the table.
             models.Index(
-                fields=[*("project", "visibility", "stage", "taken"), *("pool", "lane", "rank", "holder")],
+                fields=[
+                    *("project", "visibility", "stage", "taken"),
+                    *("pool", "lane", "rank", "holder"),
+                ],
                 name="sentence_queue",
             ),
             models.Index(fields=["digest"], name="sentence_digest"),

@@ -35,6 +35,7 @@ class Source(models.TextChoices):
     AUDITED = "audited"
     IMPORTED = "imported"
     CORRECTED = "corrected"  # by one admin, outside the queues
+    PILOT = "pilot"  # an admin settled the answers that people gave in a pilot
 
 
 class SuggestionSource(models.TextChoices):

@@ -11,6 +11,7 @@ from rest_framework.response import Response
 
 from annotator.core.api import checked, documented
 from annotator.corpus.models import Sentence, Stage
+from annotator.corpus.priorities import film_access
 from annotator.labelling import leases
 from annotator.labelling.answers import answers_in
 from annotator.labelling.blindness import reveal
@@ -103,13 +104,13 @@ class Queues(WorkView):
         """Whether each queue has work for you now, and how many sentences wait in it."""
         leases.expire_leases(self.project)
         waiting = Sentence.objects.live(self.project).filter(stage__in=Queue.values)
-        pending = waiting.by_stage()
+        pending = waiting.exclude(pool__in=film_access(self.project).paused).by_stage()
         held = set(leases.leases_of(self.member).values_list("queue", flat=True))
         midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
         eligibility = Eligibility.of(self.member)
         queues = {
             queue: {
-                "available": queue in pending
+                "available": (queue in pending or queue in held)
                 and not self.member.must_practise
                 and (queue in held or first_offer(eligibility, queue, lock=False) is not None),
                 "pending": pending[queue],

@@ -39,6 +39,8 @@ class Project(models.Model):
     link_sample_share = models.FloatField(default=0.05)  # of the scenes, linked a second time
     practice_mark = models.FloatField(default=0)  # what newcomers must score; 0: not required
 
+    priorities = models.JSONField(default=list)  # of films; read them through `corpus.priorities`
+
     created_at = models.DateTimeField(auto_now_add=True)
     archived_at = models.DateTimeField(null=True)
 

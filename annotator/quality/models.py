@@ -21,6 +21,8 @@ class PracticeAnswer(StoredEvents):
     sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="+")
     user = models.ForeignKey(User, models.PROTECT, related_name="+")
     score = models.FloatField()
+    seconds = models.FloatField(default=0)
+    counts = models.BooleanField(default=True)  # false once the person is asked to pass again
     at = models.DateTimeField(auto_now_add=True)
 
 

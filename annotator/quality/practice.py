@@ -95,7 +95,7 @@ def set_passed(member: Member, *, passed: bool, by: User) -> None:
     member.practised_at = timezone.now() if passed else None
     member.save(update_fields=["practised_at"])
     if not passed:
-        _answers_of(member).delete()
+        _answers_of(member).update(counts=False)
     action = "let someone in without practice" if passed else "asked for practice again"
     record(member.project, action, by=by, person=member.user.username)
 
@@ -121,7 +121,7 @@ def standing_from(newest_first: Sequence[float], sentences: int) -> Standing:
 
 @transaction.atomic
 def answer(
-    member: Member, sentence_id: int, raw: object
+    member: Member, sentence_id: int, raw: object, seconds: float = 0
 ) -> tuple[PracticeAnswer, tuple[Event, ...]]:
     """Score an answer. Returns it with the right events."""
     project = member.project
@@ -140,6 +140,7 @@ def answer(
         events=events_to_stored(events),
         schema_version=project.schema_version,
         score=likeness(events, right),
+        seconds=seconds,
     )
     answered, needed, score = standing(member)
     reached = answered == needed and round(score or 0, 9) >= project.practice_mark
@@ -151,4 +152,4 @@ def answer(
 
 
 def _answers_of(member: Member) -> QuerySet[PracticeAnswer]:
-    return member.project.practice_answers.filter(user=member.user_id).order_by("-pk")
+    return member.project.practice_answers.filter(user=member.user_id, counts=True).order_by("-pk")

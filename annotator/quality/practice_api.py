@@ -65,9 +65,14 @@ class SetupJson(TypedDict):
     people: list[LearnerJson]
 
 
+def seconds_field() -> serializers.FloatField:
+    return serializers.FloatField(min_value=0, max_value=1e9, default=0, help_text="Active time.")
+
+
 class PracticeSubmit(serializers.Serializer[Any]):
     sentence = serializers.IntegerField()
     events = EventsField()
+    seconds = seconds_field()
 
 
 class PassMark(serializers.Serializer[Any]):
@@ -111,7 +116,9 @@ class Practice(ProjectView):
     def post(self, request: Request, slug: str) -> Response:
         """Answer your next practice sentence, and get the right answer back."""
         sent = checked(PracticeSubmit, request)
-        given, right = practice.answer(self.member, sent["sentence"], sent["events"])
+        given, right = practice.answer(
+            self.member, sent["sentence"], sent["events"], sent["seconds"]
+        )
         text = given.sentence.text
         return Response(
             {
@@ -132,7 +139,8 @@ class Setup(ProjectView):
         usable = set(practice.usable(project).values_list("pk", flat=True))
         marked = project.practice_sentences.order_by("pk").values_list("pk", "sentence__text")
         scores = defaultdict(list)
-        for user, score in project.practice_answers.order_by("-pk").values_list("user", "score"):
+        answers = project.practice_answers.filter(counts=True)
+        for user, score in answers.order_by("-pk").values_list("user", "score"):
             scores[user].append(score)
         members = active_members().filter(project=project).exclude(role=Role.ADMIN)
         people = [

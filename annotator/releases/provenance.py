@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
+from django.db.models import Q
+
 from annotator.core.rows import among, chunks
 from annotator.corpus.models import Origin, Stage
 from annotator.labelling.accepted import DECIDED_BY, Accepted
@@ -20,6 +22,7 @@ from annotator.labelling.models import (
     SuggestionSource,
     Verdict,
 )
+from annotator.quality.pilots.models import PilotAnswer
 from extraction.events import Event, Json, Sentence, same_events
 
 FILTERED, IMPORTED = "filtered", "imported"  # ways to be chosen, beside a sentence's `Origin`
@@ -56,6 +59,7 @@ class Provenance:
         ids = among(sentences)
         given, kept = _submitted(sentences)
         corrected, behind = self._before_correction(sentences), {}
+        piloted = self._piloted(sentences)
         for pk, source, origin, stage, round in Label.objects.filter(pk__in=ids).values_list(
             "pk", "source", "sentence__origin", "sentence__stage", "sentence__round"
         ):
@@ -67,13 +71,15 @@ class Provenance:
             behind[pk] = self._deciding_round(answers, source, events)
             annotators = [a for a in behind[pk] if a.queue == Queue.ANNOTATE]
             self.people.update(answer.user for answer in behind[pk])
-            if not annotators and source in (Source.IMPORTED, Source.AUDITED):
+            if not annotators and pk not in piloted and source in (Source.IMPORTED, Source.AUDITED):
                 self.chosen[split, IMPORTED] += 1
                 continue
             self.chosen[
                 split, FILTERED if origin == Origin.TEMPLATE and pk in kept else origin
             ] += 1
-            self.assisted[split, (sum(a.assisted for a in annotators), len(annotators))] += 1
+            # Only people who had seen no suggestion count in a pilot.
+            answered = len(annotators) or min(piloted[pk], 2)
+            self.assisted[split, (sum(a.assisted for a in annotators), answered)] += 1
             self.suggestion_sources.update({a.suggestion_source for a in annotators if a.assisted})
             self.versions.update(
                 a.model_version for a in annotators if a.suggestion_source == SuggestionSource.MODEL
@@ -108,6 +114,16 @@ class Provenance:
             if answers:
                 names = {"id": sentence.id, "document": sentence.document}
                 yield {**names, "split": split, "answers": answers}
+
+    def _piloted(self, ids: Collection[int]) -> Counter[int]:
+        """How many answers each sentence has that a pilot first labelled. It counts the people."""
+        made = Q(item__sentence__label__source=Source.PILOT) | Q(
+            item__sentence__past_labels__source=Source.PILOT
+        )
+        answers = PilotAnswer.objects.filter(made, item__sentence__in=among(ids), blind=True)
+        rows = set(answers.values_list("item__sentence", "user", "item__settlement__user"))
+        self.people.update(user for _, *users in rows for user in users if user)
+        return Counter(pk for pk, *_ in rows)
 
     def _before_correction(self, ids: Collection[int]) -> dict[int, tuple[str, tuple[Event, ...]]]:
         """The source and events of the labels that admins corrected. It counts the admins too."""

@@ -59,6 +59,8 @@ ROUTES = {
         POST ~/links/hold
         GET ~/links/answers
         GET POST ~/practice
+        GET ~/pilots/work
+        POST ~/pilots/work/{pilot_sentence}
     """,
     ADMIN: """
         PATCH DELETE ~
@@ -126,6 +128,14 @@ ROUTES = {
         POST ~/practice/sentences
         DELETE ~/practice/sentences/{accepted}
         PUT ~/practice/people/{person}
+        GET POST ~/pilots
+        GET PATCH ~/pilots/{pilot}
+        POST ~/pilots/{pilot}/reveal
+        PUT ~/pilots/{pilot}/sentences/{pilot_sentence}
+        GET ~/hours
+        GET ~/hours/sheet
+        GET ~/priorities
+        PUT ~/films/{film}/priority
 
         GET ~/datasets
         POST ~/label-imports
@@ -194,6 +204,10 @@ def bodies(things):
         "/flag": {"comment": "Unclear."},
         "~/corrections": {**edit, "reason": "No event.", "revision": "stale"},
         "~/corrections/preview": edit,
+        "~/pilots": {"name": "Second", **waiting},
+        "~/pilots/{pilot}": {"is_open": False},
+        "/{pilot_sentence}": {"events": []},
+        "/priority": {"order": "first"},
         "/hold": {"count": 3},
         "~/practice": {"sentence": things["accepted"], "events": []},
         "~/people/{person}": {"role": "adjudicator"},

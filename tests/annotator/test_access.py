@@ -28,6 +28,7 @@ from annotator.corpus.models import Sentence
 from annotator.labelling.models import Annotation
 from annotator.learning.models import ModelVersion
 from annotator.learning.scores import breakdown
+from annotator.quality.pilots.models import PilotAnswer, PilotSentence
 from extraction.scoring import score, scores_to_json
 from extraction.training.report import Report
 from tests.annotator.routes import (
@@ -76,6 +77,9 @@ class World:
         waiting, self.zoe = Sentence.objects.get(), Person(project, "zoe")
         assignment = self.zoe.answer(SECRET, note="ZEBRA")["id"]
         flag = self.zoe.post(f"/api/assignments/{assignment}/flag", {"comment": "ZEBRA"}).json()
+        pilot = admin.post(f"{admin.base}/pilots", {"name": "First", "sentences": [waiting.pk]})
+        piloted = PilotSentence.objects.get().pk
+        self.zoe.post(f"{admin.base}/pilots/work/{piloted}", {"events": [SECRET]})
         [accepted] = add_sentences(project, f"{EXAMPLE} Again.", film="other")
         accept(accepted, SHOOTS)
         correction = correct(admin, {"action": "edit", "sentence": accepted.pk, "events": [HALF]})
@@ -95,6 +99,8 @@ class World:
             "link": scene["id"],
             "flag": flag["id"],
             "correction": correction["id"],
+            "pilot": pilot.json()["id"],
+            "pilot_sentence": piloted,
             "waiting": waiting.pk,
             "accepted": accepted.pk,
             "film": waiting.film_id,
@@ -248,6 +254,7 @@ def test_no_list_or_figure_depends_on_an_answer_that_is_still_blind(world, admin
     callers = [("ann", ann), ("admin", admin)]
     before = everything()
     assert Annotation.objects.update(events=[], note="") == 1
+    assert PilotAnswer.objects.update(events=[]) == 1
     assert [key for key, answer in everything().items() if answer != before[key]] == []
 
 

@@ -36,7 +36,9 @@ def head_of_queue(project: Project, count: int) -> list[Sentence]:
         due = [
             sentence
             for taken in (1, 0)
-            for sentence in _first(project, part.filter(taken=taken).order_by("rank"), round(share * count))
+            for sentence in _first(
+                project, part.filter(taken=taken).order_by("rank"), round(share * count)
+            )
         ]
         placed += [(place / share, each.pk, each) for place, each in enumerate(due)]
     head = [sentence for *_, sentence in sorted(placed)]

@@ -52,7 +52,7 @@ def test_a_film_goes_first_within_the_lanes_shares_whatever_a_model_ranks(projec
 
 
 def test_first_films_keep_their_order_and_then_the_rest_follow(project, admin, ann):
-    rest, one, two = (add_film(project, name, 3) for name in ("rest", "one", "two"))
+    _, one, two = (add_film(project, name, 3) for name in ("rest", "one", "two"))
     Sentence.objects.update(lane=Lane.CHOSEN)
     prioritise(admin, one, "first")
     prioritise(admin, two, "first")
