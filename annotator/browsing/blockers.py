@@ -14,6 +14,7 @@ from annotator.corpus.priorities import Order
 from annotator.corpus.splits import HELD_OUT
 from annotator.jobs.models import UNFINISHED, Job, JobQueue, JobState, Worker
 from annotator.labelling.models import Queue
+from annotator.labelling.sightings import blind_members
 from annotator.labelling.stuck import stuck_sentences
 from annotator.projects.access import active_members
 from annotator.projects.models import Project
@@ -76,14 +77,19 @@ def _jobs(project: Project, workers: Sequence[Worker]) -> Iterator[BlockerJson]:
 def _people(project: Project, stages: Counter[str]) -> Iterator[BlockerJson]:
     members = list(active_members().filter(project=project).select_related("project"))
     waiting = stages[Stage.FILTER] + stages[Stage.ANNOTATE] + stages[Stage.ADJUDICATE]
-    if waiting and project.annotations_per_sentence == 2 and len(members) < 3:
-        text = (
-            "Each sentence needs two people, and you are alone. Invite others, or choose one "
-            "annotation per sentence in the settings."
-            if len(members) == 1
-            else "With two people, nobody is left to decide where they differ."
-        )
-        yield _blocker("warn", text, "Invite people", "people")
+    if waiting and project.annotations_per_sentence == 2:
+        text = ""
+        if len(members) == 1:
+            text = (
+                "Each sentence needs two people, and you are alone. Invite others, or choose one "
+                "annotation per sentence in the settings."
+            )
+        elif blind_members(project).count() < 2:
+            text = "Each sentence needs two people, and fewer than two of you annotate."
+        elif len(members) == 2:
+            text = "With two people, nobody is left to decide where they differ."
+        if text:
+            yield _blocker("warn", text, "Invite people", "people")
     if new := sum(member.must_practise for member in members):
         who = "1 person has" if new == 1 else f"{new} people have"
         level: Level = "info" if usable(project).exists() else "bad"

@@ -41,6 +41,7 @@ SOURCES: dict[str, str] = {
     Source.ADJUDICATED: "Two people differed, and a third decided",
     Source.AUDITED: "Corrected in an audit",
     Source.CORRECTED: "Changed by one admin after it was accepted",
+    Source.PILOT: "People labelled it in a pilot, blind to each other, and an admin decided",
     Source.SINGLE: "One person alone: one annotation per sentence, with no second opinion",
     Source.IMPORTED: "Imported as accepted: made elsewhere, by people or by a model",
 }

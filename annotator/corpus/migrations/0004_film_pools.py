@@ -4,24 +4,35 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('corpus', '0003_removed_sentences_and_revision'),
-        ('projects', '0007_priorities'),
+        ("corpus", "0003_removed_sentences_and_revision"),
+        ("projects", "0007_priorities"),
     ]
 
     operations = [
         migrations.RemoveIndex(
-            model_name='sentence',
-            name='sentence_queue',
+            model_name="sentence",
+            name="sentence_queue",
         ),
         migrations.AddField(
-            model_name='sentence',
-            name='pool',
+            model_name="sentence",
+            name="pool",
             field=models.BigIntegerField(default=0),
         ),
         migrations.AddIndex(
-            model_name='sentence',
-            index=models.Index(fields=['project', 'visibility', 'stage', 'taken', 'pool', 'lane', 'rank', 'holder'], name='sentence_queue'),
+            model_name="sentence",
+            index=models.Index(
+                fields=[
+                    "project",
+                    "visibility",
+                    "stage",
+                    "taken",
+                    "pool",
+                    "lane",
+                    "rank",
+                    "holder",
+                ],
+                name="sentence_queue",
+            ),
         ),
     ]

@@ -4,20 +4,41 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('labelling', '0012_guidelines_versions'),
+        ("labelling", "0012_guidelines_versions"),
     ]
 
     operations = [
         migrations.AlterField(
-            model_name='label',
-            name='source',
-            field=models.CharField(choices=[('agreed', 'Agreed'), ('single', 'Single'), ('adjudicated', 'Adjudicated'), ('audited', 'Audited'), ('imported', 'Imported'), ('corrected', 'Corrected'), ('pilot', 'Pilot')], max_length=12),
+            model_name="label",
+            name="source",
+            field=models.CharField(
+                choices=[
+                    ("agreed", "Agreed"),
+                    ("single", "Single"),
+                    ("adjudicated", "Adjudicated"),
+                    ("audited", "Audited"),
+                    ("imported", "Imported"),
+                    ("corrected", "Corrected"),
+                    ("pilot", "Pilot"),
+                ],
+                max_length=12,
+            ),
         ),
         migrations.AlterField(
-            model_name='pastlabel',
-            name='source',
-            field=models.CharField(choices=[('agreed', 'Agreed'), ('single', 'Single'), ('adjudicated', 'Adjudicated'), ('audited', 'Audited'), ('imported', 'Imported'), ('corrected', 'Corrected'), ('pilot', 'Pilot')], max_length=12),
+            model_name="pastlabel",
+            name="source",
+            field=models.CharField(
+                choices=[
+                    ("agreed", "Agreed"),
+                    ("single", "Single"),
+                    ("adjudicated", "Adjudicated"),
+                    ("audited", "Audited"),
+                    ("imported", "Imported"),
+                    ("corrected", "Corrected"),
+                    ("pilot", "Pilot"),
+                ],
+                max_length=12,
+            ),
         ),
     ]

@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('projects', '0006_guidelines_versions'),
+        ("projects", "0006_guidelines_versions"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='project',
-            name='priorities',
+            model_name="project",
+            name="priorities",
             field=models.JSONField(default=list),
         ),
     ]

@@ -4,20 +4,19 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('quality', '0002_word_index'),
+        ("quality", "0002_word_index"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='practiceanswer',
-            name='counts',
+            model_name="practiceanswer",
+            name="counts",
             field=models.BooleanField(default=True),
         ),
         migrations.AddField(
-            model_name='practiceanswer',
-            name='seconds',
+            model_name="practiceanswer",
+            name="seconds",
             field=models.FloatField(default=0),
         ),
     ]

@@ -25,7 +25,8 @@ export type Kind =
   "action" | "cue" | "dialogue" | "heading" | "other" | "parenthetical" | "transition";
 export type Purpose = "compare" | "confirm" | "correct";
 export type Outcome = "imported" | "refused" | "repeated" | "skipped" | "titles";
-export type Source = "adjudicated" | "agreed" | "audited" | "corrected" | "imported" | "single";
+export type Source =
+  "adjudicated" | "agreed" | "audited" | "corrected" | "imported" | "pilot" | "single";
 
 export interface ApplyFormRequest {
   /**
@@ -506,6 +507,9 @@ export interface PatchedKeysAndColoursFormRequest {
 export interface PatchedPassMarkRequest {
   pass_mark?: number;
 }
+export interface PatchedPilotStateRequest {
+  is_open?: boolean;
+}
 export interface PatchedRoleChangeRequest {
   /**
    * * `annotator` - annotator
@@ -550,6 +554,33 @@ export interface PatternFormRequest {
   pattern: string;
   after?: number;
 }
+export interface PilotDecisionRequest {
+  events: EventJson[];
+  note?: string;
+  precedent?: boolean;
+  practice?: boolean;
+  schema_version?: number;
+  /**
+   * The revision that you read. If it is stale, the answer is 409.
+   */
+  revision?: string;
+}
+export interface PilotFormRequest {
+  name: string;
+  size?: number;
+  /**
+   * @maxItems 100
+   */
+  sentences?: number[];
+}
+export interface PilotSubmitRequest {
+  events: EventJson[];
+  schema_version?: number;
+  /**
+   * Active time.
+   */
+  seconds?: number;
+}
 export interface PracticeMarksRequest {
   /**
    * @minItems 1
@@ -565,6 +596,10 @@ export interface PracticeMarksRequest {
 export interface PracticeSubmitRequest {
   sentence: number;
   events: EventJson[];
+  /**
+   * Active time.
+   */
+  seconds?: number;
 }
 export interface PreviewFormRequest {
   /**
@@ -603,6 +638,22 @@ export interface PreviewFormRequest {
    */
   upload?: number;
   page?: number;
+}
+export interface PriorityFormRequest {
+  /**
+   * * `first` - first
+   * * `usual` - usual
+   * * `paused` - paused
+   */
+  order?: "first" | "usual" | "paused";
+  /**
+   * @maxItems 500
+   */
+  people?: number[];
+  /**
+   * The revision that you read. If it is stale, the answer is 409.
+   */
+  revision?: string;
 }
 export interface ReleasingRequest {
   ahead?: boolean;
@@ -1076,6 +1127,7 @@ export interface ForecastJson {
   over_days: number;
   per_day: number;
   remaining: number;
+  since: string;
 }
 export interface EditableLabelJson {
   events: EventJson[];
@@ -1083,6 +1135,10 @@ export interface EditableLabelJson {
   schema_version: number;
   text: string;
   words: [number, number][];
+}
+export interface EffortJson {
+  answers: number;
+  seconds: number;
 }
 export interface Example {
   film: string;
@@ -1255,6 +1311,24 @@ export interface HistoryJson {
   stage: string;
   suggestion: EventJson[] | null;
   text: string;
+}
+export interface HoursAndForecastJson {
+  first: string;
+  forecast: ForecastJson | null;
+  hours_left: number | null;
+  last: string;
+  people: PersonHoursJson[];
+  zone: string;
+}
+export interface PersonHoursJson {
+  active: boolean;
+  id: number;
+  kinds: {
+    [k: string]: EffortJson;
+  };
+  name: string;
+  role: string;
+  seconds: number;
 }
 export interface Impact {
   archived_labels: number;
@@ -1662,6 +1736,15 @@ export interface WorkerJson {
   name: string;
   queue: string;
 }
+export interface PairAgreement {
+  arguments: Estimate | null;
+  events: Estimate | null;
+  first: string;
+  same: number;
+  second: string;
+  sentences: number;
+  triggers: Estimate | null;
+}
 export interface ParagraphJson {
   id: number;
   kind: Kind;
@@ -1696,6 +1779,10 @@ export interface PersonJson {
   revision: string;
   role: Role;
 }
+export interface PersonNameJson {
+  id: number;
+  name: string;
+}
 export interface PersonQualityJson {
   active: boolean;
   agreement: Estimate | null;
@@ -1711,6 +1798,71 @@ export interface PersonQualityJson {
   role: string;
   seconds: number | null;
   warnings: string[];
+}
+export interface PilotAnswerJson {
+  counts: boolean;
+}
+export interface PilotCaseJson {
+  disagreement: number | null;
+  id: number;
+  label: EventJson[] | null;
+  note: string;
+  practice: boolean;
+  precedent: boolean;
+  readings: PilotReadingJson[];
+  revision: string;
+  sentence: number;
+  settled: EventJson[] | null;
+  text: string;
+  words: [number, number][];
+}
+export interface PilotReadingJson {
+  events: EventJson[];
+  people: string[];
+}
+export interface PilotJson {
+  answers: {
+    [k: string]: number;
+  };
+  created_at: string;
+  id: number;
+  is_open: boolean;
+  name: string;
+  sentences: number;
+  settled: number;
+}
+export interface PilotResultsJson {
+  answers: {
+    [k: string]: number;
+  };
+  cases: PilotCaseJson[];
+  created_at: string;
+  id: number;
+  is_open: boolean;
+  name: string;
+  pairs: PairAgreement[];
+  schema_version: number;
+  sealed: number;
+  sentences: number;
+  settled: number;
+  withdrawn: number;
+}
+export interface PilotSettledJson {
+  obstacle: string;
+}
+export interface PilotTaskJson {
+  after: string[];
+  before: string[];
+  film: string;
+  heading: string;
+  id: number;
+  pilot: string;
+  text: string;
+  words: [number, number][];
+}
+export interface PilotWorkJson {
+  sentences: PilotTaskJson[];
+  waiting: number;
 }
 export interface PracticeJson {
   pass_mark: number;
@@ -1750,6 +1902,21 @@ export interface PreviewWithOfferJson {
 export interface SampleRowJson {
   events: EventJson[];
   text: string;
+}
+export interface PrioritiesJson {
+  films: PriorityJson[];
+  people: PersonNameJson[];
+  usual_revision: string;
+}
+export interface PriorityJson {
+  film: number;
+  order: "first" | "paused" | "usual";
+  people: number[];
+  revision: string;
+  short_of_people: boolean;
+  split: string;
+  title: string;
+  waiting: number;
 }
 export interface Problem {
   detail: string;
