@@ -16,7 +16,10 @@ export default function Films({ project }: PageProps) {
   const none = load.data?.total === 0 && !load.loading && !query.q;
   return (
     <>
-      <PageHeader title="Films" about="Read a film with its events in place, or choose when it is labelled and by whom.">
+      <PageHeader
+        title="Films"
+        about="Read a film with its events in place, or choose when it is labelled and by whom."
+      >
         {!none && <Sheet project={project} />}
       </PageHeader>
       {!none && (
@@ -40,7 +43,7 @@ export default function Films({ project }: PageProps) {
                       <th class="num">Sentences</th>
                       <th class="num">Waiting</th>
                       <th class="num">Accepted</th>
-<th>Priority</th>
+                      <th>Priority</th>
                     </tr>
                   </thead>
                   <tbody>
@@ -56,7 +59,9 @@ export default function Films({ project }: PageProps) {
                         <td class="num">{number(film.sentences)}</td>
                         <td class="num">{number(film.waiting)}</td>
                         <td class="num">{number(film.accepted)}</td>
-<td><Priority {...{ project, film, priorities }} /></td>
+                        <td>
+                          <Priority {...{ project, film, priorities }} />
+                        </td>
                       </tr>
                     ))}
                   </tbody>

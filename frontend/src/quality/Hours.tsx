@@ -13,7 +13,9 @@ const KINDS = ["Filter", "Annotate", "Adjudicate", "Audit", "Link", "Pilot", "Pr
 function duration(seconds: number): string {
   const minutes = Math.round(seconds / 60);
   if (seconds < 60) return `${Math.round(seconds)} s`;
-  return minutes < 60 ? `${minutes} min` : `${number(Math.floor(minutes / 60))} h ${minutes % 60} min`;
+  return minutes < 60
+    ? `${minutes} min`
+    : `${number(Math.floor(minutes / 60))} h ${minutes % 60} min`;
 }
 
 function Effort({ of }: { of?: EffortJson }) {
@@ -99,7 +101,9 @@ function Forecast({ forecast, hours_left: hours }: HoursAndForecastJson) {
           <strong>{finish(forecast.finish)}</strong>. Paused films are left out.
         </p>
       ) : (
-        <p class="muted">There is one while sentences wait and some were accepted in the last week.</p>
+        <p class="muted">
+          There is one while sentences wait and some were accepted in the last week.
+        </p>
       )}
     </section>
   );

@@ -42,7 +42,9 @@ export default function Pilot(page: PageProps) {
         <Loaded of={load}>{() => <p class="loading">Loading…</p>}</Loaded>
       ) : (
         <Empty title="No pilot is waiting for you">
-          <p>In a pilot everyone labels the same sentences, to find where the guidelines are unclear.</p>
+          <p>
+            In a pilot everyone labels the same sentences, to find where the guidelines are unclear.
+          </p>
           {project.role === "admin" ? (
             <a href={`/p/${project.slug}/quality?tab=pilots`}>Start a pilot, or see its results</a>
           ) : (

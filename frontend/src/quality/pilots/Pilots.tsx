@@ -10,7 +10,8 @@ import { Empty, Loaded } from "../../shared/ui";
 import { Table } from "../Table";
 import { Results } from "./Results";
 
-const pageOf = (project: Project, id: number) => `/p/${project.slug}/quality?tab=pilots&pilot=${id}`;
+const pageOf = (project: Project, id: number) =>
+  `/p/${project.slug}/quality?tab=pilots&pilot=${id}`;
 
 /** With `sentences` it uses those, and otherwise it draws some. */
 export function StartPilot({ project, sentences }: { project: Project; sentences?: number[] }) {
@@ -44,7 +45,11 @@ export function StartPilot({ project, sentences }: { project: Project; sentences
 
 export function Pilots({ project }: { project: Project }) {
   const [{ pilot }] = useQuery();
-  return pilot ? <Results key={pilot} project={project} id={Number(pilot)} /> : <List {...{ project }} />;
+  return pilot ? (
+    <Results key={pilot} project={project} id={Number(pilot)} />
+  ) : (
+    <List {...{ project }} />
+  );
 }
 
 function List({ project }: { project: Project }) {

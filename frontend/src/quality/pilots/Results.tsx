@@ -84,7 +84,9 @@ export function Results({ project, id }: { project: Project; id: number }) {
           rows={pairs.map((pair) => [
             `${pair.first} and ${pair.second}`,
             `${pair.same} of ${pair.sentences}`,
-            ...[pair.triggers, pair.arguments, pair.events].map((f1, n) => <Range key={n} of={f1} />),
+            ...[pair.triggers, pair.arguments, pair.events].map((f1, n) => (
+              <Range key={n} of={f1} />
+            )),
           ])}
         />
       )}

@@ -71,7 +71,14 @@ export function Settle(props: {
         </p>
         <label>
           Why, for the people who will read it
-          <textarea name="note" dir="auto" rows={3} maxLength={2000} required={isPrecedent} defaultValue={item.note} />
+          <textarea
+            name="note"
+            dir="auto"
+            rows={3}
+            maxLength={2000}
+            required={isPrecedent}
+            defaultValue={item.note}
+          />
         </label>
         <label>
           <input
@@ -83,7 +90,12 @@ export function Settle(props: {
           Make it a precedent
         </label>
         <label>
-          <input type="checkbox" name="practice" defaultChecked={item.practice} disabled={item.practice} />
+          <input
+            type="checkbox"
+            name="practice"
+            defaultChecked={item.practice}
+            disabled={item.practice}
+          />
           Use it for practice
         </label>
         <Notice kind="error">{action.error}</Notice>
