@@ -28,9 +28,19 @@ def take(page: Page) -> None:
     page.goto("/p/demo/annotate", wait_until="networkidle")
     while page.locator(".ed-roles bdi").count() < 3:
         text = page.inner_text(".ed-text")
-        page.get_by_role("button", name="Skip").click()
+        page.get_by_role("button", name=re.compile("^Skip")).click()
         expect(page.locator(".ed-text")).not_to_have_text(text, use_inner_text=True)
     page.screenshot(path=IMAGES / "editor.png")
+
+    for queue in ("filter", "adjudicate"):
+        page.goto(f"/p/demo/{queue}", wait_until="networkidle")
+        page.screenshot(path=IMAGES / f"{queue}.png")
+
+    page.goto("/p/demo/films")
+    page.get_by_role("link", name="The Last Ferry").click()
+    page.wait_for_load_state("networkidle")
+    expect(page.get_by_role("heading", name="The Last Ferry")).to_be_visible()
+    page.screenshot(path=IMAGES / "film.png")
 
 
 def main() -> None:
