@@ -78,6 +78,7 @@ class ProjectJson(MembershipJson):
     renames: list[RenameJson]  # oldest first, so that a page can translate unsent marks
     looks: LooksJson
     guidelines: str
+    guidelines_version: int
     language: str
     filter_hits: bool
     include_dialogue: bool
@@ -97,6 +98,9 @@ class Settings(serializers.Serializer[Any]):
     name = serializers.CharField(required=False, max_length=200)
     language = serializers.ChoiceField(list(LANGUAGES), required=False)
     guidelines = serializers.CharField(required=False, allow_blank=True, max_length=500_000)
+    guidelines_summary = serializers.CharField(
+        required=False, allow_blank=True, max_length=300, help_text="What changed, and why."
+    )
     filter_hits = serializers.BooleanField(required=False)
     include_dialogue = serializers.BooleanField(required=False)
     annotations_per_sentence = serializers.IntegerField(required=False, min_value=1, max_value=2)
@@ -138,6 +142,7 @@ def project_json(project: Project, role: str) -> dict[str, Any]:
         "schema_version": project.schema_version,
         "renames": list(changes.values("version", "types", "roles")),
         "looks": looks,
+        "guidelines_version": project.guidelines_version,
         "guidelines_revision": revision_of(guidelines),
         "settings_revision": revision_of(chosen),
         "looks_revision": revision_of(looks),

@@ -13,6 +13,7 @@ from annotator.corpus.initial_stage import project_screen
 from annotator.corpus.models import Template
 from annotator.importing.jobs import follow_dialogue
 from annotator.importing.screening.jobs import start_screening
+from annotator.labelling.guidance.versions import keep_version
 from annotator.labelling.rounds import follow_settings
 from annotator.projects.log import record
 from annotator.projects.models import Member, Project, Role
@@ -73,6 +74,7 @@ def create_project(
     _add_templates(project, project.language)
     for admin in [by] if by else User.objects.filter(is_superuser=True, is_active=True):
         Member.objects.create(project=project, user=admin, role=Role.ADMIN)
+    keep_version(project, by=by)
     record(project, "created the project", by=by)
     return project
 
@@ -99,6 +101,8 @@ def change_settings(project: Project, given: dict[str, Any], *, by: User | None)
             logged = {**changes, "guidelines": "edited"} if "guidelines" in changes else changes
             record(project, "changed settings", by=by, **logged)
             project.refresh_from_db()
+            if "guidelines" in changes:
+                keep_version(project, given.get("guidelines_summary", ""), by=by)
     follow_settings(project, changes)
     if changes.keys() & {"sample_share", "language"}:
         start_screening(project, by=by)

@@ -14,6 +14,7 @@ from annotator.browsing.search import PAGE
 from annotator.browsing.sentences import SentenceRowJson, rows_json
 from annotator.corpus.models import has_live_sentence
 from annotator.labelling.blindness import open_up
+from annotator.labelling.guidance.threads import ReplyJson, replies_json
 from annotator.labelling.models import Exclusion, Flag
 from annotator.labelling.stuck import stuck_sentences
 from annotator.projects.log import record
@@ -26,6 +27,7 @@ class FlagJson(TypedDict):
     person: str
     at: datetime
     comment: str | None  # null: sealed
+    replies: list[ReplyJson]
 
 
 class StuckJson(SentenceRowJson):
@@ -51,25 +53,24 @@ def open_flags(project: Project) -> QuerySet[Flag]:
 
 def flags_json(member: Member, page: int) -> FlagsJson:
     waiting = open_flags(member.project)
-    flags = list(waiting.select_related("user").order_by("pk")[(page - 1) * PAGE : page * PAGE])
+    threads = waiting.select_related("user").prefetch_related("replies__user")
+    flags = list(threads.order_by("pk")[(page - 1) * PAGE : page * PAGE])
     opened = open_up(member, {f.sentence_id for f in flags if f.user_id != member.user_id})
     rows, total = rows_json([flag.sentence_id for flag in flags]), waiting.count()
-    return {
-        "total": total,
-        "pages": -(-total // PAGE),
-        "flags": [
-            {
-                "id": flag.pk,
-                "sentence": rows[flag.sentence_id],
-                "person": flag.user.username,
-                "at": flag.at,
-                "comment": flag.comment
-                if flag.sentence_id in opened or flag.user_id == member.user_id
-                else None,
-            }
-            for flag in flags
-        ],
-    }
+
+    def flag_json(flag: Flag) -> FlagJson:
+        is_own = flag.user_id == member.user_id
+        is_open = is_own or flag.sentence_id in opened
+        return {
+            "id": flag.pk,
+            "sentence": rows[flag.sentence_id],
+            "person": flag.user.username,
+            "at": flag.at,
+            "comment": flag.comment if is_open else None,
+            "replies": replies_json(flag.replies.all() if is_open else (), for_author=is_own),
+        }
+
+    return {"total": total, "pages": -(-total // PAGE), "flags": list(map(flag_json, flags))}
 
 
 def stuck_json(project: Project, page: int) -> StuckListJson:

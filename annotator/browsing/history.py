@@ -12,6 +12,7 @@ from annotator.corpus.models import Sentence, Stage, Visibility
 from annotator.labelling.accepted import DECIDED_BY
 from annotator.labelling.blindness import has_seen_suggestions, open_up
 from annotator.labelling.context import context_of
+from annotator.labelling.guidance.models import Precedent, Reply
 from annotator.labelling.models import (
     Annotation,
     Label,
@@ -30,7 +31,9 @@ from extraction.events import EventJson, events_from_json, events_to_json, same_
 
 
 class HistoryEntryJson(TypedDict):
-    kind: Literal["filter", "annotate", "adjudicate", "audit", "label", "flag", "reopening"]
+    kind: Literal[
+        "filter", "annotate", "adjudicate", "audit", "label", "flag", "reply", "reopening"
+    ]
     at: datetime | None  # null, like `person`, while a third person has yet to decide
     person: str | None
     note: str
@@ -40,6 +43,8 @@ class HistoryEntryJson(TypedDict):
     seconds: NotRequired[float]
     reason: NotRequired[str]  # why the sentence was offered
     flag: NotRequired[int]  # while it is open
+    guidelines_version: NotRequired[int]  # that its author had; 0: from before versions were kept
+    precedents: NotRequired[list[int]]  # the sentences that the editor offered
 
 
 class HistoryJson(SentenceRowJson):
@@ -55,6 +60,8 @@ class HistoryJson(SentenceRowJson):
     audit_reason: str
     practice_note: str | None  # null: it is no practice sentence
     practice_revision: str
+    precedent_note: str | None  # null: it is no precedent
+    precedent_revision: str
     skipped_by: list[str]
     entries: list[HistoryEntryJson]
 
@@ -66,7 +73,8 @@ def history(member: Member, sentence: Sentence) -> HistoryJson:
     own = [e for e in entries if e["person"] == member.user.username and e["kind"] != "label"]
     verdicts = [e for e in entries if e["kind"] == "filter" and not e["note"]]
     others = any(entry not in own and entry not in verdicts for entry in entries)
-    sealed = others and not open_up(member, [sentence.pk])
+    precedent = Precedent.objects.filter(sentence=sentence).first()
+    sealed = bool(others or precedent) and not open_up(member, [sentence.pk])
     if sealed:  # even an earlier answer of one's own would tell whether it was overruled
         entries = [e for e in entries if e in verdicts or (e in own and "events" not in e)]
     label = None if sealed else label
@@ -75,6 +83,7 @@ def history(member: Member, sentence: Sentence) -> HistoryJson:
         suggestion = Suggestion.objects.filter(sentence=sentence).first()
     practice = PracticeSentence.objects.filter(sentence=sentence).first()
     note = practice.note if practice and not sealed else None
+    ruling = precedent.note if precedent and not sealed else None
     skips = sentence.assignments.filter(state=State.SKIPPED, round=sentence.round)
     context = context_of(sentence)
     return {
@@ -95,6 +104,8 @@ def history(member: Member, sentence: Sentence) -> HistoryJson:
         ),
         "practice_note": note,
         "practice_revision": revision_of({"note": note}),
+        "precedent_note": ruling,
+        "precedent_revision": revision_of({"note": ruling}),
         "skipped_by": sorted(set(skips.values_list("user__username", flat=True))),
         "entries": entries,
     }
@@ -122,8 +133,10 @@ class _Entries:
         steps = [
             ((r.round, 0), self._reopening(r)) for r in sentence.reopenings.select_related("user")
         ]
-        annotations = Annotation.objects.filter(assignment__sentence=sentence)
-        for annotation in annotations.select_related("assignment__user"):
+        annotations = Annotation.objects.filter(assignment__sentence=sentence).select_related(
+            "assignment__user"
+        )
+        for annotation in annotations.prefetch_related("assignment__shown_precedents"):
             assignment, entry = annotation.assignment, self._answer(annotation)
             disputed = sentence.stage == Stage.ADJUDICATE and assignment.round == sentence.round
             if not disputed or assignment.queue != Queue.ANNOTATE:
@@ -137,7 +150,7 @@ class _Entries:
             place = _after_its_answers(rounds, place, source, entry)
             rounds.insert(place, entry)
             place += 1
-        dated = heapq.merge(rounds, self._flags(), key=itemgetter("at"))
+        dated = heapq.merge(rounds, self._flags(), self._replies(), key=itemgetter("at"))
         return [*dated, *sorted(unnamed, key=str)]
 
     def _answer(self, annotation: Annotation) -> HistoryEntryJson:
@@ -154,6 +167,8 @@ class _Entries:
         entry = _entry(assignment.queue, annotation.at, assignment.user.username, annotation.note)
         entry["tags"] = [tag for tag, holds in tags.items() if holds]
         entry["seconds"], entry["reason"] = annotation.seconds, assignment.reason
+        entry["guidelines_version"] = annotation.guidelines_version
+        entry["precedents"] = sorted(row.precedent for row in assignment.shown_precedents.all())
         if assignment.queue != Queue.FILTER:
             entry["events"] = self.events(annotation.events, annotation.schema_version)
         if assignment.suggestion is not None and not annotation.as_suggested:
@@ -180,6 +195,11 @@ class _Entries:
         for flag in self.sentence.flags.select_related("user").order_by("pk"):
             state = {"tags": ["resolved"]} if flag.resolved_at else {"flag": flag.pk}
             yield _entry("flag", flag.at, flag.user.username, flag.comment, **state)
+
+    def _replies(self) -> Iterator[HistoryEntryJson]:
+        replies = Reply.objects.filter(flag__sentence=self.sentence).select_related("user")
+        for reply in replies.order_by("pk"):
+            yield _entry("reply", reply.at, reply.user.username, reply.text)
 
     def _reopening(self, reopening: Reopening) -> HistoryEntryJson:
         name = reopening.user.username if reopening.user else None

@@ -1,6 +1,7 @@
 """Fill the demo's database. Its screenplay is original, and all its answers are model-labelled."""
 
 import random
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +14,9 @@ from annotator.administration.projects import create_project
 from annotator.corpus.models import Sentence, Stage
 from annotator.importing.films import Details
 from annotator.importing.importer import Importer
-from annotator.labelling.answers import Answer, submit
+from annotator.labelling.answers import Answer, flag, submit
+from annotator.labelling.guidance.precedents import make_precedent
+from annotator.labelling.guidance.threads import reply
 from annotator.labelling.labels import store_labels
 from annotator.labelling.leases import lease
 from annotator.labelling.linking.answers import Write, confirm
@@ -84,6 +87,29 @@ def seed_demo() -> None:
         move(sentence, Stage.ACCEPTED)
     practice.mark(project, [sentence.pk for sentence in agreed[1 : 1 + PRACTICE]], None, by=admin)
     _link_scenes(first, second)
+    _settle_a_question(first, project.members.get(user=admin), agreed, labels)
+
+
+def _settle_a_question(
+    author: Member, admin: Member, agreed: list[Sentence], labels: dict[str, Events]
+) -> None:
+    """Answer a flag and make it a precedent, about the trigger that most waiting sentences have."""
+
+    def trigger(text: str) -> str:
+        span = labels[text][0].trigger
+        return text[span.start : span.end]
+
+    waiting = Sentence.objects.live(admin.project).filter(stage=Stage.ANNOTATE)
+    common = Counter(trigger(each.text) for each in waiting if labels[each.text])
+    sentence = max(agreed[1 + PRACTICE :], key=lambda each: common[trigger(each.text)])
+    word, name = trigger(sentence.text), labels[sentence.text][0].type
+    question = f"Is “{word}” the whole trigger here, or do I take in the words around it?"
+    ruling = (
+        f"“{word}” alone is the trigger of this {name} event. Keep a trigger as short as it can be."
+    )
+    raised = flag(sentence.assignments.get(user=author.user), question)
+    reply(raised, ruling, by=admin, resolve=True)
+    make_precedent(sentence.pk, ruling, by=admin)
 
 
 def _link_scenes(first: Member, second: Member) -> None:

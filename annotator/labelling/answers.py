@@ -44,6 +44,7 @@ class Answer(Write):
     seconds: float | None = None
     note: str = ""
     schema_version: int | None = None  # whose names the events use; by default, today's
+    guidelines_version: int | None = None  # by default, the one with which it was handed out
 
 
 class Receipt(NamedTuple):
@@ -114,6 +115,9 @@ def _record(assignment: Assignment, answer: Answer, member: Member) -> Receipt:
         key=answer.key,
         seconds=waited if answer.seconds is None else answer.seconds,
         late=assignment.state not in (State.LEASED, State.SUBMITTED),
+        guidelines_version=min(
+            answer.guidelines_version or assignment.guidelines_version, project.guidelines_version
+        ),
         as_suggested=is_as_suggested(events, assignment, translator),
     )
     saving.create(annotation)

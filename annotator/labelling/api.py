@@ -49,6 +49,11 @@ class Marks(Basis):
 class Submit(Marks):
     verdict = serializers.ChoiceField(Verdict.values, required=False)
     seconds = serializers.FloatField(required=False, min_value=0, max_value=1e9)
+    guidelines_version = serializers.IntegerField(
+        required=False,
+        min_value=1,
+        help_text="The version that you followed. By default, the newest at hand-out.",
+    )
 
 
 class Skipping(Marks):
@@ -178,5 +183,5 @@ class Release(AssignmentView):
 class RaiseFlag(AssignmentView):
     @documented({201: Created}, body=Comment)
     def post(self, request: Request, id: int) -> Response:
-        """Put the sentence on the admins' list, with a comment."""
+        """Put the sentence on the admins' list, with a comment. They may reply to it."""
         return Response({"id": flag(self.assignment, checked(Comment, request)["comment"]).pk}, 201)

@@ -76,6 +76,7 @@ def lease(member: Member, sentence: Sentence, knowledge: Knowledge | None = None
     assignment.project, assignment.sentence, assignment.lane = project, sentence, sentence.lane
     assignment.state, assignment.expires_at = State.LEASED, lease_end(project)
     assignment.slot = 1 - others[0].slot if others else 0
+    assignment.guidelines_version = project.guidelines_version
     if assignment.queue == Queue.ANNOTATE:
         _suggest(member, assignment, others, knowledge or Knowledge.of(member))
     elif assignment.queue != Queue.FILTER:

@@ -9,6 +9,7 @@ from django.utils.crypto import salted_hmac
 
 from annotator.labelling.answers import retired_names, why_final
 from annotator.labelling.context import context_of
+from annotator.labelling.guidance.versions import told_of
 from annotator.labelling.models import Assignment, Queue, State, SuggestionSource
 from annotator.labelling.revisions import token_of
 from annotator.labelling.settling import answer_of, audited_label, blind_answers
@@ -50,6 +51,8 @@ class AssignmentJson(TypedDict):
     token: str  # ties a write to this sentence
     expires_at: datetime
     schema_version: int
+    guidelines_version: int  # the newest
+    guidelines_read: int  # the newest that you have been told of
     sentence: SentenceJson
     suggestion: list[EventJson] | None
     hints: list[EventJson]  # triggers that templates point to, where there is no suggestion
@@ -87,6 +90,8 @@ def _assignment_json(member: Member, assignment: Assignment, names: Translator) 
         "token": token_of(assignment),
         "expires_at": assignment.expires_at,
         "schema_version": names.project.schema_version,
+        "guidelines_version": names.project.guidelines_version,
+        "guidelines_read": told_of(member),
         "sentence": {
             "id": sentence.pk,
             "text": sentence.text,

@@ -56,6 +56,7 @@ def suggestion_use(project: Project) -> SuggestionUse:
     answers = answers.exclude(sentence__in=half_done)
     rows = (
         answers.filter(assisted=True)
+        .exclude(suggestion_source=SuggestionSource.PRECEDENT)  # it proposes no answer to accept
         .annotate(
             version=Case(When(suggestion_source=SuggestionSource.MODEL, then="model_version"))
         )

@@ -12,6 +12,8 @@ SECTIONS = [
     "audit",
     "answers",
     "guidelines",
+    "changes",
+    "precedents",
     "practice",
     "scripts",
     "templates",
@@ -56,7 +58,7 @@ def test_an_expired_login_says_so_and_keeps_what_was_typed(open_page, project, a
     admin.user.save()
     page = open_page(admin, "/p/movies/guidelines")
     page.get_by_role("button", name="Edit").click()
-    page.get_by_role("textbox").fill("Label what happens on screen.")
+    page.get_by_label("Guidelines in Markdown").fill("Label what happens on screen.")
     Session.objects.all().delete()
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_role("alert")).to_have_text("Your sign-in has expired.")

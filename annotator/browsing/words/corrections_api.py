@@ -27,6 +27,8 @@ from annotator.jobs.api import JobJson, job_json
 from annotator.jobs.models import JobState
 from annotator.labelling import corrections
 from annotator.labelling.blindness import note_labels_seen, open_up
+from annotator.labelling.guidance.versions import plan_recheck
+from annotator.labelling.guidance.versions_api import version_field
 from annotator.projects.access import ProjectView
 from extraction.errors import InputError
 from extraction.events import EventJson, events_to_json
@@ -42,6 +44,7 @@ NEEDS = {
     "audit": (),
     "edit": ("sentence", "events"),
     "import": ("upload",),
+    "recheck": ("type", "guidelines_version"),
 }
 
 
@@ -67,6 +70,7 @@ class CorrectionForm(serializers.Serializer[Any]):
     events = serializers.JSONField(required=False)
     schema_version = serializers.IntegerField(required=False, min_value=1)
     label_revision = serializers.CharField(required=False, help_text="Of the label that you edit.")
+    guidelines_version = version_field(required=False, help_text="Recheck what is older than it.")
     upload = row_id(required=False, help_text="The job that read a corrected export.")
 
 
@@ -101,6 +105,8 @@ class PlanView(ProjectView):
             raise InputError(f"The action {action!r} needs {name!r}.")
         if action == "import":
             return self._plan_import(given["upload"]), None
+        if action == "recheck":
+            return plan_recheck(project, given["type"], given["guidelines_version"]), None
         if action == "edit":
             versions = given.get("schema_version"), given.get("label_revision")
             return selection.plan_edit(project, given["sentence"], given["events"], *versions), None

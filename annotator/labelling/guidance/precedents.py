@@ -23,6 +23,7 @@ from extraction.events import Event, events_to_stored, without_confidence
 
 MOST_PRECEDENTS = 2000
 SETTLED = (Stage.ACCEPTED, Stage.AUDIT)  # a label that was sent back is sealed
+NEW = "new"  # the revision to name for a sentence that is not yet a precedent
 HELD_OUT = "A precedent is never from dev or test, and a dev or test film has this text."
 
 
@@ -68,7 +69,10 @@ def make_precedent(
         is_settled = events is not None or (old is not None and old.events is not None)
     if not is_settled:
         raise ConflictError("This sentence is not settled yet, so it cannot be a precedent.")
-    check_revision(revision, {"note": old and old.note}, {"note": note}, "this precedent")
+    if revision != NEW:
+        check_revision(revision, {"note": old and old.note}, {"note": note}, "this precedent")
+    elif old and old.note != note:
+        raise ConflictError("This is a precedent already. Edit it under Guidelines, Precedents.")
     if old is None and project.precedents.count() >= MOST_PRECEDENTS:
         raise ConflictError(f"A project has at most {MOST_PRECEDENTS:,} precedents.")
 

@@ -1,7 +1,9 @@
 import { useState } from "preact/hooks";
+import { ReplyToFlag } from "../guidance/ReplyToFlag";
+import { Message, Replies } from "../guidance/Thread";
 import { api } from "../shared/api";
 import type { FlagJson, FlagsJson, StuckListJson } from "../shared/api-types";
-import { ago, count, number } from "../shared/format";
+import { count, number } from "../shared/format";
 import { useAction, useLoad } from "../shared/hooks";
 import { useQuery } from "../shared/router";
 import type { PageProps } from "../shared/types";
@@ -54,10 +56,7 @@ export default function Attention({ project }: PageProps) {
     <li key={flag.id}>
       <div class="grow">
         <SentenceLink project={project} row={flag.sentence} />
-        <blockquote>
-          <span class="muted">
-            {flag.person}, {ago(flag.at)}:{" "}
-          </span>
+        <Message person={flag.person} at={flag.at}>
           {flag.comment === null ? (
             <>
               <em>Sealed, since you may still annotate this sentence.</em>{" "}
@@ -66,8 +65,12 @@ export default function Attention({ project }: PageProps) {
           ) : (
             <bdi>{flag.comment}</bdi>
           )}
-        </blockquote>
+        </Message>
+        <Replies replies={flag.replies} />
       </div>
+      {flag.comment !== null && (
+        <ReplyToFlag project={project} flag={flag.id} comment={flag.comment} onDone={reload} />
+      )}
       <button
         type="button"
         onClick={() => action.run(() => api.post(`${base}/flags/${flag.id}/resolve`).then(reload))}

@@ -1,4 +1,6 @@
 import { useState } from "preact/hooks";
+import { MakePrecedent } from "../guidance/Case";
+import { ReplyToFlag } from "../guidance/ReplyToFlag";
 import { api } from "../shared/api";
 import type { HistoryEntryJson, HistoryJson } from "../shared/api-types";
 import { dateTime } from "../shared/format";
@@ -16,6 +18,7 @@ const ACTIONS = {
   adjudicate: "adjudicated it",
   audit: "audited it",
   flag: "flagged it",
+  reply: "replied to a flag",
   reopening: "sent it back",
   label: "changed the label",
 };
@@ -52,6 +55,22 @@ export default function History({ project, id }: PageProps) {
         </div>
         {entry.events && <EventList project={project} text={text} events={entry.events} />}
         {entry.reason && <p class="muted small">Why it was offered: {entry.reason}</p>}
+        {project.guidelines_version > 1 && entry.guidelines_version !== undefined && (
+          <p class="muted small">
+            Guidelines: {entry.guidelines_version ? "version" : "before version"}{" "}
+            {entry.guidelines_version || 1}
+          </p>
+        )}
+        {Boolean(entry.precedents?.length) && (
+          <p class="row muted small">
+            Precedents on show:
+            {entry.precedents?.map((id) => (
+              <a key={id} href={`/p/${project.slug}/sentences/${id}`}>
+                sentence {id}
+              </a>
+            ))}
+          </p>
+        )}
         {entry.note && <blockquote dir="auto">{entry.note}</blockquote>}
         {entry.suggestion && (
           <details class="small">
@@ -60,6 +79,15 @@ export default function History({ project, id }: PageProps) {
           </details>
         )}
       </div>
+      {entry.flag && (
+        <ReplyToFlag
+          project={project}
+          flag={entry.flag}
+          comment={entry.note}
+          class="small"
+          onDone={load.reload}
+        />
+      )}
       {entry.flag && (
         <button
           type="button"
@@ -97,6 +125,17 @@ export default function History({ project, id }: PageProps) {
             Edit the label
           </a>
         )}
+        {stage === "accepted" && sentence.split === "train" && (
+          <MakePrecedent
+            project={project}
+            sentence={sentence.id}
+            note={sentence.precedent_note}
+            revision={sentence.precedent_revision}
+            initial={sentence.entries.findLast(({ kind }) => kind === "reply")?.note}
+            onDone={() => onDone("This is a precedent.")}
+            onRefused={load.reload}
+          />
+        )}
         {stage === "accepted" && (
           <Ask
             label={sentence.practice_note === null ? "Use for practice" : "Edit practice note"}
@@ -133,6 +172,7 @@ export default function History({ project, id }: PageProps) {
         <div class="row">
           <bdi class="muted small grow">{sentence.heading}</bdi>
           {sentence.practice_note !== null && <span class="badge">practice</span>}
+          {sentence.precedent_note !== null && <span class="badge">precedent</span>}
           {sentence.round > 1 && <span class="badge">round {sentence.round}</span>}
           <span class="badge">{sentence.split}</span>
           <StageBadge stage={stage} />

@@ -32,6 +32,8 @@ export interface EditorProps {
   lead?: ComponentChildren;
   /** Drawn under the sentence. */
   children?: ComponentChildren;
+  /** Drawn last, in the room that is left under the sentence. */
+  aside?: ComponentChildren;
   /** More buttons for the bar at the foot. */
   actions?: ComponentChildren;
 }
@@ -79,6 +81,7 @@ export function Editor(props: EditorProps) {
             />
           )}
           <div class="ed-more">{props.children}</div>
+          {props.aside}
         </div>
         <Panel state={state}>
           {focus.step === "type" ? (

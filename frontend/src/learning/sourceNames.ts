@@ -3,7 +3,7 @@ const NAMES: Record<string, string> = {
   starter: "The starter",
   llm: "The LLM",
   import: "Imported suggestions",
-  precedent: "Earlier labels",
+  precedent: "Precedents",
 };
 
 /** A source of suggestions, as it begins a row or a sentence. */

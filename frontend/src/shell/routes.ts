@@ -29,6 +29,8 @@ const PROJECT_ROUTES: Record<string, Route<PageProps>> = {
   link: task("Link", () => import("../work/linking/Link")),
   answers: open("My answers", () => import("../work/Answers")),
   guidelines: open("Guidelines", () => import("../work/Guidelines")),
+  changes: open("Changes", () => import("../guidance/Changes")),
+  precedents: open("Precedents", () => import("../guidance/Precedents")),
   practice: task("Practice", () => import("../quality/Practice")),
   scripts: admin("Scripts", () => import("../scripts/Scripts")),
   "scripts/:id": admin("Script", () => import("../scripts/Script")),
@@ -72,7 +74,10 @@ const MENU: Entry[] = [
     },
   },
   { title: "My answers", tabs: { answers: "My answers" } },
-  { title: "Guidelines", tabs: { guidelines: "Guidelines" } },
+  {
+    title: "Guidelines",
+    tabs: { guidelines: "Current", changes: "Changes", precedents: "Precedents" },
+  },
   {
     title: "Corpus",
     tabs: {

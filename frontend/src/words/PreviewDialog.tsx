@@ -15,6 +15,8 @@ interface Props {
   title: string;
   /** What to preview and apply. Null until the person has chosen enough. */
   request: { action: string; [field: string]: unknown } | null;
+  /** What the reason starts as. */
+  reason?: string;
   fields?: (preview: CorrectionPreviewJson | undefined) => ComponentChildren;
   onDone: (correction: CorrectionJson) => unknown;
   /** Reads the labels again, after the server has refused those on show as out of date. */
@@ -70,7 +72,7 @@ export function PreviewDialog({ project, title, request, ...props }: Props) {
     );
   }
 
-  const verb = request?.action === "audit" ? "Send" : "Change";
+  const verb = ["audit", "recheck"].includes(request?.action ?? "") ? "Send" : "Change";
   return (
     <Dialog title={title} onClose={props.onClose} wide>
       <form class="stack browse-ask" onSubmit={submit}>
@@ -105,7 +107,14 @@ export function PreviewDialog({ project, title, request, ...props }: Props) {
         </div>
         <label>
           Reason, which annotators and auditors see
-          <input name="reason" maxLength={300} required autoComplete="off" dir="auto" />
+          <input
+            name="reason"
+            maxLength={300}
+            required
+            defaultValue={props.reason}
+            autoComplete="off"
+            dir="auto"
+          />
         </label>
         <Notice kind="error">
           {failure ? (

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
+import { MakePrecedent, maySetPrecedents } from "../guidance/Case";
 import type { OverruledJson } from "../shared/api-types";
 import { ago } from "../shared/format";
 import { useAction, useLoad } from "../shared/hooks";
@@ -60,6 +61,7 @@ function Recent({ page, onEdit }: { page: PageProps; onEdit: (id: string) => voi
   const { bench } = session;
   const { project } = bench;
   const [stored, setStored] = useState<string[]>();
+  const [made, setMade] = useState<string[]>([]);
   const loading = useAction();
   const isSending = bench.waiting().length > 0;
   useLayoutEffect(() => {
@@ -92,6 +94,21 @@ function Recent({ page, onEdit }: { page: PageProps; onEdit: (id: string) => voi
     );
   }
 
+  function precedent({ id, assignment, status, isWaiting, marks }: Item) {
+    const isDecision = assignment.queue === "adjudicate" || assignment.queue === "audit";
+    if (!isDecision || status !== "answered" || isWaiting || !maySetPrecedents(project)) return;
+    if (made.includes(id)) return <span class="badge ok">Precedent</span>;
+    return (
+      <MakePrecedent
+        project={project}
+        sentence={assignment.sentence.id}
+        revision="new"
+        initial={marks.note}
+        onDone={() => setMade([...made, id])}
+      />
+    );
+  }
+
   function line(row: Item) {
     const { queue, sentence } = row.assignment;
     const { state, verdict } = row.marks;
@@ -109,6 +126,7 @@ function Recent({ page, onEdit }: { page: PageProps; onEdit: (id: string) => voi
         </div>
         {row.isWaiting && <span class="badge warn">Not sent yet</span>}
         {hasUnsavedChanges(row) && <span class="badge warn">Unsaved changes</span>}
+        {precedent(row)}
         {control(row)}
       </li>
     );

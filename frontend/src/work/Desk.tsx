@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { KeyButton } from "../editor/keys";
+import { GuidelinesNews } from "../guidance/News";
 import { useAction } from "../shared/hooks";
 import type { PageProps } from "../shared/types";
 import { Notice } from "../shared/ui";
@@ -62,6 +63,7 @@ export function Desk({ page, queue }: { page: PageProps; queue: Queue }) {
       <Refused page={page} onEdit={(id) => setEarlierId(id === item?.id ? "" : id)} />
       <Notice>{lookBack.error}</Notice>
       {content()}
+      <GuidelinesNews page={page} item={item} />
     </>
   );
 }

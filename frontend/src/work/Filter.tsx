@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Key, KeyButton, useFocusHome, useKeys } from "../editor/keys";
+import { GuidelinesNews } from "../guidance/News";
 import { Marked, TypeBadge } from "../shared/Marked";
 import type { PageProps } from "../shared/types";
 import { Idle, QueueHeader } from "./queues";
@@ -69,6 +70,7 @@ export default function Filter(page: PageProps) {
     <>
       <QueueHeader page={page} queue="filter" />
       <Refused page={page} />
+      <GuidelinesNews page={page} item={open[0]} />
       <div class="stack work-filter" {...home}>
         {shown.length > 0 && (
           <>

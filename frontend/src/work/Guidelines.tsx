@@ -24,6 +24,7 @@ export default function Guidelines(page: PageProps) {
     return text === undefined ? text : { text, revision: unsaved.get("revision") ?? "unknown" };
   });
   const source = draft?.text;
+  const [summary, setSummary] = useState("");
   const saving = useAction();
   const overtaken =
     draft?.revision !== project.guidelines_revision && source !== project.guidelines;
@@ -36,10 +37,15 @@ export default function Guidelines(page: PageProps) {
   function close() {
     if (unsaved.get("") === source) unsaved.remove(""); // otherwise it is another tab's
     setDraft(undefined);
+    setSummary("");
   }
   async function save(guidelines_revision: string) {
     try {
-      await api.patch(`/api/projects/${project.slug}`, { guidelines: source, guidelines_revision });
+      await api.patch(`/api/projects/${project.slug}`, {
+        guidelines: source,
+        guidelines_summary: summary,
+        guidelines_revision,
+      });
     } catch (error) {
       if (!isStale(error)) throw error;
       return page.reloadProject();
@@ -61,7 +67,8 @@ export default function Guidelines(page: PageProps) {
           title="Guidelines"
           about={
             <>
-              In the editor, <kbd>?</kbd> shows the part about the chosen type.
+              Version {project.guidelines_version}. In the editor, <kbd>?</kbd> shows the part about
+              the chosen type.
             </>
           }
         >
@@ -125,6 +132,16 @@ export default function Guidelines(page: PageProps) {
           <MissingLines theirs={project.guidelines} mine={draft.text} />
         </Notice>
       )}
+      <label>
+        What changed, and why. Annotators see it, with the changes, before their next sentence
+        <input
+          maxLength={300}
+          dir="auto"
+          placeholder="Optional"
+          value={summary}
+          onInput={(event) => setSummary(event.currentTarget.value)}
+        />
+      </label>
       <div class="grid work-writing">
         <textarea
           aria-label="Guidelines in Markdown"

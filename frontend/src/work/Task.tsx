@@ -5,6 +5,7 @@ import { Key, KeyButton, useKeys } from "../editor/keys";
 import { bare } from "../editor/spans";
 import { withEvents } from "../editor/state";
 import { outsideSchema } from "../editor/translate";
+import { Offered, OpenOffered, useOffered } from "../guidance/Offered";
 import { count } from "../shared/format";
 import type { SceneEvent } from "../shared/types";
 import { Confirm } from "./Confirm";
@@ -73,6 +74,7 @@ function OneTask({ session: { bench }, item, onDone, actions }: Props) {
     (state) => act("mark", { state }),
   );
   const decisions = useDecisions(editor, answers);
+  const offered = { project, precedents: useOffered(project, item, marks.state) };
   const unknown = outsideSchema(marks.state.events, project.schema);
 
   /** Why these events may be a slip, or "". */
@@ -120,6 +122,7 @@ function OneTask({ session: { bench }, item, onDone, actions }: Props) {
         onSubmit={onSubmit}
         submitLabel={item.status === "answered" ? "Save correction" : undefined}
         question={decisions.question}
+        aside={<Offered {...offered} />}
         lead={
           decisions.lead ??
           (label && (
@@ -150,6 +153,7 @@ function OneTask({ session: { bench }, item, onDone, actions }: Props) {
                 Skip
               </KeyButton>
             )}
+            <OpenOffered {...offered} />
           </>
         }
       >

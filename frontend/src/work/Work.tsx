@@ -1,3 +1,4 @@
+import { Questions } from "../guidance/Questions";
 import { count, number } from "../shared/format";
 import type { PageProps } from "../shared/types";
 import { Empty, Loaded, PageHeader } from "../shared/ui";
@@ -21,6 +22,7 @@ export default function Work(page: PageProps) {
       </PageHeader>
       <Refused page={page} />
       <Loaded of={queues}>{(data) => <Stages page={page} data={data} />}</Loaded>
+      <Questions project={page.project} />
       <p class="muted">
         New here? Read the <a href={`/p/${page.project.slug}/guidelines`}>guidelines</a> first. You
         can correct <a href={`/p/${page.project.slug}/answers`}>your answers</a> and see where they

@@ -30,6 +30,8 @@ export interface Edit {
   base: number;
   /** Rises with each edit in this browser. */
   order: number;
+  /** The version of the guidelines that the person had been told of. */
+  guidelines?: number;
 }
 
 /** What the server last said. It is apart from the edit, so a reply never overwrites a mark. */

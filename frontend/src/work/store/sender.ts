@@ -147,12 +147,14 @@ export class Sender {
     }
   }
 
-  private write(assignment: Assignment, { action, marks }: Edit, names: object): Promise<Written> {
+  private write(assignment: Assignment, edit: Edit, names: object): Promise<Written> {
+    const { action, marks, guidelines } = edit;
     const url = `${urlOf(assignment)}/${action}`;
     if (action === "submit") {
       const { state, note, verdict, seconds, schemaVersion } = marks;
       const answer = verdict ? { verdict } : { events: withoutRepeats(state.events), note };
-      return this.api.post(url, { ...names, ...answer, seconds, schema_version: schemaVersion });
+      const versions = { schema_version: schemaVersion, guidelines_version: guidelines };
+      return this.api.post(url, { ...names, ...answer, ...versions, seconds });
     }
     // The server checks `events` against the schema. `state` also holds the marks outside it.
     const { schema, schema_version } = this.bench.project;

@@ -36,6 +36,8 @@ export class Workbench {
   project: Project;
   /** The newest schema version that the server was asked for. A restore may have undone it. */
   versionSought = 0;
+  /** The newest version of the guidelines whose changes this tab has shown. */
+  private guidelinesRead = 0;
   /** The ids of the person's latest answers, as the server last listed them. */
   private readonly listed: LocalStore<string[]>;
 
@@ -86,6 +88,16 @@ export class Workbench {
   versionNeeded({ marks, correction = marks, assignment }: Item): number | undefined {
     const used = Math.max(marks.schemaVersion, correction.schemaVersion, assignment.schema_version);
     return used > Math.max(this.project.schema_version, this.versionSought) ? used : undefined;
+  }
+
+  /** The version of the guidelines that the person has. Records of version 0.1 lack it. */
+  guidelinesHad({ assignment }: Item): number | undefined {
+    return Math.max(assignment.guidelines_read ?? 0, this.guidelinesRead) || undefined;
+  }
+
+  readGuidelines(version: number): void {
+    this.guidelinesRead = version;
+    this.changed.set(undefined);
   }
 
   /** Keep unfinished marks: as the draft of an open sentence, or else as an unsaved correction. */
@@ -180,6 +192,7 @@ export class Workbench {
       key: chain + randomKey(),
       base: parent ? revisionFor(parent, remote.assignment) : remote.assignment.revision,
       order: Math.max(0, ...this.edits.all().map(({ order }) => order)) + 1,
+      guidelines: this.guidelinesHad(seen),
     };
     if (action === "draft" && seen.status !== "open") this.corrections.set(id, edit);
     else {
