@@ -4,7 +4,7 @@
 A row may give a body, so that an allowed call gets past its form.
 """
 
-ANYONE, SIGNED_IN, ANY_ADMIN, ANNOTATOR, ADMIN, OWNER = range(6)
+ANYONE, SIGNED_IN, ANY_ADMIN, ANNOTATOR, ADJUDICATOR, ADMIN, OWNER = range(7)
 
 ROUTES = {
     ANYONE: """
@@ -40,6 +40,9 @@ ROUTES = {
         POST /api/assignments/{assignment}/resume
         POST /api/assignments/{assignment}/release
         POST /api/assignments/{assignment}/flag
+        POST /api/assignments/{assignment}/precedents
+        POST ~/questions/{flag}/read
+        POST ~/questions/{flag}/replies
         POST ~/links/{link}/confirm
         POST ~/links/{link}/skip
         POST ~/links/{link}/release
@@ -61,6 +64,15 @@ ROUTES = {
         GET POST ~/practice
         GET ~/pilots/work
         POST ~/pilots/work/{pilot_sentence}
+        GET ~/guidelines/versions
+        GET ~/guidelines/changes
+        PUT ~/guidelines/read
+        GET ~/questions
+        GET ~/precedents
+        GET ~/precedents?q=shot
+    """,
+    ADJUDICATOR: """
+        PUT DELETE ~/precedents/{accepted}
     """,
     ADMIN: """
         PATCH DELETE ~
@@ -169,6 +181,7 @@ ROUTES = {
         POST ~/sentences/{waiting}/reveal
         GET ~/flags
         POST ~/flags/{flag}/resolve
+        POST ~/flags/{flag}/replies
         GET ~/films
         GET ~/films/{film}
         POST ~/films/{film}/suggestions
@@ -208,6 +221,10 @@ def bodies(things):
         "~/pilots/{pilot}": {"is_open": False},
         "/{pilot_sentence}": {"events": []},
         "/priority": {"order": "first"},
+        "/replies": {"text": "Yes."},
+        "{assignment}/precedents": {"start": 30, "end": 36},
+        "~/precedents/{accepted}": {"note": "A shot."},
+        "/guidelines/read": {"version": 1},
         "/hold": {"count": 3},
         "~/practice": {"sentence": things["accepted"], "events": []},
         "~/people/{person}": {"role": "adjudicator"},

@@ -32,6 +32,7 @@ from annotator.quality.pilots.models import PilotAnswer, PilotSentence
 from extraction.scoring import score, scores_to_json
 from extraction.training.report import Report
 from tests.annotator.routes import (
+    ADJUDICATOR,
     ADMIN,
     ANNOTATOR,
     ANY_ADMIN,
@@ -84,6 +85,8 @@ class World:
         accept(accepted, SHOOTS)
         correction = correct(admin, {"action": "edit", "sentence": accepted.pk, "events": [HALF]})
         admin.post(f"{admin.base}/practice/sentences", {"sentences": [accepted.pk]})
+        admin.put(f"{admin.base}/precedents/{accepted.pk}", {"note": "He shoots."})
+        self.zoe.post(f"{admin.base}/questions/{flag['id']}/replies", {"text": "ZEBRA again"})
         alias = {"name": "PETE", "character": "PETER"}
         admin.post(f"{admin.base}/films/{waiting.film_id}/aliases", alias)
         admin.patch(admin.base, {"link_queue": True})
@@ -204,16 +207,16 @@ def test_each_route_lets_in_whom_it_should(world, project, admin, ann, cy, outsi
         "a removed admin": (removed, {ANYONE, SIGNED_IN}),
         "another project's admin": (outsider, {ANYONE, SIGNED_IN, ANY_ADMIN}),
         "an annotator": (ann, {ANYONE, SIGNED_IN, ANNOTATOR}),
-        "an adjudicator": (cy, {ANYONE, SIGNED_IN, ANNOTATOR}),
+        "an adjudicator": (cy, {ANYONE, SIGNED_IN, ANNOTATOR, ADJUDICATOR}),
         "the owner": (world.zoe, {ANYONE, SIGNED_IN, ANNOTATOR, OWNER}),
-        "an admin": (admin, {ANYONE, SIGNED_IN, ANY_ADMIN, ANNOTATOR, ADMIN}),
+        "an admin": (admin, {ANYONE, SIGNED_IN, ANY_ADMIN, ANNOTATOR, ADJUDICATOR, ADMIN}),
     }
     wrong = []
     for name, (caller, allowed) in callers.items():
         for least, method, row in ROWS:
             status, _ = world.try_out(caller, method, row)
             # Whoever is outside the project is not told that it exists.
-            told = least == ANY_ADMIN or (least == ADMIN and ANNOTATOR in allowed)
+            told = least == ANY_ADMIN or (least in (ADJUDICATOR, ADMIN) and ANNOTATOR in allowed)
             refusal = 401 if SIGNED_IN not in allowed else 403 if told else 404
             let_in = status < 400 or status in (400, 409, 415)
             if not (let_in if least in allowed else status == refusal):

@@ -28,6 +28,10 @@ export type Outcome = "imported" | "refused" | "repeated" | "skipped" | "titles"
 export type Source =
   "adjudicated" | "agreed" | "audited" | "corrected" | "imported" | "pilot" | "single";
 
+export interface AdminReplyRequest {
+  text: string;
+  resolve?: boolean;
+}
 export interface ApplyFormRequest {
   /**
    * * `change_type` - change_type
@@ -36,8 +40,9 @@ export interface ApplyFormRequest {
    * * `audit` - audit
    * * `edit` - edit
    * * `import` - import
+   * * `recheck` - recheck
    */
-  action: "change_type" | "change_roles" | "remove_event" | "audit" | "edit" | "import";
+  action: "change_type" | "change_roles" | "remove_event" | "audit" | "edit" | "import" | "recheck";
   /**
    * @maxItems 2000
    */
@@ -60,6 +65,10 @@ export interface ApplyFormRequest {
    * Of the label that you edit.
    */
   label_revision?: string;
+  /**
+   * Recheck what is older than it.
+   */
+  guidelines_version?: number;
   /**
    * The job that read a corrected export.
    */
@@ -297,6 +306,9 @@ export interface ExportUploadRequest {
     | "doccano"
     | "";
 }
+export interface FollowUpRequest {
+  text: string;
+}
 export interface HoldCountRequest {
   count: number;
 }
@@ -531,6 +543,10 @@ export interface PatchedSettingsRequest {
    */
   language?: "en" | "zh" | "und";
   guidelines?: string;
+  /**
+   * What changed, and why.
+   */
+  guidelines_summary?: string;
   filter_hits?: boolean;
   include_dialogue?: boolean;
   annotations_per_sentence?: number;
@@ -601,6 +617,13 @@ export interface PracticeSubmitRequest {
    */
   seconds?: number;
 }
+export interface PrecedentNoteRequest {
+  note: string;
+  /**
+   * The revision that you read. If it is stale, the answer is 409.
+   */
+  revision?: string;
+}
 export interface PreviewFormRequest {
   /**
    * * `change_type` - change_type
@@ -609,8 +632,9 @@ export interface PreviewFormRequest {
    * * `audit` - audit
    * * `edit` - edit
    * * `import` - import
+   * * `recheck` - recheck
    */
-  action: "change_type" | "change_roles" | "remove_event" | "audit" | "edit" | "import";
+  action: "change_type" | "change_roles" | "remove_event" | "audit" | "edit" | "import" | "recheck";
   /**
    * @maxItems 2000
    */
@@ -634,6 +658,10 @@ export interface PreviewFormRequest {
    */
   label_revision?: string;
   /**
+   * Recheck what is older than it.
+   */
+  guidelines_version?: number;
+  /**
    * The job that read a corrected export.
    */
   upload?: number;
@@ -654,6 +682,15 @@ export interface PriorityFormRequest {
    * The revision that you read. If it is stale, the answer is 409.
    */
   revision?: string;
+}
+export interface ReadRepliesRequest {
+  /**
+   * Needed while you may still be given the sentence to annotate.
+   */
+  give_up_slot?: boolean;
+}
+export interface ReadVersionRequest {
+  version: number;
 }
 export interface ReleasingRequest {
   ahead?: boolean;
@@ -761,6 +798,10 @@ export interface SubmitRequest {
    */
   verdict?: "keep" | "no_event" | "unusable";
   seconds?: number;
+  /**
+   * The version that you followed. By default, the newest at hand-out.
+   */
+  guidelines_version?: number;
 }
 export interface SuspectCountRequest {
   count?: number;
@@ -787,6 +828,10 @@ export interface TextsFormRequest {
    * @maxItems 200
    */
   texts: string[];
+}
+export interface TriggerInHandRequest {
+  start: number;
+  end: number;
 }
 export interface TwoReleasesRequest {
   before: string;
@@ -864,6 +909,8 @@ export interface AssignmentJson {
   draft_note: string;
   draft_state: unknown;
   expires_at: string;
+  guidelines_read: number;
+  guidelines_version: number;
   hints: EventJson[];
   id: number;
   label: EventJson[] | null;
@@ -1129,6 +1176,10 @@ export interface ForecastJson {
   remaining: number;
   since: string;
 }
+export interface DiffPieceJson {
+  kind: "added" | "removed" | "same";
+  text: string;
+}
 export interface EditableLabelJson {
   events: EventJson[];
   revision: string;
@@ -1244,7 +1295,13 @@ export interface FlagJson {
   comment: string | null;
   id: number;
   person: string;
+  replies: ReplyJson[];
   sentence: SentenceRowJson;
+}
+export interface ReplyJson {
+  at: string;
+  person: string;
+  text: string;
 }
 export interface SentenceRowJson {
   film: string;
@@ -1278,13 +1335,31 @@ export interface FoundJson {
   stage: string;
   text: string;
 }
+export interface GuidelinesChangesJson {
+  passages: PassageJson[];
+  since: number;
+  until: number;
+  versions: GuidelinesVersionJson[];
+}
+export interface PassageJson {
+  heading: string;
+  pieces: DiffPieceJson[];
+}
+export interface GuidelinesVersionJson {
+  at: string;
+  number: number;
+  person: string | null;
+  summary: string;
+}
 export interface HistoryEntryJson {
   at: string | null;
   events?: EventJson[];
   flag?: number;
-  kind: "adjudicate" | "annotate" | "audit" | "filter" | "flag" | "label" | "reopening";
+  guidelines_version?: number;
+  kind: "adjudicate" | "annotate" | "audit" | "filter" | "flag" | "label" | "reopening" | "reply";
   note: string;
   person: string | null;
+  precedents?: number[];
   reason?: string;
   seconds?: number;
   suggestion?: EventJson[];
@@ -1303,6 +1378,8 @@ export interface HistoryJson {
   original: number | null;
   practice_note: string | null;
   practice_revision: string;
+  precedent_note: string | null;
+  precedent_revision: string;
   round: number;
   scene: number | null;
   sealed: boolean;
@@ -1696,6 +1773,20 @@ export interface Pace {
   answers: number;
   seconds: number | null;
 }
+export interface OfferedPrecedentsJson {
+  none_yet: boolean;
+  precedents: PrecedentJson[];
+}
+export interface PrecedentJson {
+  at: string;
+  events: EventJson[];
+  film: string;
+  id: number;
+  note: string;
+  person: string;
+  revision: string;
+  text: string;
+}
 export interface OverruledJson {
   accepted: EventJson[];
   at: string;
@@ -1869,6 +1960,16 @@ export interface PracticeJson {
   sentence: ExerciseJson | null;
   standing: StandingJson;
 }
+export interface PrecedentsJson {
+  pages: number;
+  precedents: PrecedentJson[];
+  total: number;
+  withheld: WithheldJson[];
+}
+export interface WithheldJson {
+  id: number;
+  text: string;
+}
 export interface PredictedRow {
   document: string;
   events: EventJson[];
@@ -1928,6 +2029,7 @@ export interface ProjectJson {
   filter_hits: boolean;
   guidelines: string;
   guidelines_revision: string;
+  guidelines_version: number;
   include_dialogue: boolean;
   language: string;
   lease_minutes: number;
@@ -1977,6 +2079,22 @@ export interface Proposal {
   pattern: string;
   triggers: number;
   type: string;
+}
+export interface QuestionJson {
+  at: string;
+  comment: string;
+  cost: ("correction" | "slot") | null;
+  film: string;
+  id: number;
+  replies: ReplyJson[];
+  resolved: boolean;
+  text: string;
+  unread: number;
+}
+export interface QuestionsJson {
+  pages: number;
+  questions: QuestionJson[];
+  unread: number;
 }
 export interface QueueJson {
   available: boolean;
