@@ -17,6 +17,7 @@ _SCENE_LABEL = (
     rf"(?:{any_of('scene')}(?:[.:]? (?:#|N[°ºO]\.? ?)?|[.#]?(?=\d)){_COUNT}"
     rf"|\d{{1,4}}\. {any_of('scene')}(?=$|[.:]| [-–—]))"
 )
+_ORDINAL = r"\d{1,3}(?:ST|ND|RD|TH) "
 _AFTER_NUMBER = r"[ .):–—-]{0,4}"
 _HAN_TIME = "(?:白天|夜晚|清晨|早晨|上午|中午|下午|黄昏|黃昏|傍晚|深夜|凌晨|[日夜晨昏])"
 _HAN_SETTING = "(?:[内內]/?外|外/?[内內]|[内內外])景?"
@@ -30,12 +31,15 @@ _SETTING_LAST = re.compile(
     rf"[-–—.,/(] ?(?:({_SETTING})(?:[ ./,–—-]{{1,4}}({_TIME}))?"
     rf"|({_TIME})[ ./,–—-]{{1,4}}({_SETTING}))\.?\)?$"
 )
-_SHOT_THEN_SLUG = re.compile(r"[A-Z\d][A-Z\d .,:'-]{0,28}[ ,/-](?:INT|EXT)\. ")
+_SHOT_THEN_SLUG = re.compile(r"[A-Z\d][A-Z\d .,:'-]{0,28}[ ,/-](?:(?:INT|EXT)\.|(?:IN|EX)TERIOR:) ")
 _LABELLED = re.compile(rf"{_SCENE_LABEL}(?:[.:]?$|(?P<mark> ?[.:–—-]+ ?| (?=\())| )", re.I)
-_NUMBERED = re.compile(rf"#?({SCENE_NUMBER})(?:[):]? (?:[-–—]+ )?|(?<=\.)- ?)(?=\D)")
+_NUMBERED = re.compile(rf"#?({SCENE_NUMBER})(?:[):]? (?:[-–—]+ )?|(?<=\.)- ?)(?=\D|{_ORDINAL})")
 _TIMED = re.compile(rf"(?:[-–—,.] ?| -+ ?|\()({_TIME})\b\)?(?=$|\.| ?[-–—(,/\d])", re.I)
 _ENDS_IN_TIME = re.compile(rf"[ /]({_TIME})\.?$", re.I)
 _STARTS_WITH_TIME = re.compile(rf"[ ./–—-]{{1,4}}({_TIME}) ?[-–—.,] ?(?=\w)")
+_ONLY_TIME = re.compile(
+    rf"(?:[-–—] )?(?:[^\s.]+(?: [^\s.]+){{0,3}}\. (?=.+\.$))?{_TIME}[ .:–—-]{{0,4}}"
+)
 _ELSEWHERE = re.compile(rf"(?:FROM )?{any_of('place_openers')}(?: [\w'’.-]+){{0,4}}")
 _PLACE = re.compile(rf"(?:.{{1,40}} IN )?(?:[\w'’.-]+ ){{0,2}}{any_of('places')}")
 _ACT = re.compile(
@@ -159,6 +163,11 @@ def names_a_time(text: str) -> bool:
     return time is not None and time.start() > 1 and text[time.start()] not in ",."
 
 
+def moves_in_time(text: str) -> bool:
+    """Whether a line in capitals is like "MINUTES LATER" or "THE HARBOUR. NIGHT."."""
+    return bool(_ONLY_TIME.fullmatch(text)) and not text.endswith("..")
+
+
 def without_scene_numbers(heading: str, numbered: bool = False) -> str:
     """Unless a script's scenes are `numbered`, "221 BAKER STREET" keeps its number."""
     if HAN.search(heading) and (number := _HAN_NUMBER.match(heading)):
@@ -195,7 +204,7 @@ def parse_heading(text: str) -> Heading:
 
 
 def is_transition(text: str) -> bool:
-    text = text.lstrip("-") if len(text) < 90 and text.startswith("---") else text
+    text = text.lstrip("- ") if len(text) < 90 and text.startswith(("---", "- ")) else text
     if len(text := text.rstrip("-")) > 40:
         return False
     return bool(_TRANSITION.fullmatch(text.upper() if text.endswith(":") else text))

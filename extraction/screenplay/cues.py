@@ -16,6 +16,7 @@ _ADDRESSES = re.compile(r"\?|\b(?:I|[Yy]our?|[Mm][ey])\b")
 _STRAY = "•·€¢.'\" "  # what scanning leaves before a name, and the quote of an alias
 _SPEECH_WIDTH = 45
 _LONGEST_CUE = 90
+_REGULAR = 10  # speeches
 
 
 class CueCandidate(NamedTuple):
@@ -81,6 +82,8 @@ class CueStyle:
         if self.flush:
             return known or candidate.stands_alone
         # Scrapers that centre the cues miss the long ones, and those with a dot or a digit.
+        if narrow and self.regulars[name] > _REGULAR and not after.text[0].islower():
+            return bool(_TITLED.search(name)) or candidate.stands_alone
         speaks = candidate.marked or _TITLED.search(name) or _ADDRESSES.search(after.text)
         return candidate.stands_alone and (
             known or (narrow and bool(speaks or self.regulars[name] > 2))

@@ -25,8 +25,8 @@ _JOINING = re.compile(r"and|on|in|at|of|with|the|from|to|et|y|e|und|de|del|von")
 _GROUPS = ("The", "Both", "All", "Two", "Other", "Everyone")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Yy]ou|[Mm][ey]|[Ww]e)\b|[?!]")
 _SPOKEN_START = re.compile(
-    r"(?:I|You|Your|My|We|Let's|What|Why|How|Where|Who|Well|Yes|Yeah|No|Okay|Oh|Hey|Sir|Please"
-    r"|Don't|This is|That's|It's)\b"
+    r"(?:I|You|Your|My|We|Let's|What|Why|How|Where|Who|Well|Yes|Yeah|No|Okay|Oh|Hey|Hi|Hello|Sir|Please"
+    r"|Don't|This is|That's|It's|But|So|Sorry|Thanks|Uh)\b"
 )
 _FEWEST_WITHOUT_COLON = 4
 _FEWEST_SPEECHES = 3  # by someone whose name is looked for at the start of action

@@ -16,6 +16,7 @@ from extraction.screenplay.conventions import ends_sentence, is_capitals
 from extraction.screenplay.cues import mark_cues
 from extraction.screenplay.inline_cues import split_inline_cues, split_run_in_cues
 from extraction.screenplay.lines import Line
+from extraction.screenplay.mending import rejoin_capitals, split_run_in_action
 from extraction.screenplay.paragraphs import Kind
 from extraction.screenplay.speeches import mark_speeches
 from extraction.screenplay.transcripts import mark_directions, mark_fields, split_scene_notes
@@ -24,6 +25,7 @@ _LINES_PER_HEADING = 150  # with fewer INT. and EXT. than this, a script heads s
 # Most lines are like this, and need no closer look.
 _PLAINLY_A_SENTENCE = re.compile(r"(?!(?i:int|ext|sc))[A-Za-z(][a-z',]*[.!?)]?(?: [a-z].*[^:])?$")
 _PLACE_PARTS = re.compile(r" [-–—]+ |[,/]")
+_AROUND_A_PLACE = re.compile(r"^(?:(?:BACK (?:ON|TO)|ON|IN|AT) )?(?:THE )?|[ .:–—-]+$")
 _NOT_A_PLACE = re.compile(r"[!?\"“]|\.\.|--$|[:,]$|^[-(]")
 
 
@@ -36,11 +38,14 @@ def classify(lines: list[Line]) -> list[Line]:
         line.new_page = line.new_page or before.kind is Kind.OTHER
     story = _story(lines)
     _mark_headings_and_transitions(story)
+    lines = split_run_in_action(lines)
+    story = _story(lines)
     mark_fields(story)
     mark_cues(_story(story))
     lines = split_inline_cues(lines)
     story = _story(lines)
     mark_directions(story)
+    rejoin_capitals(story)
     mark_speeches(story)
     _mark_plain_headings(story)
     lines = split_run_in_cues(lines)
@@ -138,6 +143,7 @@ def _mark_plain_headings(story: list[Line]) -> None:
         for heading in set(headings)
         for part in _PLACE_PARTS.split(conventions.parse_heading(heading).place)
     }
+    bare_places = {_AROUND_A_PLACE.sub("", place) for place in places} - cast - {""}
     for index, (line, after) in enumerate(pairwise(story)):
         text = line.text
         if line.kind or not text.isupper() or (index and not line.gap):
@@ -145,7 +151,12 @@ def _mark_plain_headings(story: list[Line]) -> None:
         if text in cast or len(text) > 120:
             continue
         is_place = text in places or conventions.names_a_place(text)
-        if is_place and (after.apart or not after.text.isupper()) and not conventions.is_shot(text):
+        is_place = is_place and not conventions.is_shot(text)
+        bare = _AROUND_A_PLACE.sub("", text)  # "BACK ON THE BRIDGE -"
+        returns = bare in bare_places and not text.endswith(".") and not conventions.is_shot(bare)
+        is_caption = index and story[index - 1].text.endswith(":") and not story[index - 1].kind
+        moves = is_place or (not is_caption and (returns or conventions.moves_in_time(text)))
+        if moves and (after.apart or not after.text.isupper()):
             # "THE DOOR / bursts open" is one sentence, but "IN THE SHED / Mia waits" is not.
             runs_on = after.text[0].islower() and not (after.gap and conventions.says_where(text))
             line.kind = None if runs_on else Kind.HEADING

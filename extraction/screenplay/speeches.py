@@ -18,6 +18,7 @@ _WORD = re.compile(r"[^\W\d_]+(?:['’]\w+)?|[?!]")
 _SUBJECT = re.compile(r"(?!It |Th[ia]|Wh|You|My )(?:([A-Z][A-Za-z]+)\.? ){1,2}(?<!\. )([a-z]+)")
 _WORDS_BETWEEN_ASIDES = re.compile(r"\) ?\w[^()]*\(")
 _THIRD_PERSON = re.compile(r"(?!was|has)[a-z]{2,}s$")
+_PERSONAL = re.compile(r"\?|\b(?:I|[Yy]our?|[Mm][ey]|[Ww]e|[Oo]ur|us|sir)\b|^\w+s like ")
 _SPOKEN = "I I'm I'll I've I'd me my you you're your ? don't yes no please okay"
 _TOLD = (
     "^name ^does ^does ^He ^She ^They ^The his her looks turns takes walks stares smiles nods into"
@@ -76,6 +77,8 @@ class SpeechClassifier:
         """Whether a name is the subject of a shot, and no cue."""
         if "(" in cue.text or speech[0].text.startswith("("):
             return False
+        if self._describes_subject(cue, speech):
+            return True
         first = speech[0]
         uncentred = self._cues_set_in and cue.indent < first.indent + _MARGINS_DIFFER
         too_wide = len(first.text) > self.width + 8
@@ -85,6 +88,18 @@ class SpeechClassifier:
         once = self._speeches_by[cue.text] == 1
         odds = self.action_odds(first) + 3 * (once and first.text[0].islower())
         return odds > (4 if uncentred or once else 8)
+
+    def _describes_subject(self, cue: Line, speech: list[Line]) -> bool:
+        """Whether it is like "MIA / Strides in." or "A CAT / Asleep.", whatever its margins."""
+        word = speech[0].text.partition(" ")[0].rstrip(".,").lower()
+        is_thing = cue.text.startswith(("A ", "AN ", "THE ")) and self._speeches_by[cue.text] < 3
+        if not (is_thing or word == "is" or _THIRD_PERSON.match(word)):
+            return False
+        if any(_PERSONAL.search(line.text) for line in speech):
+            return False
+        if not is_thing and word != "is" and self._odds.get(word, 0) <= 0:
+            return False
+        return sum(self._odds.get(mark, 0) for mark in self._marks(speech[:4])) > 5
 
 
 def mark_speeches(story: list[Line]) -> None:
@@ -154,7 +169,8 @@ def _breaks_off(before: Line, said: Line, line: Line, aside: bool) -> bool:
     if line.new_page:
         return ends_sentence(before.text) or len(line.text) > len(before.text) + 15
     if line.gap:
-        is_aside = aside and line.indent > said.indent + 1
+        in_capitals = _is_aside(line) and line.text.isupper() and line.indent == said.indent
+        is_aside = aside and (line.indent > said.indent + 1 or in_capitals)
         after_aside = before is not said and abs(line.indent - said.indent) < 2 and before.gap > 0
         return not (is_aside or after_aside)
     return said.indent - line.indent >= _MARGINS_DIFFER
