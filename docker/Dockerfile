@@ -26,10 +26,9 @@ HEALTHCHECK --interval=60s --timeout=30s --start-period=60s CMD ["scenemark", "w
 CMD ["worker", "--queue", "model"]
 
 FROM base AS cpu
-# With the address of PyTorch's index of CPU builds, the image leaves out CUDA's libraries.
-ARG TORCH_INDEX=
-RUN pip install --no-cache-dir --no-deps ${TORCH_INDEX:+--index-url "${TORCH_INDEX}"} \
-    -c /tmp/constraints.txt torch
+# PyTorch's index of CPU builds, or a mirror of it. The usual build brings 3 GB of CUDA.
+ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
+RUN pip install --no-cache-dir --no-deps --index-url "${TORCH_INDEX}" -c /tmp/constraints.txt torch
 RUN --mount=from=wheel,source=/wheel,target=/wheel \
     pip install --no-cache-dir -c /tmp/constraints.txt "$(echo /wheel/*.whl)[s3]"
 USER 10001

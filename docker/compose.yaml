@@ -2,16 +2,17 @@
 name: scenemark
 
 x-scenemark: &scenemark
-  build: { context: .., dockerfile: docker/Dockerfile, target: cpu }
+  build: { context: .., dockerfile: docker/Dockerfile, target: cpu, args: [TORCH_INDEX] }
+  # Every setting in .env reaches every service. Those below are named to give them defaults.
   env_file: [{ path: .env, required: false }]
   environment:
-    DATABASE_URL: postgres://scenemark@postgres/scenemark
+    DATABASE_URL: ${DATABASE_URL:-postgres://scenemark@postgres/scenemark}
     PGPASSWORD: ${POSTGRES_PASSWORD:?set it in docker/.env}
-    REDIS_URL: redis://redis
+    REDIS_URL: ${REDIS_URL:-redis://redis}
     SCENEMARK_SECRET_KEY: ${SCENEMARK_SECRET_KEY:?set it in docker/.env}
     SCENEMARK_URL: ${SCENEMARK_URL:-http://localhost:8000}
     # The port is published on loopback alone, so whoever calls it is this machine's proxy.
-    SCENEMARK_PROXY: "*"
+    SCENEMARK_PROXY: ${SCENEMARK_PROXY:-*}
   volumes: [data:/data]
   depends_on:
     postgres: { condition: service_healthy }
@@ -41,10 +42,12 @@ services:
   light:
     <<: *worker
     command: [worker, --queue, light]
+    deploy: { replicas: "${LIGHT_WORKERS:-1}" }
 
   model:
     <<: *worker
     command: [worker, --queue, model]
+    deploy: { replicas: "${MODEL_WORKERS:-1}" }
 
   gpu:
     <<: *worker
@@ -54,7 +57,7 @@ services:
     deploy:
       resources:
         reservations:
-          devices: [{ driver: nvidia, count: 1, capabilities: [gpu] }]
+          devices: [{ driver: nvidia, count: all, capabilities: [gpu] }]
 
   postgres:
     image: postgres:15-bookworm
