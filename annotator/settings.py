@@ -14,6 +14,7 @@ _site = environment.site()
 SITE_URL = f"{_site.scheme}://{_site.netloc}"
 HTTPS = _site.scheme == "https"
 PROXY = environment.text("SCENEMARK_PROXY", "127.0.0.1" if HTTPS else "")
+PROXY_COUNT = environment.number("SCENEMARK_PROXY_COUNT", 1)
 
 SECRET_KEY = environment.text("SCENEMARK_SECRET_KEY") or stored_secret_key(HOME)
 DEBUG = False
@@ -111,6 +112,9 @@ OIDC_ISSUER = environment.text("SCENEMARK_OIDC_ISSUER")
 OIDC_CLIENT_ID = environment.text("SCENEMARK_OIDC_CLIENT_ID")
 OIDC_CLIENT_SECRET = environment.text("SCENEMARK_OIDC_CLIENT_SECRET")
 OIDC_NAME = environment.text("SCENEMARK_OIDC_NAME", "single sign-on")
+OIDC_AUTH_METHOD = environment.choice(
+    "SCENEMARK_OIDC_AUTH_METHOD", "auto", "client_secret_basic", "client_secret_post"
+)
 
 globals().update(environment.mail())
 DEFAULT_FROM_EMAIL = environment.text("SCENEMARK_MAIL_FROM", f"scenemark@{_site.hostname}")

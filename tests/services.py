@@ -1,7 +1,7 @@
 """Throwaway PostgreSQL and Redis servers on loopback.
 
 `python -m tests.services COMMAND...` runs a command with `TEST_DATABASE_URL` and `TEST_REDIS_URL`
-pointing at them.
+pointing at them. With `--pgbouncer` first, the database is reached through PgBouncer.
 """
 
 import os
@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import psutil
@@ -42,8 +42,9 @@ def is_running(pid):
 
 
 def program(name):
-    """Debian keeps PostgreSQL's programs off the path."""
+    """Debian keeps PostgreSQL's programs off the path, and other servers off most people's."""
     folders = [os.environ["PATH"], *map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin")))]
+    folders.append("/usr/sbin")
     return shutil.which(name, path=os.pathsep.join(folders))
 
 
@@ -72,6 +73,16 @@ class Service:
 
     def prepare(self):
         pass
+
+    def make_certificate(self):
+        """A self-signed one for 127.0.0.1, in the files `certificate` and `key`."""
+        options = "req -x509 -newkey rsa:2048 -nodes -keyout key -out certificate -subj /CN=test"
+        made = self.spawn("openssl", *options.split(), "-addext", "subjectAltName=IP:127.0.0.1")
+        assert made.wait() == 0
+
+    def answers(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
     def spawn(self, name, *arguments):
         assert program(name), f"{name} is not installed."
@@ -115,6 +126,29 @@ class PostgreSQL(Service):
         return True
 
 
+class PgBouncer(Service):
+    """In transaction mode. It wipes a session after each transaction, so relying on one fails."""
+
+    user = PostgreSQL.user
+    url = PostgreSQL.url
+
+    def __init__(self, database_port):
+        self.database_port = database_port
+
+    def prepare(self):
+        (self.folder / "users").write_text('"scenemark" ""\n')
+        (self.folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self.database_port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\n"
+            "unix_socket_dir =\nauth_type = trust\nauth_file = users\n"
+            "pool_mode = transaction\nserver_reset_query_always = 1\n"
+            "server_idle_timeout = 1\n"  # or the tests' database could not be dropped
+        )
+
+    def command(self):
+        return ["pgbouncer", "pgbouncer.ini"]
+
+
 class Redis(Service):
     """It saves nothing, so a restart loses every message."""
 
@@ -141,6 +175,9 @@ def services():
 
 if __name__ == "__main__":
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with services() as (database, broker):
+    with services() as (database, broker), ExitStack() as stack:
+        if sys.argv[1] == "--pgbouncer":
+            del sys.argv[1]
+            database = stack.enter_context(PgBouncer(database.port))
         addresses = {"TEST_DATABASE_URL": database.url, "TEST_REDIS_URL": broker.url}
         sys.exit(subprocess.call(sys.argv[1:], env=os.environ | addresses))

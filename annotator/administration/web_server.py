@@ -17,7 +17,6 @@ from annotator.jobs.processes import interrupt_main_thread, when_told_to_stop
 
 THREADS = 4
 CONNECTIONS = 1000  # a browser keeps up to six open
-PROXY_HEADERS = "x-forwarded-for x-forwarded-proto"
 
 
 def prepare_server(listener: socket.socket) -> Callable[[], None]:
@@ -31,7 +30,8 @@ def prepare_server(listener: socket.socket) -> Callable[[], None]:
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 4 * CONNECTIONS), hard))
     proxy: dict[str, Any] = {
         "trusted_proxy": settings.PROXY,
-        "trusted_proxy_headers": PROXY_HEADERS,
+        "trusted_proxy_count": settings.PROXY_COUNT,
+        "trusted_proxy_headers": "x-forwarded-for",
     }
     server = create_server(
         application,
@@ -41,6 +41,7 @@ def prepare_server(listener: socket.socket) -> Callable[[], None]:
         asyncore_use_poll=True,
         ident="",
         # With an https address, whatever arrives here has come through the proxy that ends TLS.
+        # X-Forwarded-Proto is ignored: a second proxy overwrites it with "http", or adds to it.
         url_scheme="https" if settings.HTTPS else "http",
         # Somewhat larger bodies are read, so that their sender can be told the limit.
         max_request_body_size=2 * settings.MAX_UPLOAD_MB * 2**20,

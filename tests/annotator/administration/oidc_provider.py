@@ -21,9 +21,21 @@ def issuer():
     url = f"http://127.0.0.1:{server.port}"
 
     @app.get("/.well-known/openid-configuration")
-    def describe():
+    @app.get("/<path:kind>/.well-known/openid-configuration")
+    def describe(kind=""):
         paths = {"authorization_endpoint": "ask", "token_endpoint": "token", "jwks_uri": "keys"}
-        return {"issuer": url, **{name: f"{url}/{path}" for name, path in paths.items()}}
+        usual = {"issuer": url, **{name: f"{url}/{path}" for name, path in paths.items()}}
+        post = {"token_endpoint": f"{url}/token?post"}
+        methods = "token_endpoint_auth_methods_supported"
+        kinds = {
+            "": {},
+            "common/v2.0": {"issuer": url + "/{tenantid}/v2.0"},  # as Microsoft Entra answers
+            "campus.example/v2.0": {"issuer": f"{url}/campus-id/v2.0"},
+            "post-only": {**post, methods: ["client_secret_post"]},
+            "post-for-us": {**post, methods: ["client_secret_post", "client_secret_basic"]},
+            "elsewhere": {"issuer": "https://x.example"},
+        }
+        return usual | kinds[kind] if kind in kinds else flask.abort(404)
 
     @app.get("/keys")
     def keys():
@@ -42,7 +54,9 @@ def issuer():
         query, chosen = asked.pop(flask.request.form["code"])
         verifier, now = flask.request.form["code_verifier"], int(time.time())
         assert create_s256_code_challenge(verifier) == query["code_challenge"]
-        assert flask.request.authorization.password == "secret"
+        sent = flask.request.form if "post" in flask.request.args else flask.request.authorization
+        if "secret" not in (sent.get("client_secret"), sent.get("password")):
+            return {"error": "invalid_client"}, 401
         claims = {"iss": url, "aud": query["client_id"], "nonce": query["nonce"], "iat": now}
         claims |= {"exp": now + 600, "email": chosen["sub"], **chosen}
         signed = jwt.encode({"alg": "RS256"}, claims, forged if "forged" in chosen else key)

@@ -86,3 +86,45 @@ def test_a_provider_that_is_down_is_named(settings, client):
     settings.OIDC_ISSUER = f"http://127.0.0.1:{free_port()}"
     page = client.get("/oidc")
     assert page.status_code == 502 and "did not answer" in page.text
+
+
+@pytest.mark.parametrize(
+    ("configured_as", "tenant", "claims", "status"),
+    [
+        ("campus.example", "campus-id", {}, 302),
+        ("campus.example", "other-id", {"tid": "other-id"}, 400),
+        ("common", "campus-id", {"tid": "campus-id"}, 302),
+        ("common", "campus-id", {"tid": "other-id"}, 400),
+        ("common", "campus-id", {}, 400),
+        ("common", "{tenantid}", {}, 400),
+        ("common", "other-id", {"tid": "other-id"}, 403),  # the same subject, but a stranger
+    ],
+)
+def test_entra_s_issuers(ann, client, settings, issuer, configured_as, tenant, claims, status):
+    settings.OIDC_ISSUER = f"{issuer}/{configured_as}/v2.0"
+    Identity.objects.create(user=ann.user, issuer=f"{issuer}/campus-id/v2.0", subject="17")
+    back = at_provider(client, sub="17", iss=f"{issuer}/{tenant}/v2.0", **claims)
+    assert client.get(back).status_code == status
+    assert name_of(client) == ("ann" if status == 302 else None)
+
+
+@pytest.mark.parametrize(
+    ("kind", "method", "status"),
+    [
+        ("post-only", "auto", 302),
+        ("post-for-us", "auto", 502),
+        ("post-for-us", "client_secret_post", 302),
+    ],
+)
+def test_the_secret_can_be_posted(ann, client, settings, issuer, kind, method, status):
+    settings.OIDC_ISSUER, settings.OIDC_AUTH_METHOD = f"{issuer}/{kind}", method
+    Identity.objects.create(user=ann.user, issuer=issuer, subject="17")
+    page = client.get(at_provider(client, sub="17"))
+    assert page.status_code == status and ("id or secret" in page.text) == (status == 502)
+
+
+@pytest.mark.parametrize(("path", "said"), [("elsewhere", "another host"), ("typo", "describe")])
+def test_a_wrong_issuer_is_named(client, settings, issuer, path, said):
+    settings.OIDC_ISSUER = f"{issuer}/{path}"
+    for page in client.get("/oidc"), client.get("/oidc/back"):
+        assert page.status_code == 502 and said in page.text and "OIDC_ISSUER" in page.text

@@ -29,8 +29,6 @@ def test_two_web_processes_behind_a_proxy_and_ctrl_c(shared_database, tmp_path):
         page = server.get("/signin", headers=proxied)
         assert page.status_code == 200 and "Secure" in page.headers["Set-Cookie"]
         assert "max-age" in page.headers["Strict-Transport-Security"]
-        plain = server.get("/signin", headers={**proxied, "X-Forwarded-Proto": "http"})
-        assert plain.headers["Location"] == f"{SITE}/signin"
         for _ in range(20):
             server.get("/join/a-secret")
 

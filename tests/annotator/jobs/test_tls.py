@@ -1,9 +1,5 @@
 """The broker and /readyz against a real Redis that speaks TLS with a self-signed certificate."""
 
-import socket
-import subprocess
-from contextlib import suppress
-
 import pytest
 import redis
 
@@ -15,18 +11,12 @@ pytestmark = pytest.mark.skipif(not services.installed(), reason="needs Redis")
 
 
 class TlsRedis(services.Redis):
-    def prepare(self):
-        options = "req -x509 -newkey rsa:2048 -nodes -keyout key -out certificate -subj /CN=test"
-        command = ["openssl", *options.split(), "-addext", "subjectAltName=IP:127.0.0.1"]
-        subprocess.run(command, cwd=self.folder, check=True, capture_output=True)
+    prepare = services.Service.make_certificate
+    answers = services.Service.answers
 
     def command(self):
         tls = "--tls-cert-file certificate --tls-key-file key --tls-auth-clients no --port 0"
         return [*super().command(), *tls.split(), "--tls-port", self.port]
-
-    def answers(self):
-        with suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
-            return True
 
 
 @pytest.fixture(scope="module")
