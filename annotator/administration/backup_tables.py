@@ -11,19 +11,17 @@ from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
 from django.db.models.functions import Cast
 
-from annotator.core.rows import direct_connection
+from annotator.core.database_version import Migration, unknown_migrations
+from annotator.core.rows import direct_connection, streamed
 from extraction.errors import InputError
 
-Migration = tuple[str, str]  # its app and its name
 Table = type[models.Model]
 
 CHUNK = 500
 
 
 def refuse_newer(migrations: Iterable[Migration], loader: MigrationLoader, what: str) -> None:
-    known = set(loader.graph.nodes)
-    known.update(replaced for m in loader.graph.nodes.values() if m for replaced in m.replaces)
-    if unknown := sorted(set(migrations) - known):
+    if unknown := unknown_migrations(migrations, loader):
         raise InputError(
             f"{what} comes from a newer Scenemark, or from another program: it has the migration "
             f"{'.'.join(unknown[0])}. Upgrade Scenemark to open it."
@@ -51,7 +49,7 @@ def dump_rows(table: Table) -> Iterator[bytes]:
         for field in columns_of(table).values()
     ]
     encode = json.JSONEncoder(default=_as_text, separators=(",", ":")).encode
-    for row in table._base_manager.order_by("pk").values_list(*selected).iterator(CHUNK):
+    for row in streamed(table._base_manager.order_by("pk").values_list(*selected)):
         yield f"{encode(row)}\n".encode()
 
 

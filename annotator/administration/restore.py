@@ -22,13 +22,13 @@ from django.db.models import Max
 
 from annotator.accounts.models import User
 from annotator.administration.backup_tables import (
-    Migration,
     columns_of,
     load_rows,
     refuse_newer,
     tables_at,
 )
 from annotator.administration.backups import FORMAT, MANIFEST, Manifest
+from annotator.core.database_version import Migration
 from annotator.core.locks import exclusive
 from annotator.jobs.models import Job
 from annotator.labelling.linking.models import LinkAssignment

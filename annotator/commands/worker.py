@@ -54,8 +54,11 @@ def command(queues: tuple[str, ...], check: bool) -> None:
 
 def _check(queues: tuple[str, ...]) -> None:
     start_django()
+    from annotator.core.database_version import OUTDATED, is_outdated
     from annotator.jobs.lifecycle import live_workers
 
+    if is_outdated():
+        raise click.ClickException(OUTDATED)
     here = live_workers().filter(queue__in=queues, name__contains=f"@{socket.gethostname()}:")
     if not here.exists():
         raise click.ClickException("No worker on this host has been heard from lately.")

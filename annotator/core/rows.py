@@ -1,6 +1,7 @@
-"""Write and remove many rows in transactions too short for an annotator to notice."""
+"""Read, write and remove many rows in transactions too short for an annotator to notice."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from functools import cache
 from itertools import islice
 from operator import attrgetter, itemgetter
@@ -22,6 +23,15 @@ def chunks(items: Iterable[T]) -> Iterator[list[T]]:
     remaining = iter(items)
     while chunk := list(islice(remaining, CHUNK)):
         yield chunk
+
+
+def streamed(queryset: "models.QuerySet[Any, T]") -> Iterator[T]:
+    """A query's rows, a few in memory at a time. Read them to the end before writing anything.
+
+    Use it in place of `iterator()`: behind PgBouncer, a cursor lasts only for its transaction.
+    """
+    with transaction.atomic() if connection.vendor == "postgresql" else nullcontext():
+        yield from queryset.iterator(CHUNK)
 
 
 def paced(items: Iterable[T]) -> Iterator[list[T]]:

@@ -17,6 +17,7 @@ from django.db import Error as DatabaseError
 from django.db import close_old_connections
 from django.db.models.functions import Now
 
+from annotator.core.database_version import is_outdated
 from annotator.jobs import lifecycle, upkeep
 from annotator.jobs.broker import TASK, celery_app, prepare_broker
 from annotator.jobs.kinds import Run
@@ -68,7 +69,9 @@ class Runner:
     def run(self, job_id: int) -> None:
         with self.busy:
             close_old_connections()
-            job = None if self.stopping.is_set() else lifecycle.claim(job_id, self.name)
+            if self.stopping.is_set() or is_outdated():
+                return
+            job = lifecycle.claim(job_id, self.name)
             if job is None:
                 return
             self.current = run = Run(job)
@@ -115,6 +118,8 @@ class Runner:
         while not self.stopping.is_set():
             try:
                 close_old_connections()
+                if is_outdated():
+                    self.stop()  # the next process has the code now installed, or else it waits
                 if time.monotonic() >= due:
                     self._report_in(device)
                     due = time.monotonic() + lifecycle.HEARTBEAT_SECONDS

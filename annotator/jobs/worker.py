@@ -13,8 +13,10 @@ def main(queue: str) -> None:
     stop: Callable[[], None] = lambda: os._exit(0)  # noqa: E731 - until there is work to hand back
     when_told_to_stop(lambda: stop())
     django.setup()
+    from annotator.core.database_version import wait_while_outdated
     from annotator.jobs.runner import Runner
 
+    wait_while_outdated()
     runner = Runner(queue)
     stop = runner.stop
     runner.serve()

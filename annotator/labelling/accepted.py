@@ -5,7 +5,7 @@ from collections.abc import Collection, Container, Iterator
 
 from django.db.models import QuerySet
 
-from annotator.core.rows import among, chunks
+from annotator.core.rows import among, chunks, streamed
 from annotator.labelling.models import Label, Queue, Source
 from annotator.projects.models import Project
 from annotator.projects.versions import Translator
@@ -69,7 +69,7 @@ class Accepted:
         labels = Label.objects.live(project) if labels is None else labels
         order = ("sentence__film_id", "pk") if by_film else ("pk",)
         self.ids = {split: array("q") for split in SPLITS}
-        for pk, split in labels.order_by(*order).values_list("pk", "sentence__split").iterator():
+        for pk, split in streamed(labels.order_by(*order).values_list("pk", "sentence__split")):
             self.ids[split].append(pk)
         self.done = 0
         self.second_ids: Container[int] = ()  # the sentences that go by the second of `ids_of`

@@ -5,6 +5,7 @@ from array import array
 from django.db import transaction
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
+from annotator.core.rows import streamed
 from annotator.corpus.models import Lane, Sentence, Split, Stage
 from annotator.corpus.priorities import film_access
 from annotator.jobs.models import Job, JobState
@@ -64,7 +65,7 @@ def _pending(state: LearningState, model: StoredModel) -> QuerySet[Sentence]:
 
 def _in_order(pending: QuerySet[Sentence], pools: tuple[int, ...]) -> "array[int]":
     def ids(sentences: QuerySet[Sentence], *order: str | Case) -> "array[int]":
-        return array("q", sentences.order_by(*order).values_list("pk", flat=True).iterator())
+        return array("q", streamed(sentences.order_by(*order).values_list("pk", flat=True)))
 
     by_pool = Case(*(When(pool=pool, then=n) for n, pool in enumerate(pools)), default=len(pools))
     first, rest = array("q"), array("q")

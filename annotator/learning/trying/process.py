@@ -20,11 +20,17 @@ def main() -> None:
     from django.db import Error as DatabaseError
     from django.db import connection
 
+    from annotator.core.database_version import CHECK_SECONDS, is_outdated, wait_while_outdated
     from annotator.learning.trying.answering import Answerer
 
-    answerer = Answerer()
+    wait_while_outdated()
+    answerer, checked_at = Answerer(), time.monotonic()
     while answerer.used_at is None or time.monotonic() - answerer.used_at < IDLE_SECONDS:
         try:
+            if time.monotonic() - checked_at > CHECK_SECONDS:
+                if is_outdated():
+                    break
+                checked_at = time.monotonic()
             if not answerer.answer_next():
                 time.sleep(WARM_POLL_SECONDS if answerer.loaded else COLD_POLL_SECONDS)
         except DatabaseError:  # the workers report an outage

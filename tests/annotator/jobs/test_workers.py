@@ -4,7 +4,12 @@ import os
 import signal
 
 import pytest
+from click.testing import CliRunner
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 
+from annotator.commands import main
+from annotator.core.database_version import OUTDATED
 from annotator.jobs import supervisor
 from annotator.jobs.lifecycle import cancel, live_workers
 from annotator.jobs.models import UNFINISHED, Job
@@ -72,3 +77,19 @@ def test_a_lost_message_is_sent_again_and_a_deadly_job_fails(probed, project):
         deadly = ended(deadly)
     assert (deadly.state, deadly.attempt) == ("failed", 3)
     assert "died 3 times" in deadly.error
+
+
+def test_a_worker_older_than_the_database_stops_and_says_so(probed, project, tmp_path, capfd):
+    recorder, later = MigrationRecorder(connection), ("jobs", "9999_later")
+    with supervisor.workers(["model"]):
+        job, *processes = lingering(project, tmp_path)
+        recorder.record_applied(*later)
+        try:
+            until(lambda: OUTDATED in capfd.readouterr().err)
+            job.refresh_from_db()
+            assert (job.state, job.attempt, job.losses) == ("queued", 1, 0)
+            assert not live_workers() and not any(map(is_running, processes))
+            assert OUTDATED in CliRunner().invoke(main, ["worker", "--check"]).output
+        finally:
+            recorder.record_unapplied(*later)
+        assert ended(job).state == "done"
