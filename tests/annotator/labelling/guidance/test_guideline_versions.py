@@ -1,9 +1,12 @@
 import random
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 
 from annotator.labelling.guidance.diff import changed_passages
 from annotator.labelling.models import Annotation
+from annotator.projects.log import record
 from tests.support import EXAMPLE, SHOOTS, Person, accept, add_sentences, event
 
 FIRE = "Exchange of Fire"
@@ -115,3 +118,17 @@ def test_a_recheck_takes_the_labels_whose_last_word_is_older(project, admin, ann
     for _ in range(2):
         assert cy.answer(SHOOTS, queue="audit")["reason"] == "Aiming is not firing."
     assert preview().json()["labels"] == 0
+
+
+def test_an_upgrade_tells_the_answers_from_before_the_last_edit(project, admin, ann):
+    add_sentences(project, EXAMPLE, "It rains.")
+    ann.answer()
+    record(project, "changed settings", by=admin.user, guidelines="edited")
+    record(project, "changed settings", by=admin.user, name="Other")
+    ann.answer()
+    project.guidelines_versions.all().delete()
+    migration = import_module("annotator.labelling.guidance.migrations.0002_first_versions")
+    migration.keep_first_versions(apps, None)
+    assert [a.guidelines_version for a in Annotation.objects.order_by("pk")] == [0, 1]
+    first = project.guidelines_versions.get()
+    assert (first.number, first.text, first.user) == (1, project.guidelines, admin.user)
