@@ -2,9 +2,12 @@
 
     python -m benchmarks.model_speed MODEL DATASET [--stream 100000] [--versus OTHER_MODEL]
 
-The baseline gets the same sentences, already cut into tokens and sorted into the same batches,
-in float32 on a CPU and bfloat16 on a GPU. Its backward pass leaves the embeddings out, as ours
-does. For a model of parsed trees, give SCENEMARK_HOME an empty folder, or the cache will answer.
+The baseline is the model's own encoder as the transformers library runs it, in the precision that
+we use on this device: bfloat16 weights to predict, where the hardware has them, and mixed
+precision to train. It gets the same sentences, already cut into tokens and sorted into the same
+batches. Its backward pass leaves the embeddings out, as ours does.
+
+For a model of parsed trees, give SCENEMARK_HOME an empty folder, or the cache will answer.
 """
 
 import argparse
@@ -13,7 +16,6 @@ import random
 import resource
 import time
 from collections import deque
-from contextlib import nullcontext
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
@@ -23,8 +25,11 @@ import torch
 from extraction.formats.native import read_dataset
 from extraction.networks.batch import in_batches
 from extraction.networks.build import build_network
-from extraction.networks.device import mixed_precision
+from extraction.networks.device import best_device, kernels, mixed_precision, precision
+from extraction.networks.pretrained import Pretrained
 from extraction.networks.windows import add_trees
+from extraction.prediction.folder import load_model
+from extraction.prediction.layout import ENCODER
 from extraction.prediction.model import Model
 from extraction.prediction.spans import BATCH_TOKENS
 from extraction.training.examples import add_labels, fit_to_labels
@@ -35,16 +40,18 @@ from extraction.training.steps import Trainer
 
 SCENE = 10  # sentences
 STEPS = 10
+TURNS = 3  # in which the two sides alternate, so that both meet the same other work
 
 
 def timed(work, *arguments):
-    """Seconds. With one thread they are CPU seconds, which a busy machine disturbs less."""
-    on_gpu = torch.cuda.is_available()
-    clock = time.process_time if torch.get_num_threads() == 1 and not on_gpu else time.perf_counter
+    """Seconds. On a CPU they are CPU seconds per thread, which a busy machine disturbs less."""
+    device = best_device()
+    clock = time.process_time if device.type == "cpu" else time.perf_counter
     started = clock()
     work(*arguments)
-    if on_gpu:
-        torch.cuda.synchronize()
+    if device.type == "cpu":
+        return (clock() - started) / torch.get_num_threads()
+    torch.accelerator.synchronize()
     return clock() - started
 
 
@@ -52,30 +59,36 @@ def drain(model, texts):
     deque(model.predict(texts), maxlen=0)
 
 
-def bare(network, batch):
-    with mixed_precision(network.device) if network.device.type == "cuda" else nullcontext():
-        output = network.encoder.transformer(batch.input_ids, attention_mask=batch.attention_mask)
-    return output.last_hidden_state
+def bare(transformer, batch):
+    return transformer(batch.input_ids, attention_mask=batch.attention_mask).last_hidden_state
 
 
-def prediction(model, texts):
-    network = model.network
+def prediction(model, folder, texts):
+    network, device = model.network, model.network.device
+    transformer = Pretrained.load(folder / ENCODER).transformer.to(device, precision(device))
+    transformer.pooler = None  # which we do not run
 
     @torch.inference_mode()
     def baseline(batches):
-        for batch in batches:
-            bare(network, batch)
+        with kernels(device):
+            for batch in batches:
+                bare(transformer, batch)
+
+    def batches(part):
+        groups = in_batches(network.encoder.windows(part), BATCH_TOKENS[device.type])
+        return [network.collate(group) for group in groups]
 
     ours = theirs = 0
-    drain(model, ["A first sentence warms the model up."])
-    for part in (texts[start::3] for start in range(3)):
-        groups = in_batches(network.encoder.windows(part), BATCH_TOKENS[network.device.type])
-        theirs += timed(baseline, [network.collate(g) for g in groups])
+    drain(model, texts[:SCENE])
+    baseline(batches(texts[:SCENE]))
+    for part in (texts[start::TURNS] for start in range(TURNS)):
+        theirs += timed(baseline, batches(part))
         ours += timed(drain, model, part)
     endless = cycle(texts)
     scenes = [timed(drain, model, list(islice(endless, SCENE))) for _ in range(15)]
     return {
         "prediction_over_baseline": round(ours / theirs, 2),
+        "precision": str(precision(device)).removeprefix("torch."),
         "sentences_per_second": round(len(texts) / ours),
         f"scene_of_{SCENE}_sentences_ms": round(1000 * median(scenes)),
     }
@@ -100,12 +113,12 @@ def memory(model, texts, count):
     return {"streamed": count, "peak_memory_at_end_over_halfway": round(peaks[1] / peaks[0], 3)}
 
 
-def training(model, sentences):
-    network = model.network
+def training(model, folder, sentences):
+    network = load_model(folder)[0]
     windows = network.encoder.windows([sentence.text for sentence in sentences])
     add_labels(windows, sentences, model.schema)
     config = fit_to_labels(network.config, windows)
-    network = build_network(network.encoder, config).to(network.device)
+    network = build_network(network.encoder, config).to(model.network.device)
     plan = make_plan(Recipe(network.config.model), network, len(windows), warm=False)
     trainer = Trainer(network, plan)
 
@@ -113,7 +126,9 @@ def training(model, sentences):
         network.encoder.train().requires_grad_(False)
         for layer in network.encoder.layers():
             layer.requires_grad_(True)
-        bare(network, batch).square().mean().backward()
+        with mixed_precision(network.device):
+            loss = bare(network.encoder.transformer, batch).square().mean()
+        loss.backward()
 
     times = []
     for group in shuffled_batches(windows, plan.batch_size, random.Random(0))[: STEPS + 1]:
@@ -143,9 +158,11 @@ def main():
     if options.versus:
         result |= versus(model, Model.load(options.versus), texts)
     else:
-        result |= prediction(model, texts)
+        result |= prediction(model, options.model, texts)
     result |= memory(model, texts, options.stream) if options.stream else {}
-    print(json.dumps(result | ({} if options.versus else training(model, data.train))))
+    print(
+        json.dumps(result | ({} if options.versus else training(model, options.model, data.train)))
+    )
 
 
 if __name__ == "__main__":

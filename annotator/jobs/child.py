@@ -22,8 +22,6 @@ NICENESS = 5
 
 def main(job_id: int, attempt: int) -> None:
     when_told_to_stop(_stop)
-    # torch's threads spin for milliseconds while they wait for one that has had to give way.
-    os.environ.setdefault("GOMP_SPINCOUNT", "2000")
     django.setup()
     from django.db import connection
 

@@ -86,7 +86,8 @@ class Retrain:
         begun = _folder_in_first_version(run.job)
         self.shared = begun if default_storage.exists(f"{begun}/frozen") else run.folder
         self.state = state_of(self.project)
-        self.recipe = recipe_for(self.state)
+        # A project's first model does not wait for hundreds of megabytes that it can do without.
+        self.recipe = replace(recipe_for(self.state), download_parser=self.state.live is not None)
         if self.recipe.model == "src-gat":  # which reads their matches as evidence
             self.recipe = replace(self.recipe, templates=templates_of(self.project))
         self.quick = bool(run.arguments.get("quick"))

@@ -1,3 +1,4 @@
+import gc
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
@@ -60,9 +61,7 @@ def command(
     format = format or (ending if ending in FORMATS else "jsonl")
     _check_output(files, format, out)
     folder = model_folder(model)
-    from extraction.prediction.model import Model
-
-    loaded = Model.load(folder, parser_folder=parser_folder)
+    loaded = _load(folder, parser_folder)
     if format == "jsonl" and not out:
         sys.stdout.writelines(map(to_line, _sentences(loaded, files)))
     elif out:
@@ -75,6 +74,18 @@ def command(
             _write(path := Path(temporary, "result"), format, loaded, files)
             with path.open("rb") as written:
                 shutil.copyfileobj(written, sys.stdout.buffer)
+
+
+def _load(folder: Path, parser_folder: Path | None) -> "Model":
+    """torch's many objects last to the end, so the garbage collector need never walk them."""
+    gc.disable()
+    try:
+        from extraction.prediction.model import Model
+
+        return Model.load(folder, parser_folder=parser_folder)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _check_output(files: tuple[Path, ...], format: str, out: Path | None) -> None:

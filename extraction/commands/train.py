@@ -100,8 +100,19 @@ def command(
     kept = (
         f"Kept epoch {report.best_epoch} of {report.epochs} in {out} after {report.seconds:.0f} s."
     )
-    click.echo("\n".join([*report.notes, kept]), err=True)
+    click.echo("\n".join([*report.notes, *_threads_note(report.device), kept]), err=True)
     click.echo(json.dumps(report.scores, indent=2))
+
+
+def _threads_note(device: str) -> list[str]:
+    """Sums are added up in another order on other threads, and training magnifies the rounding."""
+    import torch
+
+    note = (
+        f"To get this same model again, use the same seed and OMP_NUM_THREADS="
+        f"{torch.get_num_threads()}: the number of threads changes the result."
+    )
+    return [note] if device == "cpu" else []
 
 
 def _builds_on_starter(recipe: Recipe, data: Dataset) -> bool:
@@ -114,7 +125,7 @@ def _builds_on_starter(recipe: Recipe, data: Dataset) -> bool:
         replace(default, parser=recipe.parser, parser_folder=recipe.parser_folder) == recipe
         and bool(data.train)
         and Adaptation(data.schema).suits(language)
-        and best_device().type == "cpu"
+        and best_device().type != "cuda"
         and all(map(find_spec, ("lemminflect", "platformdirs")))  # a bare image has neither
     )
 

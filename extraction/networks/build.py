@@ -12,6 +12,7 @@ from extraction.networks.maskdg.model import MaskDg
 from extraction.networks.maskdg.word_vectors import WordVectors
 from extraction.networks.network import Network
 from extraction.networks.pretrained import Pretrained
+from extraction.networks.saved_bert import SavedBert
 from extraction.networks.srcgat.default import SrcGat
 from extraction.networks.srcgat.printed import SrcGatPaper
 
@@ -31,6 +32,7 @@ def build_network(encoder: Encoder, config: ModelConfig) -> Network[Any]:
     return network
 
 
-def load_encoder(folder: Path, config: ModelConfig) -> Encoder:
-    own = OWN_ENCODERS.get(config.encoder)
-    return own.load(folder) if own else Pretrained.load(folder)
+def load_encoder(folder: Path, config: ModelConfig, *, only_to_predict: bool) -> Encoder:
+    if own := OWN_ENCODERS.get(config.encoder):
+        return own.load(folder)
+    return (only_to_predict and SavedBert.load(folder)) or Pretrained.load(folder)

@@ -1,13 +1,16 @@
 """The base class of encoders, which turn text into a vector for each subword token."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import torch
+from tokenizers import Tokenizer
 from torch import Tensor, nn
 
+from extraction.errors import InputError, first_line
 from extraction.networks.windows import WindowSplitter
 from extraction.progress import Progress
 
@@ -15,10 +18,12 @@ MAX_WINDOW = 512  # tokens; the graph layers' memory grows with its square
 
 
 class Encoder(nn.Module, ABC):
-    def __init__(self, tokenizer: Any, width: int, window: int = MAX_WINDOW) -> None:
+    tokenizer: Any  # the transformers library's wrapper of the vocabulary, which training uses
+
+    def __init__(self, vocabulary: Tokenizer, width: int, window: int = MAX_WINDOW) -> None:
         super().__init__()
-        self.tokenizer, self.width = tokenizer, width
-        self.windows = WindowSplitter(tokenizer, min(window, MAX_WINDOW))
+        self.width = width
+        self.windows = WindowSplitter(vocabulary, min(window, MAX_WINDOW))
 
     @abstractmethod
     def forward(self, input_ids: Tensor, mask: Tensor) -> list[Tensor]:
@@ -30,6 +35,16 @@ class Encoder(nn.Module, ABC):
 
     @abstractmethod
     def save(self, folder: Path) -> None: ...
+
+
+class Transformer(Encoder):
+    """An encoder with a configuration in the transformers library's terms."""
+
+    def __init__(self, vocabulary: Tokenizer, config: Any) -> None:
+        # RoBERTa spends two of its positions on padding.
+        positions = getattr(config, "max_position_embeddings", MAX_WINDOW) - 2
+        super().__init__(vocabulary, config.hidden_size, positions)
+        self.config = config
 
 
 class TextTrainedEncoder(Encoder):
@@ -45,6 +60,14 @@ class TextTrainedEncoder(Encoder):
     @classmethod
     @abstractmethod
     def load(cls, folder: Path) -> Encoder: ...
+
+
+@contextmanager
+def loading_encoder(name: str | Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # a download that breaks off raises its HTTP client's own errors
+        raise InputError(f"The encoder {name} could not be loaded: {first_line(error)}") from error
 
 
 def pick(states: Tensor, positions: Tensor) -> Tensor:  # [b, p, d], [b, n] -> [b, n, d]

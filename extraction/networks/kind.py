@@ -25,3 +25,4 @@ class ModelKind:
     needs_entities: bool = False
     own_encoder: OwnEncoder | None = None
     paper_plan: Plan | None = None  # fixed settings, which make this a replication of a paper
+    paper_encoder: str | None = None  # for English; the default where a GPU can afford it

@@ -5,29 +5,30 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoConfig, AutoModel, AutoTokenizer
-from transformers.utils import logging
 
-from extraction.errors import InputError
-from extraction.networks.encoder import MAX_WINDOW, Encoder
+from extraction.networks.encoder import Transformer, loading_encoder
 
 
-class Pretrained(Encoder):
+class Pretrained(Transformer):
     def __init__(self, transformer: Any, tokenizer: Any) -> None:
-        # RoBERTa spends two of its positions on padding.
-        positions = getattr(transformer.config, "max_position_embeddings", MAX_WINDOW) - 2
-        super().__init__(tokenizer, transformer.config.hidden_size, positions)
-        self.transformer = transformer
+        super().__init__(tokenizer.backend_tokenizer, transformer.config)
+        self.transformer, self.tokenizer = transformer, tokenizer
 
     @classmethod
-    def load(cls, name: str | Path, layers: int | None = None) -> "Pretrained":
+    def load(
+        cls, name: str | Path, layers: int | None = None, *, untrained: bool = False
+    ) -> "Pretrained":
         """Load from a folder or the Hugging Face hub, without running code or pickles from there.
 
-        With `layers`, only that many of the lower layers are kept.
+        With `layers`, only that many of the lower layers are kept. An `untrained` encoder is one
+        that none of our networks has been trained with, so its tokenizer may still be put right.
         """
+        from transformers import AutoConfig, AutoModel, AutoTokenizer  # slow to import
+        from transformers.utils import logging
+
         logging.set_verbosity_error()
         logging.disable_progress_bar()
-        try:
+        with loading_encoder(name):
             config = AutoConfig.from_pretrained(name, trust_remote_code=False)
             if config.is_encoder_decoder:
                 raise ValueError("it is an encoder-decoder model")
@@ -40,6 +41,10 @@ class Pretrained(Encoder):
             tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
             if not tokenizer.is_fast:
                 raise ValueError("its tokenizer gives no offsets")
+            if untrained and _lacks_capitals(tokenizer):
+                tokenizer = AutoTokenizer.from_pretrained(
+                    name, do_lower_case=True, trust_remote_code=False
+                )
             transformer = AutoModel.from_pretrained(
                 name,
                 config=config,
@@ -47,9 +52,6 @@ class Pretrained(Encoder):
                 use_safetensors=True,
                 trust_remote_code=False,
             )
-        except Exception as error:  # a download that breaks off raises its HTTP client's own errors
-            cause = str(error).strip().partition("\n")[0]
-            raise InputError(f"The encoder {name} could not be loaded: {cause}") from error
         return cls(transformer, tokenizer)
 
     def save(self, folder: Path) -> None:
@@ -67,3 +69,9 @@ class Pretrained(Encoder):
             input_ids=input_ids, attention_mask=mask, output_hidden_states=True
         )
         return [*output.hidden_states[:-1], output.last_hidden_state]
+
+
+def _lacks_capitals(tokenizer: Any) -> bool:
+    """Whether it keeps capitals that its vocabulary lacks, as that of bert-base-chinese does."""
+    upper, lower = (tokenizer(text)["input_ids"] for text in ("FBI Mia", "fbi mia"))
+    return tokenizer.unk_token_id in upper and tokenizer.unk_token_id not in lower

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from tokenizers import Tokenizer
 
 from extraction.events import Span
 from extraction.syntax.tree import Parser, Tree, chain
@@ -48,23 +49,24 @@ class Window:
 
 
 class WindowSplitter:
-    def __init__(self, tokenizer: Any, limit: int) -> None:
-        self.tokenizer = tokenizer
-        probe = tokenizer("a", return_special_tokens_mask=True)
-        ids, special = probe["input_ids"], probe["special_tokens_mask"]
+    def __init__(self, vocabulary: Tokenizer, limit: int) -> None:
+        vocabulary.no_padding()
+        vocabulary.no_truncation()
+        self.vocabulary = vocabulary
+        probe = vocabulary.encode("a")
+        ids, special = probe.ids, probe.special_tokens_mask
         self.opening = ids[: special.index(0)]
         self.closing = ids[len(ids) - special[::-1].index(0) :]
         self.room = limit - len(self.opening) - len(self.closing)
 
     def __call__(self, texts: Sequence[str]) -> list[Window]:
         """The windows of all the texts, in order. A text with nothing to read has none."""
-        if not texts:
-            return []
-        cut = self.tokenizer(
-            list(texts), add_special_tokens=False, return_offsets_mapping=True, verbose=False
-        )
-        rows = zip(texts, cut["input_ids"], cut["offset_mapping"], strict=True)
-        return [window for source, row in enumerate(rows) for window in self._split(source, *row)]
+        cut = self.vocabulary.encode_batch(list(texts), add_special_tokens=False)
+        return [
+            window
+            for source, (text, own) in enumerate(zip(texts, cut, strict=True))
+            for window in self._split(source, text, own.ids, own.offsets)
+        ]
 
     def _split(
         self, source: int, text: str, tokens: list[int], offsets: list[tuple[int, int]]

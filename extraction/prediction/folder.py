@@ -58,7 +58,8 @@ def save_model(folder: Path, network: Network[Any], decoder: Decoder) -> None:
             (new / name).replace(folder / name)
 
 
-def load_model(folder: Path) -> tuple[Network[Any], Decoder]:
+def load_model(folder: Path, *, only_to_predict: bool = False) -> tuple[Network[Any], Decoder]:
+    """With `only_to_predict`, most encoders open sooner, but cannot be trained or saved."""
     for name in (DESCRIPTION, WEIGHTS, ENCODER):
         if not (folder / name).exists():
             raise InputError(f"{folder} is not a saved model: it has no {name}.")
@@ -67,7 +68,8 @@ def load_model(folder: Path) -> tuple[Network[Any], Decoder]:
         check_format(description)
         config = ModelConfig.from_json(description[CONFIG_KEY])
         decoder = Decoder(**{k: Calibration(**v) for k, v in description["calibration"].items()})
-        network = build_network(load_encoder(folder / ENCODER, config), config)
+        encoder = load_encoder(folder / ENCODER, config, only_to_predict=only_to_predict)
+        network = build_network(encoder, config)
         weights = load_file(folder / WEIGHTS)
         if weights.keys() != network.head_weights().keys():
             raise ValueError(f"its {WEIGHTS} belongs to another network")

@@ -9,6 +9,7 @@ from typing import Any
 import torch
 
 from extraction.networks.device import best_device
+from extraction.networks.layer import freeze_layers
 from extraction.networks.network import Network
 from extraction.networks.windows import add_trees
 from extraction.prediction.decoding import NEAR_MISS_CONFIDENCE, Decoder
@@ -18,11 +19,12 @@ from extraction.prediction.spans import find
 from extraction.schema import Schema
 from extraction.syntax.parsers import find_parser
 from extraction.text import check_text
+from extraction.training.recipe import MODELS
 
 __all__ = ["Model", "Prediction"]
 
 # Characters read ahead, to sort texts by length. Each text counts as at least SHORTEST.
-READ_AHEAD = {"cpu": 60_000, "cuda": 600_000}
+READ_AHEAD = {"cpu": 60_000, "mps": 60_000, "cuda": 600_000}
 SHORTEST = 50
 
 
@@ -36,7 +38,10 @@ class Model(Predictor):
         if config.graph == "parsed" and config.parser:
             folder = parser_folder or config.parser_folder
             self.parser = find_parser(
-                config.parser, config.language, Path(folder) if folder else None
+                config.parser,
+                config.language,
+                Path(folder) if folder else None,
+                entities=MODELS[config.model].needs_entities,
             )
 
     @classmethod
@@ -44,8 +49,8 @@ class Model(Predictor):
         cls, folder: Path | str, *, device: str | None = None, parser_folder: Path | None = None
     ) -> "Model":
         """Open a saved model, on a GPU if there is one. Only the graph "parsed" needs a parser."""
-        network, decoder = load_model(Path(folder))
-        network.to(torch.device(device) if device else best_device())
+        network, decoder = load_model(Path(folder), only_to_predict=True)
+        freeze_layers(network.to(torch.device(device) if device else best_device()))
         return cls(network, decoder, parser_folder)
 
     @property

@@ -19,7 +19,7 @@ from extraction.validation import parse_events
 from extraction.words import is_bare
 
 FLOOR = -6.0  # log-odds below which a span is not even a candidate
-BATCH_TOKENS = {"cpu": 768, "cuda": 16_384}
+BATCH_TOKENS = {"cpu": 768, "mps": 4096, "cuda": 16_384}
 
 
 @dataclass(slots=True)

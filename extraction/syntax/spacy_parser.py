@@ -1,18 +1,22 @@
 """spaCy, with an installed model or one in a folder."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import spacy
 from spacy.tokens import Doc
 
 from extraction.languages import CHINESE
-from extraction.syntax.tree import Parser, Tree, Words
+from extraction.syntax.tree import Parser, Request, Tree, Words
 from extraction.syntax.unspaced import by_character, run_together
 
 
-def load(language: str, folder: Path | None) -> Parser:
-    pipeline = spacy.load(folder or f"{language}_core_web_sm", exclude=["lemmatizer"])
+def load(request: Request) -> Parser:
+    language, folder = request.language, request.folder
+    name = f"{language}_core_web_sm"
+    if not folder and not spacy.util.is_package(name):
+        raise ValueError(f"its model {name} is not installed")
+    unused = ["lemmatizer"] if request.entities else ["lemmatizer", "ner"]
+    pipeline = spacy.load(folder or name, exclude=unused)
     if "parser" not in pipeline.pipe_names:
         raise ValueError("its model has no dependency parser")
     if pipeline.lang != language:
@@ -30,7 +34,7 @@ def load(language: str, folder: Path | None) -> Parser:
         ]
 
     about = pipeline.meta
-    version = f"{about['lang']} {about['name']} {about['version']} {folder}"
+    version = f"{about['lang']} {about['name']} {about['version']} {folder} {request.entities}"
     return Parser("spacy", version, parse_chinese if language == CHINESE else parse)
 
 

@@ -3,29 +3,31 @@
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
-from urllib.request import urlopen
 
 import stanza
 from stanza.resources import common
 
 from extraction.languages import CHINESE
-from extraction.syntax.tree import Parser, Tree, Words
+from extraction.networks.device import best_device
+from extraction.syntax.stanza_files import INDEX, download
+from extraction.syntax.tree import Parser, Request, Tree, Words
 from extraction.syntax.unspaced import by_character, run_together
 
-PATIENCE = 5  # seconds
 
-
-def load(language: str, folder: Path | None) -> Parser:
-    home = Path(folder or common.DEFAULT_MODEL_DIR)
+def load(request: Request) -> Parser:
+    language, home = request.language, Path(request.folder or common.DEFAULT_MODEL_DIR)
+    models = ["pos", "lemma", "depparse", *(["ner"] if request.entities else [])]
     try:
-        pipeline = _pipeline(language, home, download=False)
-    except Exception:  # missing or damaged: the download replaces what fails its checksum
-        if folder:
+        pipeline = _pipeline(language, home, models)
+    except Exception as error:  # missing or damaged: the download replaces what fails its checksum
+        if request.folder:
             raise
-        # Stanza's own download has no timeout, and would hang behind a silent firewall.
-        index = f"{common.DEFAULT_RESOURCES_URL}/resources_{common.DEFAULT_RESOURCES_VERSION}.json"
-        urlopen(index, timeout=PATIENCE).close()
-        pipeline = _pipeline(language, home, download=True)
+        if not request.download:
+            raise ValueError("its download is put off, so as not to delay this model") from error
+        # Only Chinese is cut into words by Stanza.
+        needed = ["tokenize", *models] if language == CHINESE else models
+        download(home, language, needed, request.progress)
+        pipeline = _pipeline(language, home, models)
 
     def parse(texts: Sequence[Words]) -> list[Tree]:
         return [_tree(parsed) for parsed in pipeline([list(words) for words in texts]).sentences]
@@ -38,19 +40,21 @@ def load(language: str, folder: Path | None) -> Parser:
             for own, (parsed,) in zip(segments, (d.sentences for d in documents), strict=True)
         ]
 
-    changed = (home / "resources.json").stat().st_mtime_ns
-    version = f"{stanza.__version__} {language} {home} {changed}"
+    changed = (home / INDEX).stat().st_mtime_ns
+    version = f"{stanza.__version__} {language} {home} {changed} {request.entities}"
     return Parser("stanza", version, parse_chinese if language == CHINESE else parse)
 
 
-def _pipeline(language: str, home: Path, *, download: bool) -> Any:
+def _pipeline(language: str, home: Path, models: Sequence[str]) -> Any:
+    device = best_device()
     return stanza.Pipeline(
         language,
         dir=str(home),
-        processors="tokenize,pos,lemma,depparse,ner",
+        processors=["tokenize", *models],
         tokenize_pretokenized=language != CHINESE,
         tokenize_no_ssplit=True,
-        download_method="reuse_resources" if download else None,
+        download_method=None,
+        device=device if device.type == "cuda" else "cpu",
         logging_level="ERROR",
     )
 

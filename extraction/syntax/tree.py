@@ -3,6 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from pathlib import Path
+
+from extraction.progress import Progress
 
 Words = Sequence[str]
 
@@ -29,6 +32,17 @@ class Parser:
     name: str
     version: str  # differs whenever the trees might
     parse: Callable[[Sequence[Words]], list[Tree]]
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a parser is loaded for."""
+
+    language: str
+    folder: Path | None  # that holds its model
+    entities: bool  # whether trees need their named entities, which take a further model
+    download: bool  # whether a missing model may be downloaded now
+    progress: Progress
 
 
 def chain(words: Words) -> Tree:

@@ -72,8 +72,9 @@ def choose_course(
     """The most useful course that fits in `minutes`. The plainest is chosen even if it does not.
 
     By default, the time grows with the number of labels.
-    `device` is "cpu" or "cuda". A recipe with `start_from` is a quick update of one model.
+    `device` is a type of torch device. A recipe with `start_from` is a quick update of one model.
     """
+    device = device if device in FAST_PACE else "cpu"  # Apple's GPU follows the CPU's course
     language, labels = recipe.language or ENGLISH, max(1, amounts.labels)
     minutes = min(MOST_MINUTES, MINUTES_PER_LABEL * labels) if minutes is None else minutes
     fast = FAST_ENCODERS[language][0]

@@ -57,15 +57,15 @@ def prepare(
         stated, found = LANGUAGES[recipe.language or OTHER], LANGUAGES[language]
         notes.append(f"The sentences are not in {stated}, so the model is set up for {found}.")
     progress(0, "Looking for a parser")
-    graph, parser = _choose_graph(recipe, language, notes)
-    progress(0.05, "Loading the encoder")
+    graph, parser = _choose_graph(recipe, language, notes, between(progress, 0, 0.3))
+    progress(0.3, "Loading the encoder")
     torch.manual_seed(recipe.seed)
     earlier = _earlier_network(recipe, notes)
     if earlier:
         name, encoder = earlier.config.encoder, earlier.encoder
     else:
         texts = encoder_texts(train, dev, unlabelled) if recipe.own_encoder else []
-        name, encoder = first_encoder(recipe, device, language, texts, between(progress, 0.05, 0.4))
+        name, encoder = first_encoder(recipe, device, language, texts, between(progress, 0.3, 0.4))
 
     progress(0.4, "Reading the sentences")
     windows, dev_windows = (encoder.windows([s.text for s in part]) for part in (train, dev))
@@ -132,18 +132,34 @@ def _taught_windows(encoder: Encoder, teaching: Teaching, schema: Schema) -> lis
     return windows
 
 
-def _choose_graph(recipe: Recipe, language: str, notes: list[str]) -> tuple[str, Parser | None]:
+def _choose_graph(
+    recipe: Recipe, language: str, notes: list[str], progress: Progress
+) -> tuple[str, Parser | None]:
     if not recipe.kind.graphs:
         return "none", None
     if recipe.graph in ("chain", "none"):
         return recipe.graph, None
-    known = language != OTHER
-    parser = find_parser(recipe.parser, language, recipe.parser_folder) if known else None
-    if parser:
-        return recipe.kind.graphs[0] if recipe.graph == "auto" else recipe.graph, parser
-    cause = "No parser model was found" if known else "No parser is set up for this language"
     if recipe.parser == "none":
         cause = "Parsing is turned off"
+    elif language == OTHER:
+        cause = "No parser is set up for this language"
+    else:
+        named, entities = recipe.parser != "auto", recipe.kind.needs_entities
+        try:
+            parser = find_parser(
+                recipe.parser,
+                language,
+                recipe.parser_folder,
+                entities=entities,
+                download=recipe.download_parser or named or entities,
+                progress=progress,
+            )
+        except InputError as error:
+            if named or recipe.parser_folder:
+                raise
+            cause = str(error).removesuffix(".")
+        else:
+            return recipe.kind.graphs[0] if recipe.graph == "auto" else recipe.graph, parser
     if recipe.graph != "auto":
         raise InputError(f"{cause}, and the graph {recipe.graph!r} needs a parser.")
     note = f"{cause}, so the graph is a chain of neighbouring words"

@@ -55,6 +55,8 @@ class Recipe:
     seed: int = 0
     parser: str = field(default_factory=_default_parser)
     parser_folder: Path | None = field(default_factory=_default_parser_folder)
+    # Whether a parser that was not asked for by name may be downloaded now.
+    download_parser: bool = field(default=True, repr=False)
     epochs: int | None = None
     start_from: Path | None = None  # a saved model, whose encoder and weights carry over
     renaming: Renaming = field(default_factory=Renaming, repr=False)  # since that model

@@ -14,7 +14,7 @@ from extraction.networks.plan import Plan
 from extraction.networks.windows import Window
 from extraction.training.optimiser import make_optimiser, set_rates
 
-PART_TOKENS = {"cpu": 2048, "cuda": 16_384}
+PART_TOKENS = {"cpu": 2048, "mps": 2048, "cuda": 16_384}
 MAX_GRADIENT = 5.0
 
 

@@ -8,7 +8,6 @@ import torch
 from safetensors.torch import load_file, save_file
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers, trainers
 from torch import Tensor, nn
-from transformers import PreTrainedTokenizerFast
 
 from extraction.networks.encoder import TextTrainedEncoder
 from extraction.networks.maskdg.word2vec import learn_vectors
@@ -24,8 +23,11 @@ VECTORS, VOCABULARY = "vectors.safetensors", "tokenizer.json"
 
 class WordVectors(TextTrainedEncoder):
     def __init__(self, vocabulary: Tokenizer, vectors: Tensor) -> None:
+        from transformers import PreTrainedTokenizerFast  # slow to import
+
         tokenizer: Any = PreTrainedTokenizerFast(tokenizer_object=vocabulary, **SPECIAL)
-        super().__init__(tokenizer, vectors.shape[1])
+        super().__init__(tokenizer.backend_tokenizer, vectors.shape[1])
+        self.tokenizer = tokenizer
         self.table = nn.Embedding.from_pretrained(vectors, freeze=False)
 
     @classmethod

@@ -8,9 +8,8 @@ from torch import Tensor, nn
 
 from extraction.networks.batch import Batch
 from extraction.networks.config import ModelConfig
-from extraction.networks.encoder import pick, pool_words
+from extraction.networks.encoder import Transformer, pick, pool_words
 from extraction.networks.network import Encoded, Network
-from extraction.networks.pretrained import Pretrained
 from extraction.networks.spans import SpanHead, span_losses
 from extraction.networks.srcgat.graph_stages import Nodes, PathStage, TreeStage
 from extraction.networks.srcgat.priors import start_from_names
@@ -37,7 +36,7 @@ class State:
 class SrcGat(Network[State]):
     copied = ("reader.layers.",)
 
-    def __init__(self, encoder: Pretrained, config: ModelConfig) -> None:
+    def __init__(self, encoder: Transformer, config: ModelConfig) -> None:
         super().__init__(encoder, config)
         schema, wide, narrow = config.schema, encoder.width, config.width
         types, relations = len(schema.event_types), len(config.relations)

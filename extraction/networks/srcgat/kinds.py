@@ -17,4 +17,5 @@ SRC_GAT_PAPER = ModelKind(
     graphs=("parsed", "chain"),
     needs_entities=True,
     paper_plan=Plan(20, 25, 0.005, optimiser="adagrad", schedule="steady"),  # Table 1
+    paper_encoder="google-bert/bert-base-cased",
 )

@@ -64,7 +64,7 @@ def test_a_folder_that_is_no_model_is_named(dataset):
 def test_both_commands_run_on_a_bare_gpu_image(dataset, tiny_encoder):
     command = [sys.executable, "-c", BARE, dataset, dataset / "model", tiny_encoder]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert "No parser model was found" in done.stderr
+    assert "No parser model could be loaded (stanza: " in done.stderr
     assert done.stdout.count('"document": "toy"') == 10
     assert "extraction.screenplay" not in done.stderr
 

@@ -21,7 +21,7 @@ def tokenizer(tiny_encoder):
 @given(st.lists(WORDS, max_size=60), st.integers(4, 30))
 def test_every_word_belongs_to_exactly_one_window(tokenizer, words, limit):
     text = "Rex " + "".join(words)
-    windows = WindowSplitter(tokenizer, limit)([text])
+    windows = WindowSplitter(tokenizer.backend_tokenizer, limit)([text])
     assert [window.words[index] for window in windows for index in window.own] == word_spans(text)
     for window in windows:
         assert len(window.input_ids) <= limit
@@ -30,7 +30,7 @@ def test_every_word_belongs_to_exactly_one_window(tokenizer, words, limit):
 
 
 def test_words_point_at_their_first_and_last_piece(tokenizer):
-    (window,) = WindowSplitter(tokenizer, 30)(["MIA hits Bob."])
+    (window,) = WindowSplitter(tokenizer.backend_tokenizer, 30)(["MIA hits Bob."])
     tokens = tokenizer.convert_ids_to_tokens(window.input_ids)
     assert tokens == ["[CLS]", "mia", "hits", "b", "##o", "##b", ".", "[SEP]"]
     assert window.first_tokens.tolist() == [1, 2, 3, 6]
@@ -39,14 +39,15 @@ def test_words_point_at_their_first_and_last_piece(tokenizer):
 
 
 def test_a_word_has_context_on_both_sides_in_its_window(tokenizer):
-    windows = WindowSplitter(tokenizer, 22)(["mia " * 100])
+    windows = WindowSplitter(tokenizer.backend_tokenizer, 22)(["mia " * 100])
     assert all(window.own.start >= 5 for window in windows[1:])
     assert all(len(window.words) - window.own.stop >= 5 for window in windows[:-1])
 
 
 def test_text_with_nothing_to_read_has_no_window(tokenizer):
     assert [
-        window.source for window in WindowSplitter(tokenizer, 30)(["", " \n", "Mia", "\u200b"])
+        window.source
+        for window in WindowSplitter(tokenizer.backend_tokenizer, 30)(["", " \n", "Mia", "\u200b"])
     ] == [2]
 
 

@@ -1,5 +1,4 @@
 import shutil
-import socket
 
 import pytest
 import torch
@@ -27,19 +26,6 @@ def test_a_parser_gives_one_tree_over_our_words(name, request):
     assert [relation.lower() for relation in known.relations] == relations
     assert len(other.heads) == len(odd)
     assert sum(word == head for word, head in enumerate(other.heads)) == 1
-
-
-def test_stanza_gives_up_on_a_server_that_never_answers(tmp_path, monkeypatch):
-    from extraction.syntax import stanza_parser
-
-    with socket.create_server(("127.0.0.1", 0)) as silent:
-        address = f"http://127.0.0.1:{silent.getsockname()[1]}"
-        monkeypatch.setattr(stanza_parser.common, "DEFAULT_RESOURCES_URL", address)
-        monkeypatch.setattr(stanza_parser.common, "DEFAULT_MODEL_DIR", str(tmp_path))
-        monkeypatch.setattr(stanza_parser, "PATIENCE", 0.1)
-        with pytest.raises(InputError, match=r"stanza: .*timed out"):
-            find_parser("stanza", "en")
-        assert find_parser("auto", "la") is None
 
 
 def test_a_named_folder_without_a_model_is_an_error(tmp_path):

@@ -7,7 +7,9 @@ from tests.extraction.toy import SCHEMA, toy_sentences
 
 
 def labels(tiny_encoder, sentence, limit=60):
-    windows = WindowSplitter(Pretrained.load(tiny_encoder).tokenizer, limit)([sentence.text])
+    windows = WindowSplitter(Pretrained.load(tiny_encoder).windows.vocabulary, limit)(
+        [sentence.text]
+    )
     add_labels(windows, [sentence], SCHEMA)
     return [window.events for window in windows]
 

@@ -1,7 +1,11 @@
 import pytest
 import torch
 
+from extraction.errors import InputError
+from extraction.networks import device as devices
+from extraction.networks import gpus
 from extraction.prediction.model import Model
+from extraction.training.encoders import pretrained_for
 from extraction.training.recipe import Recipe
 from extraction.training.train import train
 from tests.extraction.networks.helpers import labelled_windows, untrained
@@ -37,3 +41,40 @@ def test_a_model_trained_on_the_gpu_predicts_the_same_on_the_cpu(tiny_encoder, t
         for device in ("cuda", "cpu")
     )
     assert on_gpu == on_cpu
+
+
+@needs_cuda
+def test_each_gpu_passes_its_proof_and_has_an_identity_of_its_own():
+    found = list(map(gpus.try_gpu, gpus.listed_gpus()))
+    assert [gpu.fault for gpu in found] == [""] * torch.cuda.device_count()
+    assert len({gpu.identity for gpu in found}) == len(found)
+    assert devices.best_device().type == "cuda"
+
+
+def test_the_proof_needs_the_right_results(monkeypatch):
+    with torch.inference_mode():
+        gpus.prove(torch.device("cpu"))
+    right = gpus._gradient(torch.device("cpu"))
+    results = iter([torch.zeros_like(right), right])
+    monkeypatch.setattr(gpus, "_gradient", lambda _: next(results))
+    with pytest.raises(RuntimeError, match="differ"):
+        gpus.prove(torch.device("cpu"))
+
+
+def test_a_gpu_that_fails_gives_way_to_the_cpu_and_says_why(monkeypatch, caplog):
+    monkeypatch.setenv("SCENEMARK_DEVICE", "cuda:99")
+    assert devices.best_device.__wrapped__().type == "cpu"
+    assert "GPU cuda:99 cannot be used: " in caplog.text
+    monkeypatch.setenv("SCENEMARK_DEVICE", "fast")
+    with pytest.raises(InputError, match="SCENEMARK_DEVICE must be"):
+        devices.best_device.__wrapped__()
+
+
+def test_on_a_gpu_the_printed_model_has_its_papers_encoder():
+    def encoder(model, device, language="en"):
+        return pretrained_for(Recipe(model), torch.device(device), language)[0].split("/")[1]
+
+    assert encoder("src-gat-paper", "cuda") == "bert-base-cased"
+    assert encoder("src-gat-paper", "cuda", "zh") == "bert-base-chinese"
+    assert encoder("src-gat", "cuda") == "roberta-base"
+    assert encoder("src-gat", "mps") == encoder("src-gat", "cpu")
