@@ -19,6 +19,7 @@ class WorkerJson(TypedDict):
     name: str
     queue: str
     device: str
+    device_fault: str  # why a GPU of its machine is not used, or ""
     busy: bool
 
 
@@ -53,7 +54,13 @@ class Overview(ProjectView):
             "people": active_members().filter(project=self.project).count(),
             "blockers": blockers(self.project, stages, workers),
             "workers": [
-                {"name": w.name, "queue": w.queue, "device": w.device, "busy": w.name in busy}
+                {
+                    "name": w.name,
+                    "queue": w.queue,
+                    "device": w.device,
+                    "device_fault": w.device_fault,
+                    "busy": w.name in busy,
+                }
                 for w in workers
             ],
         }

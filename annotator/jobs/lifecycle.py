@@ -67,10 +67,12 @@ def sweep(queue: str, *, idle: bool) -> None:
                 send(job)
 
 
-def report_in(name: str, queue: str, device: str) -> None:
+def report_in(name: str, queue: str, device: str, fault: str = "") -> None:
     if not Worker.objects.filter(name=name).update(seen_at=Now()):
         Worker.objects.filter(seen_at__lt=Now() - SILENCE).delete()
-        Worker.objects.create(name=name, queue=queue, device=device, seen_at=Now())
+        Worker.objects.create(
+            name=name, queue=queue, device=device, device_fault=fault, seen_at=Now()
+        )
 
 
 def live_workers() -> QuerySet[Worker]:

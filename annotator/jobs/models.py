@@ -56,4 +56,5 @@ class Worker(models.Model):
     name = models.CharField(max_length=300, unique=True)
     queue = models.CharField(max_length=10, choices=JobQueue)
     device = models.CharField(max_length=200)
+    device_fault = models.TextField(blank=True, db_default="")  # why a GPU is not used
     seen_at = models.DateTimeField()

@@ -6,6 +6,7 @@ from typing import TypedDict
 from django.conf import settings
 
 from annotator.corpus.models import Sentence, Split
+from annotator.jobs.devices import device_type
 from annotator.jobs.lifecycle import live_workers
 from annotator.jobs.models import JobQueue
 from annotator.labelling.models import Label
@@ -38,7 +39,8 @@ def course_for(state: LearningState, labels: int, device: str) -> Course:
 def estimate_retrain(state: LearningState) -> RetrainEstimate:
     """The library's estimate, corrected by how the project's last retrains compared with theirs."""
     workers = live_workers().filter(queue=JobQueue.MODEL)
-    device = "cuda" if workers.exclude(device__startswith="CPU").exists() else "cpu"
+    types = {device_type(worker.device) for worker in workers}
+    device = next((each for each in ("cuda", "mps") if each in types), "cpu")
     labels = Label.objects.live(state.project).filter(sentence__split=Split.TRAIN).count()
     course = course_for(state, labels, device)
     alike = state.project.models.filter(

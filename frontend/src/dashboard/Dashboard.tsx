@@ -149,11 +149,12 @@ function Workers({ workers }: OverviewJson) {
   return (
     <Card title="Workers">
       <ul class="dash-list">
-        {workers.map(({ name, queue, device, busy }) => (
+        {workers.map(({ name, queue, device, device_fault, busy }) => (
           <li key={name}>
             <span class={`badge ${busy ? "info" : "ok"}`}>{busy ? "Busy" : "Idle"}</span>
             <span class="grow">
               {queue === "model" ? "Training and suggestions" : "Imports and exports"}, on {device}
+              {device_fault && <div class="muted small">{device_fault}</div>}
             </span>
             <span class="muted small">{name}</span>
           </li>
