@@ -3,10 +3,8 @@
 import logging
 import os
 import secrets
-import shutil
 import socket
 import subprocess
-import sys
 import threading
 import time
 import warnings
@@ -20,6 +18,7 @@ from django.db.models.functions import Now
 from annotator.core.database_version import is_outdated
 from annotator.jobs import lifecycle, upkeep
 from annotator.jobs.broker import TASK, celery_app, prepare_broker
+from annotator.jobs.devices import claim_device, cpu
 from annotator.jobs.kinds import Run
 from annotator.jobs.models import JobQueue, Worker
 from annotator.jobs.processes import TIDY_SECONDS, Child, start_child, stop_child
@@ -36,6 +35,7 @@ class Runner:
         self.queue = queue
         # Containers may share both a host name and a process id.
         self.name = f"{queue}@{socket.gethostname()}:{os.getpid()}.{secrets.token_hex(2)}"
+        self.device = claim_device() if queue == JobQueue.MODEL else cpu()
         self.current: Run | None = None
         self.busy = threading.Lock()
         self.beating = threading.Lock()
@@ -114,14 +114,14 @@ class Runner:
                     return None
 
     def _heartbeat(self) -> None:
-        device, due, failing = _device(self.queue), 0.0, False
+        due, failing = 0.0, False
         while not self.stopping.is_set():
             try:
                 close_old_connections()
                 if is_outdated():
                     self.stop()  # the next process has the code now installed, or else it waits
                 if time.monotonic() >= due:
-                    self._report_in(device)
+                    self._report_in()
                     due = time.monotonic() + lifecycle.HEARTBEAT_SECONDS
                 lifecycle.sweep(self.queue, idle=self.current is None)
                 failing = False
@@ -141,13 +141,13 @@ class Runner:
                 upkeep.start_due_work()
             self.job_ended.wait(UPKEEP_SECONDS)
 
-    def _report_in(self, device: str) -> None:
+    def _report_in(self) -> None:
         with self.beating:
             if self.stopping.is_set():
                 return
             if run := self.current:
                 run.row().update(touched_at=Now())
-            lifecycle.report_in(self.name, self.queue, device)
+            lifecycle.report_in(self.name, self.queue, self.device.name, self.device.fault)
 
 
 def _is_cancelled_or_lost(run: Run) -> bool:
@@ -156,12 +156,3 @@ def _is_cancelled_or_lost(run: Run) -> bool:
         return not run.row().filter(cancel_asked=False).exists()
     except DatabaseError:
         return False  # the job may well outlast a database restart
-
-
-def _device(queue: str) -> str:
-    if queue == JobQueue.MODEL and shutil.which("nvidia-smi"):
-        # Asked in another process, so that torch's memory is not held between jobs.
-        ask = [sys.executable, "-Pc", "import torch; print(torch.cuda.get_device_name())"]
-        if name := subprocess.run(ask, capture_output=True, text=True).stdout.strip():
-            return name
-    return f"CPU, {os.cpu_count()} cores"

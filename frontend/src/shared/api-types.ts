@@ -1824,6 +1824,7 @@ export interface StepJson {
 export interface WorkerJson {
   busy: boolean;
   device: string;
+  device_fault: string;
   name: string;
   queue: string;
 }
