@@ -30,7 +30,8 @@ def streamed(queryset: "models.QuerySet[Any, T]") -> Iterator[T]:
 
     Use it in place of `iterator()`: behind PgBouncer, a cursor lasts only for its transaction.
     """
-    with transaction.atomic() if connection.vendor == "postgresql" else nullcontext():
+    needs_one = connection.vendor == "postgresql" and not connection.in_atomic_block
+    with transaction.atomic() if needs_one else nullcontext():
         yield from queryset.iterator(CHUNK)
 
 
