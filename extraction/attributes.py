@@ -46,6 +46,11 @@ def standard(name: str, value: str) -> Attribute:
     return name, value
 
 
+def in_words(value: Attribute) -> str:
+    """A ready-made attribute's values speak for themselves. Others, such as "yes", may not."""
+    return value[1] if value[0] in READY_MADE else ": ".join(value)
+
+
 def is_known(name: str) -> bool:
     return folded(name) in _FLAGS or folded(name) in _NAMES
 

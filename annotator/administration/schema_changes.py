@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import Count, Q
 
 from annotator.accounts.models import User
+from annotator.administration.attribute_impact import changed_labels
 from annotator.administration.keys_and_colours import without_clashes
 from annotator.administration.schema_edits import Edit, Plan, plan_edit, renamed
 from annotator.administration.schema_impact import impact_of, lost_index_rows
@@ -29,7 +30,9 @@ def change_schema(project: Project, edit: Edit, *, version: int | None, by: User
         plan = plan_edit(before, edit)
         details = {key: value for key, value in vars(edit).items() if value and key != "action"}
         details["labels"] = impact_of(project, plan)["labels"]
+        shortened = [each.sentence for each in changed_labels(project, plan) if each.events_lost]
         _advance(project, plan)
+        _index_again(project, shortened)
         _update_label_index(project, before, plan, edit)
         if deleted := _follow_in_templates(project, plan):
             details["deleted_templates"] = deleted
@@ -45,6 +48,7 @@ def _advance(project: Project, plan: Plan) -> None:
         version=project.schema_version,
         types=plan.types,
         roles=plan.roles,
+        attributes=plan.attributes,
         schema_before=project.schema_text,
     )
     project.schema = plan.schema

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
+from extraction.attributes import negates
 from extraction.errors import InputError
-from extraction.schema import Schema
+from extraction.schema import Schema, ValueRenames
 
 Value = TypeVar("Value")
 Renames = dict[str, str | None]  # None retires the name
@@ -14,12 +15,13 @@ Renames = dict[str, str | None]  # None retires the name
 @dataclass(frozen=True)
 class Edit:
     action: str
-    name: str  # the type or role that it is about
+    name: str  # the type, role or attribute that it is about
     to: str = ""  # the new name, or the name to merge into
     concept: str = ""
     roles: Sequence[str] = ()  # that a type allows
     types: Sequence[str] = ()  # that allow a new role, or that an attribute applies to
     values: Sequence[str] = ()  # of an attribute, with the default first
+    value: str = ""  # the one of them that it is about
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Plan:
     schema: Schema
     types: Renames = field(default_factory=dict)
     roles: Renames = field(default_factory=dict)
+    attributes: ValueRenames = field(default_factory=dict)
 
 
 def plan_edit(schema: Schema, edit: Edit) -> Plan:
@@ -127,6 +130,50 @@ def _add_attribute(schema: Schema, edit: Edit) -> Plan:
     return Plan(replace(schema, attributes=attributes, attribute_types=types))
 
 
+def _set_types(schema: Schema, edit: Edit) -> Plan:
+    """With no `types`, the attribute applies to all, and to any that are added later."""
+    _require(edit.name, schema.attributes, "attribute")
+    for name in edit.types:
+        _require(name, schema.event_types, "type")
+    types = _without(schema.attribute_types, edit.name)
+    if edit.types:
+        types[edit.name] = tuple(name for name in schema.event_types if name in edit.types)
+    return Plan(replace(schema, attribute_types=types))
+
+
+def _rename_attribute(schema: Schema, edit: Edit) -> Plan:
+    _require(edit.name, schema.attributes, "attribute")
+    _require_free(edit.to, set(schema.attributes) - {edit.name}, "attribute")
+    return _move_values(schema, edit.name, edit.to, {v: v for v in schema.attributes[edit.name]})
+
+
+def _retire_attribute(schema: Schema, edit: Edit) -> Plan:
+    _require(edit.name, schema.attributes, "attribute")
+    return _move_values(schema, edit.name, None, {})
+
+
+def _add_value(schema: Schema, edit: Edit) -> Plan:
+    _require(edit.name, schema.attributes, "attribute")
+    _require_free(edit.value, schema.attributes[edit.name], "value")
+    return _add_attribute(schema, Edit(edit.action, edit.name, values=[edit.value]))
+
+
+def _rename_value(schema: Schema, edit: Edit) -> Plan:
+    values = _values_around(schema, edit)
+    _require_free(edit.to, set(values) - {edit.value}, "value")
+    moved = {value: edit.to if value == edit.value else value for value in values}
+    return _move_values(schema, edit.name, edit.name, moved)
+
+
+def _retire_value(schema: Schema, edit: Edit) -> Plan:
+    values = _values_around(schema, edit)
+    if edit.value == values[0]:
+        raise InputError(f"{edit.value!r} is the default. It can be renamed, but not retired.")
+    if len(values) == 2:
+        raise InputError(f"{edit.name!r} would have only its default. Retire the attribute instead.")
+    return _move_values(schema, edit.name, edit.name, {v: v for v in values if v != edit.value})
+
+
 ACTIONS: dict[str, Callable[[Schema, Edit], Plan]] = {
     "add_type": _add_type,
     "set_roles": _set_roles,
@@ -139,7 +186,43 @@ ACTIONS: dict[str, Callable[[Schema, Edit], Plan]] = {
     "merge_role": _merge_role,
     "retire_role": _retire_role,
     "add_attribute": _add_attribute,
+    "set_types": _set_types,
+    "rename_attribute": _rename_attribute,
+    "retire_attribute": _retire_attribute,
+    "add_value": _add_value,
+    "rename_value": _rename_value,
+    "retire_value": _retire_value,
 }
+
+
+def _values_around(schema: Schema, edit: Edit) -> tuple[str, ...]:
+    _require(edit.name, schema.attributes, "attribute")
+    _require(edit.value, schema.attributes[edit.name], "value")
+    return schema.attributes[edit.name]
+
+
+def _move_values(schema: Schema, old: str, new: str | None, kept: Mapping[str, str]) -> Plan:
+    """Give an attribute the name `new`, and its values those in `kept`. The others are retired."""
+
+    def moved(table: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+        return {n: own for name, own in table.items() if (n := new if name == old else name)}
+
+    attributes = moved({**schema.attributes, old: tuple(kept.values())})
+    negating = _without(schema.negating, old)
+    renames: dict[str, list[str] | None] = dict.fromkeys(schema.attributes[old][1:])
+    for value in renames:
+        if new and value in kept:
+            renames[value] = [new, kept[value]]
+            # A value goes on negating, whatever it is called.
+            if schema.negates((old, value)) and not negates([(new, kept[value])]):
+                negating[new] = (*negating.get(new, ()), kept[value])
+    after = replace(
+        schema,
+        attributes=attributes,
+        attribute_types=moved(schema.attribute_types),
+        negating=negating,
+    )
+    return Plan(after, attributes={old: {v: to for v, to in renames.items() if to != [old, v]}})
 
 
 def _move_role(schema: Schema, roles: Mapping[str, str], old: str, new: str | None) -> Plan:
@@ -161,8 +244,8 @@ def _with_concept(schema: Schema, edit: Edit) -> Schema:
     return replace(schema, concepts=concepts, roles=roles)
 
 
-def _without(roles: Mapping[str, str], gone: str) -> dict[str, str]:
-    return {name: concept for name, concept in roles.items() if name != gone}
+def _without(table: Mapping[str, Value], gone: str) -> dict[str, Value]:
+    return {name: value for name, value in table.items() if name != gone}
 
 
 def _distinct(names: Iterable[str]) -> tuple[str, ...]:
@@ -186,4 +269,6 @@ def _require_free(name: str, names: Iterable[str], kind: str) -> None:
         raise InputError(f"The {kind} needs a name.")
     for taken in names:
         if taken.casefold() == name.casefold():
-            raise InputError(f"There is a {kind} {taken!r} already. Choose another name, or merge.")
+            advice = "Choose another name" + ", or merge" * (kind in ("type", "role"))
+            article = "an" if kind == "attribute" else "a"
+            raise InputError(f"There is {article} {kind} {taken!r} already. {advice}.")

@@ -7,6 +7,7 @@ from typing import TypedDict
 
 from django.db.models import Q, QuerySet
 
+from annotator.administration.attribute_impact import changed_labels
 from annotator.administration.schema_edits import Plan
 from annotator.corpus.models import Visibility
 from annotator.labelling.models import LabelIndex
@@ -19,6 +20,8 @@ class Impact(TypedDict):
     archived_labels: int  # how many of those are in archived scripts
     events_lost: int
     arguments_lost: int
+    negated_lost: int  # how many of the lost events go because they would read as asserted
+    values_lost: int  # of attributes, on events that stay and take the default
     templates: int
     in_guidelines: bool
 
@@ -30,14 +33,25 @@ def impact_of(project: Project, plan: Plan) -> Impact:
     # Every event has one trigger, so those alone find the labels that hold a type.
     moved = rows.filter(Q(role="", type__in=plan.types) | Q(role__in=plan.roles))
     touched = (moved if plan.types or plan.roles else lost).values("sentence").distinct()
+    valued = [each for each in changed_labels(project, plan) if each.visibility in kept]
+    archived = touched.filter(sentence__visibility=Visibility.ARCHIVED).count()
     return {
-        "labels": touched.count(),
-        "archived_labels": touched.filter(sentence__visibility=Visibility.ARCHIVED).count(),
-        "events_lost": lost.filter(role="").count(),
-        "arguments_lost": lost.exclude(role="").count(),
+        "labels": touched.count() + len(valued),
+        "archived_labels": archived + sum(v.visibility == Visibility.ARCHIVED for v in valued),
+        "events_lost": lost.filter(role="").count() + sum(v.events_lost for v in valued),
+        "arguments_lost": lost.exclude(role="").count() + sum(v.arguments_lost for v in valued),
+        "negated_lost": sum(v.negated_lost for v in valued),
+        "values_lost": sum(v.values_lost for v in valued),
         "templates": project.templates.filter(type__in=plan.types).count(),
-        "in_guidelines": any(name in project.guidelines for name in (*plan.types, *plan.roles)),
+        "in_guidelines": any(name in project.guidelines for name in _old_names(plan)),
     }
+
+
+def _old_names(plan: Plan) -> list[str]:
+    """The names that an edit takes out of use."""
+    kept = plan.schema.attributes
+    values = (own if name in kept else [name] for name, own in plan.attributes.items())
+    return [*plan.types, *plan.roles, *(name for own in values for name in own)]
 
 
 def lost_index_rows(

@@ -7,7 +7,7 @@ from annotator.labelling.linking.film_events import FilmEvents, status_of
 from annotator.labelling.linking.layer import names_in
 from annotator.projects.versions import Translator
 from extraction.characters.roles import person_roles
-from extraction.characters.tables import character_cell
+from extraction.characters.tables import attribute_cells, character_cell
 from extraction.formats.tables import Cells, write_csv_sheet, write_excel_sheet
 from extraction.schema import Schema
 
@@ -20,7 +20,7 @@ WRITERS = {"xlsx": write_excel_sheet, "csv": write_csv_sheet}
 
 def columns_of(schema: Schema) -> list[str]:
     characters = (f"{role} character" for role in _people(schema))
-    return [*COLUMNS, *characters, "implied roles", "links"]
+    return [*COLUMNS, *characters, "implied roles", "links", *schema.attributes]
 
 
 def linked_film(film: Film, translator: Translator, *, suggestions: bool) -> FilmEvents:
@@ -50,6 +50,7 @@ def event_rows(story: FilmEvents) -> Iterator[Cells]:
                     *(character_cell(event, role) for role in people),
                     "; ".join(dict.fromkeys(each.role for each in event.implied or ())),
                     story.link_state(entry) or "",
+                    *attribute_cells(event, story.schema),
                 ]
 
 

@@ -59,12 +59,14 @@ def _renamer(release: Release, version: int) -> Rename:
         schema = Project(schema_text=change.schema_before).schema
         types = {a: b for a, b in change.types.items() if b and b not in schema.event_types}
         roles = {a: b for a, b in change.roles.items() if b and b not in schema.roles}
-        steps.append((types, roles))
+        steps.append((types, roles, change.attributes))
 
     def rename(event: Event) -> Event:
-        for types, roles in steps:
+        for types, roles, values in steps:
             name = types.get(event.type, event.type)
             event = event.renamed(name, partial(_new_name, roles))
+            pairs = (values.get(k, {}).get(v) or (k, v) for k, v in event.attributes or ())
+            event = event.with_attributes(dict(pairs))
         return event
 
     return rename

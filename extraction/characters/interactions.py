@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 from typing import NamedTuple
 
 from extraction.characters.roles import acting_role, person_roles
@@ -62,8 +63,9 @@ def is_mutual(event: Event, schema: Schema) -> bool:
 
 
 def interactions(sentences: Iterable[LinkedSentence], schema: Schema) -> Iterator[Interaction]:
+    """A negated event did not happen, so it is none."""
     for sentence in sentences:
-        for event in sentence.events:
+        for event in filterfalse(schema.is_negated, sentence.events):
             for actor, target in pairs_of(event, schema):
                 yield Interaction(actor, target, event.type, sentence)
 

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TypedDict
 
+from extraction.attributes import in_words
 from extraction.characters.interactions import LinkedSentence, characters_in, pairs_of
 from extraction.characters.roles import acting_role, person_roles
 from extraction.events import Event
@@ -28,6 +29,8 @@ class ParticipantJson(TypedDict):
 
 class FilmEventJson(TypedDict):
     type: str
+    values: list[str]  # of its attributes, in words, without the defaults
+    negated: bool
     start: int  # of the trigger
     end: int
     participants: list[ParticipantJson]
@@ -108,6 +111,8 @@ def _read(name: str) -> str:
 def _event_json(event: Event, schema: Schema) -> FilmEventJson:
     return FilmEventJson(
         type=event.type,
+        values=list(map(in_words, event.attributes or ())),
+        negated=schema.is_negated(event),
         start=event.trigger.start,
         end=event.trigger.end,
         participants=list(_participants(event, schema)),

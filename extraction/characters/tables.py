@@ -17,6 +17,12 @@ def character_cell(event: Event, role: str) -> str:
     return "; ".join(characters_in(event, role))
 
 
+def attribute_cells(event: Event, schema: Schema) -> list[str]:
+    """The event's value of each attribute, default or not. It is empty where one does not apply."""
+    values, own = dict(event.attributes or ()), schema.attributes_of(event.type)
+    return [values.get(name, own[name][0]) if name in own else "" for name in schema.attributes]
+
+
 def event_table(sentences: Iterable[LinkedSentence], schema: Schema) -> Table:
     """A row for each event. Each role has a column of words, and a person role one of names."""
     people = {role for type in schema.event_types for role in person_roles(schema, type)}
@@ -26,16 +32,13 @@ def event_table(sentences: Iterable[LinkedSentence], schema: Schema) -> Table:
     columns += [*schema.attributes, "implied roles", "links", "confidence"]
 
     def row(sentence: LinkedSentence, event: Event) -> Cells:
-        text, values = sentence.text, dict(event.attributes or ())
+        text = sentence.text
         cells: Cells = [sentence.id, sentence.scene, sentence.heading, text, event.type]
         cells.append(text[slice(*event.trigger)])
         for role in schema.roles:
             cells.append("; ".join(text[slice(*a.span)] for a in event.arguments if a.role == role))
             cells += [character_cell(event, role)] if role in people else []
-        own = schema.attributes_of(event.type)
-        cells += [
-            values.get(name, own[name][0]) if name in own else "" for name in schema.attributes
-        ]
+        cells += attribute_cells(event, schema)
         cells.append("; ".join(dict.fromkeys(each.role for each in event.implied or ())))
         cells.append("confirmed" if sentence.confirmed else "proposed")
         return [*cells, "" if event.confidence is None else round(event.confidence, 3)]

@@ -87,7 +87,8 @@ def response_format(schema: Schema) -> Json:
 
 
 def _attribute(schema: Schema, name: str) -> str:
-    only = f" (for {', '.join(types)})" if (types := schema.attribute_types.get(name)) else ""
+    types = schema.attribute_types.get(name)
+    only = "" if types is None else f" (for {', '.join(types) or 'no type'})"
     return f"- {name}{only}: {', '.join(schema.attributes[name])}"
 
 

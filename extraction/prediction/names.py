@@ -59,8 +59,7 @@ class NameMap:
         return changed
 
     def applied_to(self, predictor: Predictor) -> Predictor:
-        types, roles = ({k: v or "" for k, v in own.items()} for own in (self.types, self.roles))
-        rename = partial(self.schema.adopt, types=types, roles=roles)
+        rename = partial(self.schema.adopt, types=self.types, roles=self.roles, before=predictor.schema)
         return AdaptedPredictor(predictor, Adaptation(self.schema, rename))
 
     def save(self, folder: Path) -> None:

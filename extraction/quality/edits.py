@@ -33,8 +33,8 @@ class Mark(NamedTuple):
         )
 
 
-class NoSuchRoleError(InputError):
-    """The change would give an event a role that its type does not allow."""
+class NoPlaceError(InputError):
+    """The change would leave an event with a role or a value that its type does not allow."""
 
 
 @dataclass
@@ -79,9 +79,12 @@ class ChangeType(Edit):
     def _edited(self, event: Event, marks: Collection[Mark]) -> Event:
         if event.type == self.to:
             return event
+        for name, _ in event.attributes or ():
+            if name not in self.schema.attributes_of(self.to):
+                raise NoPlaceError(f"The type {self.to} has no attribute {name}")
         roles = {**self._like_roles(event.type), **self.roles}
         self.moved.update((argument.role, roles[argument.role]) for argument in event.arguments)
-        return self.schema.with_known_attributes(event.renamed(self.to, roles.get))
+        return event.renamed(self.to, roles.get)
 
     def _like_roles(self, type: str) -> dict[str, str | None]:
         """The same role, or else the first free one of the same concept."""
@@ -115,6 +118,6 @@ class ChangeRoles(Edit):
             picked = any(mark.picks_argument(event, argument) for mark in marks)
             role = self.roles.get(argument.role, argument.role) if picked else argument.role
             if role and role not in self.schema.event_types[event.type]:
-                raise NoSuchRoleError(f"The type {event.type} has no role {role}")
+                raise NoPlaceError(f"The type {event.type} has no role {role}")
             arguments += [replace(argument, role=role)] if role else []
         return event.with_arguments(arguments)

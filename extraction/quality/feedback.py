@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from extraction.events import Argument, Event, Span
-from extraction.scoring import score
+from extraction.scoring import Counts, score
 
 
 def likeness(given: Sequence[Event], right: Sequence[Event]) -> float:
-    """F1 over triggers and their arguments together. A correct "no event" scores 1."""
+    """F1 over triggers, arguments and attribute values together. A correct "no event" scores 1."""
     scores = score([(right, given)])
-    return (scores["trigger_cls"] + scores["argument_attached"]).f1 if given or right else 1.0
+    marks = scores["trigger_cls"] + scores["argument_attached"]
+    return (marks + scores.get("attribute_cls", Counts())).f1 if given or right else 1.0
 
 
 def quoted(text: str, span: Span) -> str:
@@ -33,7 +34,17 @@ def differences(given: Sequence[Event], right: Sequence[Event], text: str) -> li
             notes.append(f"The type of {trigger} is {wanted.type}, not {found.type}.")
         else:
             notes += _argument_notes(found, wanted, text)
+        notes += _attribute_notes(found, wanted, trigger)
     return notes + [f"There is no {e.type} event on {quoted(text, e.trigger)}." for e in extra]
+
+
+def _attribute_notes(given: Event, right: Event, trigger: str) -> Iterator[str]:
+    own, wanted = dict(given.attributes or ()), dict(right.attributes or ())
+    for name, value in (own | wanted).items():
+        if name not in wanted:
+            yield f"The {name} of {trigger} is not {value}."
+        elif own.get(name) != value:
+            yield f"The {name} of {trigger} is {value}."
 
 
 def _argument_notes(given: Event, right: Event, text: str) -> Iterator[str]:

@@ -13,7 +13,7 @@ from annotator.projects.models import Project
 from annotator.projects.versions import Translator
 from extraction.errors import InputError
 from extraction.quality.concordance import tokens_of
-from extraction.quality.edits import Edit, Mark, NoSuchRoleError
+from extraction.quality.edits import Edit, Mark, NoPlaceError
 
 MOST_USES = 10_000
 
@@ -59,7 +59,7 @@ def plan_selection(project: Project, uses: Sequence[Selected], edit: Edit | None
         ]
         try:
             plan.add(label, edit.apply(label.events, marks))
-        except NoSuchRoleError as error:
+        except NoPlaceError as error:
             plan.left_alone[str(error)] += 1
     for sentence in live_sentences(project, list(selected)[:1]):
         raise ConflictError(f"Sentence {sentence.pk} has no accepted label.")

@@ -14,7 +14,7 @@ export function drawFilm(root, data, options = {}) {
   const drawer = html("dialog", { class: "who-sentences", "aria-label": "Sentences" });
   drawer.addEventListener("click", (click) => click.target === drawer && drawer.close());
   const show = (title, shown) => showSentences(drawer, title, shown, options);
-  const types = typesIn(data, events);
+  const types = typesIn(events);
   const chosen = html(
     "select",
     {},
@@ -26,16 +26,17 @@ export function drawFilm(root, data, options = {}) {
   const redraw = () => {
     const type = types[chosen.selectedIndex - 1];
     const kept = events.filter(
-      (e) => (!type || e.type === type) && (!confirmed.checked || e.sentence.confirmed),
+      (e) => (type ? e.type === type : !e.negated) && (!confirmed.checked || e.sentence.confirmed),
     );
     const pairs = pairsOf(kept);
     body.replaceChildren(
       section("Who acts on whom", picture(pairs, show)),
-      ...(pairs.length ? [section("By event type", table(pairs, data, show))] : []),
+      ...(pairs.length ? [section("By event type", table(pairs, show))] : []),
       ...(kept.length ? [section("Along the film", timelines(kept, data, show))] : []),
     );
   };
   const checked = events.filter((event) => event.sentence.confirmed).length;
+  const negated = events.filter((event) => event.negated).length;
   const bar = html(
     "div",
     { class: "who-bar", onchange: redraw },
@@ -47,6 +48,7 @@ export function drawFilm(root, data, options = {}) {
   const summary = note(
     `${number(events.length)} of ${counted(data.events, "event")} have a character in them. `,
     checked ? `People confirmed the links of ${number(checked)}. ` : "No link is confirmed. ",
+    negated ? `“All types” leaves out ${counted(negated, "negated event")}, listed by type. ` : "",
     "Choose any number or arrow to read its sentences.",
   );
   redraw();
@@ -60,7 +62,14 @@ function eventsOf(data) {
   return [...scenes].flatMap(([scene, sentences]) =>
     sentences.flatMap((sentence, index) => {
       const place = (Math.max(scene - 1, 0) + (index + 0.5) / sentences.length) / count;
-      return sentence.events.map((event) => ({ ...event, sentence, place: Math.min(place, 1) }));
+      return sentence.events.map((event) => ({
+        ...event,
+        // "Fight (attempted)" is counted apart from "Fight".
+        type: event.values.length ? `${event.type} (${event.values.join(", ")})` : event.type,
+        order: data.types.indexOf(event.type),
+        sentence,
+        place: Math.min(place, 1),
+      }));
     }),
   );
 }
@@ -177,11 +186,8 @@ function towards(from, to, distance) {
   return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
 }
 
-function table(pairs, data, show) {
-  const types = typesIn(
-    data,
-    pairs.flatMap((pair) => pair.events),
-  );
+function table(pairs, show) {
+  const types = typesIn(pairs.flatMap((pair) => pair.events));
   const head = [name("Who acts"), name("On whom"), [...types, "All"].map((t) => html("th", {}, t))];
   return longTable(head, pairs, "pairs", (pair) => [
     name(pair.actor),
@@ -284,9 +290,9 @@ function showSentences(drawer, title, events, { sentenceUrl }) {
   drawer.scrollTop = 0;
 }
 
-function typesIn(data, events) {
-  const seen = new Set(events.map((event) => event.type));
-  return data.types.filter((type) => seen.has(type));
+function typesIn(events) {
+  const orders = new Map(events.map((event) => [event.type, event.order]));
+  return [...orders.keys()].sort((a, b) => orders.get(a) - orders.get(b) || (a < b ? -1 : 1));
 }
 
 function grouped(items, keysOf) {
