@@ -49,5 +49,9 @@ def changed_labels(project: Project, plan: Plan) -> Iterator[ChangedLabel]:
                 len(old) - len(new),
                 sum(len(e.arguments) for e in old) - sum(len(e.arguments) for e in new),
                 sum(not own for _, own in each),
-                sum(len(e.attributes or ()) - len(k.attributes or ()) for e, own in each for k in own),
+                sum(
+                    len(e.attributes or ()) - len(k.attributes or ())
+                    for e, own in each
+                    for k in own
+                ),
             )

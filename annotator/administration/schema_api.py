@@ -16,6 +16,7 @@ from annotator.importing.screening.editing import add_templates
 from annotator.importing.screening.searching import Found, search
 from annotator.jobs.api import JobJson, job_json
 from annotator.projects.access import ProjectView
+from extraction.attributes import READY_MADE
 from extraction.errors import InputError
 from extraction.schema import MAX_NAME_LENGTH, MAX_NAMES
 from extraction.screening.screen import Template
@@ -24,6 +25,7 @@ from extraction.screening.screen import Template
 class SchemaState(TypedDict):
     schema_version: int
     added_types: list[str]  # those that finished sentences may get another look for
+    ready_made: dict[str, list[str]]  # attributes that `add_attribute` may take as they are
 
 
 def _name(**options: Any) -> serializers.CharField:
@@ -43,10 +45,13 @@ class EditForm(serializers.Serializer[Any]):
     roles = serializers.ListField(child=_name(), required=False, max_length=MAX_NAMES)
     types = serializers.ListField(child=_name(), required=False, max_length=MAX_NAMES)
     values = serializers.ListField(child=_name(), required=False, max_length=MAX_NAMES)
+    value = _name(required=False)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if attrs["action"] == "set_roles" and "roles" not in attrs:
             raise serializers.ValidationError("Send 'roles'. An empty list leaves the type none.")
+        if attrs["action"] == "set_types" and "types" not in attrs:
+            raise serializers.ValidationError("Send 'types'. An empty list means every type.")
         return attrs
 
 
@@ -85,7 +90,11 @@ class SecondLookPreviewForm(SecondLookForm):
 class SchemaView(ProjectView):
     def state(self) -> SchemaState:
         added = list(added_types(self.project))
-        return {"schema_version": self.project.schema_version, "added_types": added}
+        return {
+            "schema_version": self.project.schema_version,
+            "added_types": added,
+            "ready_made": {name: list(values) for name, values in READY_MADE.items()},
+        }
 
 
 class Changes(SchemaView):

@@ -170,7 +170,9 @@ def _retire_value(schema: Schema, edit: Edit) -> Plan:
     if edit.value == values[0]:
         raise InputError(f"{edit.value!r} is the default. It can be renamed, but not retired.")
     if len(values) == 2:
-        raise InputError(f"{edit.name!r} would have only its default. Retire the attribute instead.")
+        raise InputError(
+            f"{edit.name!r} would have only its default. Retire the attribute instead."
+        )
     return _move_values(schema, edit.name, edit.name, {v: v for v in values if v != edit.value})
 
 

@@ -30,7 +30,9 @@ class Translator:
             self.project.schema,
         ]
         for change, (before, after) in zip(changes, pairwise(schemas), strict=True):
-            events = after.adopt(events, change.types, change.roles, change.attributes, before=before)
+            events = after.adopt(
+                events, change.types, change.roles, change.attributes, before=before
+            )
         return events
 
     def schema_at(self, version: int) -> Schema:

@@ -59,7 +59,9 @@ class NameMap:
         return changed
 
     def applied_to(self, predictor: Predictor) -> Predictor:
-        rename = partial(self.schema.adopt, types=self.types, roles=self.roles, before=predictor.schema)
+        rename = partial(
+            self.schema.adopt, types=self.types, roles=self.roles, before=predictor.schema
+        )
         return AdaptedPredictor(predictor, Adaptation(self.schema, rename))
 
     def save(self, folder: Path) -> None:

@@ -16,6 +16,7 @@ import {
   rolesOf,
 } from "./state";
 import type { Editing } from "./useEditor";
+import { Values } from "./Values";
 
 interface Props {
   editor: Editing;
@@ -88,6 +89,7 @@ function EventCard({
           </button>
         </span>
       </div>
+      <Values editor={editor} index={index} suggested={suggested} />
       <div class="ed-roles">
         {rolesOf(project.schema, event).map((role, place) => {
           const fillers = fillersOf(event, role);

@@ -1,3 +1,4 @@
+import { qualifiedType } from "../shared/attributes";
 import { typeColour } from "../shared/colours";
 import { cut } from "../shared/format";
 import type { SceneEvent } from "../shared/types";
@@ -42,7 +43,7 @@ export function Offers({ editor, events, hints }: Props) {
                 onPress={() => take(event)}
               >
                 <span>
-                  {event.type} on <bdi>“{cut(text, event.trigger)}”</bdi>{" "}
+                  {qualifiedType(event)} on <bdi>“{cut(text, event.trigger)}”</bdi>{" "}
                   <small class="muted">{confidenceOf(event)}</small>
                 </span>
               </KeyButton>

@@ -1,3 +1,4 @@
+import { qualifiedType } from "../shared/attributes";
 import { roleColour, typeColour } from "../shared/colours";
 import { percent } from "../shared/format";
 import type { Argument, SceneEvent, Span } from "../shared/types";
@@ -53,7 +54,7 @@ export function marksOf({ project, state, set }: Editing, suggestion: SceneEvent
     return [
       {
         span: event.trigger,
-        label: number + event.type,
+        label: number + qualifiedType(event),
         colour: typeColour(project, event.type),
         look: look("trigger", asSuggested(suggestion, event)),
         select: select({ step: "type", span: event.trigger, existing: true }),

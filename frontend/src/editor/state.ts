@@ -1,3 +1,4 @@
+import { type Value, valueFor, withValue } from "../shared/attributes";
 import type { Argument, SceneEvent, Schema, Span } from "../shared/types";
 import { contains, sameSpan } from "./spans";
 
@@ -99,6 +100,16 @@ function carriedOver(old: Argument[], type: string, schema: Schema): Argument[] 
     const role = renamed.get(argument.role);
     return role ? { ...argument, role } : [];
   });
+}
+
+/** Turn a value on, or back to the default. In the current event, the prompt stays where it is. */
+export function toggleValue(state: State, index: number, [name, value]: Value): State {
+  const events = state.events.map((event, place) =>
+    place === index
+      ? withValue(event, name, valueFor(event, name) === value ? undefined : value)
+      : event,
+  );
+  return { ...(index === state.current ? state : focusOn(state, index)), events };
 }
 
 /** The part of the current event that is chosen, or else was just marked. */

@@ -146,7 +146,7 @@ export function ByPart({ project }: { project: Project }) {
     rows.toSorted((a, b) => (measure(a).f1?.value ?? 1) - (measure(b).f1?.value ?? 1));
   return (
     <Loaded of={useLoad<PartsJson>(`${apiOf(project)}/quality/agreement/parts`)}>
-      {({ types, roles }) =>
+      {({ types, roles, values }) =>
         types.length ? (
           <>
             <Table
@@ -167,6 +167,17 @@ export function ByPart({ project }: { project: Project }) {
                 ...cells(row.arguments),
               ])}
             />
+            {values.length > 0 && (
+              <Table
+                title="By attribute"
+                about="Each value other than a default, on the events that both people marked."
+                head={["Value", "F1", "Values matched"]}
+                rows={worstFirst(values, (row) => row.events).map((row) => [
+                  `${row.attribute}: ${row.value}`,
+                  ...cells(row.events),
+                ])}
+              />
+            )}
           </>
         ) : (
           <Empty title="No shared sentences with an event">

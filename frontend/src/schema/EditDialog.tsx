@@ -5,28 +5,51 @@ import type { Project } from "../shared/types";
 import { Dialog, Notice } from "../shared/ui";
 import { Choices } from "./Choices";
 import { ImpactSummary, loses } from "./ImpactSummary";
+import { NewAttribute } from "./NewAttribute";
 import type { Edit, Impact } from "./types";
 
 interface Props {
   project: Project;
   start: Edit;
+  readyMade: Record<string, string[]>;
   onApply: (edit: Edit) => Promise<void>;
   onClose: () => void;
 }
 
 const VERBS = { add: "Add", rename: "Rename", merge: "Merge", retire: "Retire", set: "Save" };
 
-export function EditDialog({ project, start, onApply, onClose }: Props) {
+const partsOf = (action: string) => action.split("_") as [keyof typeof VERBS, string];
+
+const NEW: Record<string, string> = {
+  type: "an event type",
+  role: "a role",
+  attribute: "an attribute",
+};
+
+function titleOf({ action, name, value }: Edit): string {
+  const [verb, kind] = partsOf(action);
+  if (verb === "add") return kind === "value" ? `Add a value to ${name}` : `Add ${NEW[kind]}`;
+  return `${verb === "set" ? `The ${kind} of` : VERBS[verb]} ${value ?? name}`;
+}
+
+export function EditDialog({ project, start, readyMade, onApply, onClose }: Props) {
   const { schema } = project;
   const [edit, setEdit] = useState(start);
-  const [verb, kind] = edit.action.split("_") as [keyof typeof VERBS, string];
-  const filled = edit.name.trim() && edit.to?.trim() !== "" && edit.concept?.trim() !== "";
+  const [verb, kind] = partsOf(edit.action);
+  const isNewAttribute = edit.action === "add_attribute";
+  const has = (name: string) => Object.hasOwn(schema.attributes ?? {}, name.trim());
+  // The API would widen an attribute of that name, which is not what this form says.
+  const taken = isNewAttribute && has(edit.name) && `There is an attribute ${edit.name} already.`;
+  const filled =
+    [edit.name, edit.to, edit.concept, edit.value].every((field) => field?.trim() !== "") &&
+    !taken &&
+    (edit.values?.length ?? 2) > 1;
   const ready = filled && (verb === "retire" || JSON.stringify(edit) !== JSON.stringify(start));
   const url = `/api/projects/${project.slug}/schema/preview`;
   const preview = usePreview<Impact>(url, ready ? edit : null);
   const action = useAction();
   const set = (more: Partial<Edit>) => setEdit({ ...edit, ...more });
-  const text = (label: string, field: "name" | "to" | "concept", list?: string) => (
+  const text = (label: string, field: "name" | "to" | "concept" | "value", list?: string) => (
     <label>
       {label}
       <input
@@ -38,10 +61,6 @@ export function EditDialog({ project, start, onApply, onClose }: Props) {
       />
     </label>
   );
-  const title =
-    verb === "add"
-      ? `Add ${kind === "type" ? "an event type" : "a role"}`
-      : `${verb === "set" ? `The ${kind} of` : VERBS[verb]} ${start.name}`;
 
   function submit(event: Event) {
     event.preventDefault();
@@ -49,9 +68,17 @@ export function EditDialog({ project, start, onApply, onClose }: Props) {
   }
 
   return (
-    <Dialog title={title} onClose={onClose}>
+    <Dialog title={titleOf(start)} onClose={onClose}>
       <form class="stack" onSubmit={submit}>
-        {verb === "add" && text("Name", "name")}
+        {isNewAttribute ? (
+          <NewAttribute
+            edit={edit}
+            readyMade={Object.entries(readyMade).filter(([name]) => !has(name))}
+            onChange={set}
+          />
+        ) : (
+          verb === "add" && text("Name", kind === "value" ? "value" : "name")
+        )}
         {verb === "rename" && text("New name", "to")}
         {verb === "merge" && (
           <label>
@@ -90,14 +117,18 @@ export function EditDialog({ project, start, onApply, onClose }: Props) {
         )}
         {edit.types && (
           <Choices
-            legend="Types that allow it"
+            legend={
+              kind === "role"
+                ? "Types that allow it"
+                : "Types that it applies to. With none ticked, it applies to all"
+            }
             options={Object.keys(schema.event_types)}
             chosen={edit.types}
             onChange={(types) => set({ types })}
           />
         )}
         <div class="schema-impact">
-          <Notice kind="error">{preview.error || action.error}</Notice>
+          <Notice kind="error">{taken || preview.error || action.error}</Notice>
           {preview.data && !preview.error && <ImpactSummary edit={edit} impact={preview.data} />}
           {ready && !preview.data && !preview.error && <p class="muted">Counting labels…</p>}
         </div>

@@ -8,7 +8,7 @@ import type { Job, KeyAndColour, PageProps } from "../shared/types";
 import { Notice, PageHeader } from "../shared/ui";
 import { EditDialog } from "./EditDialog";
 import { SecondLook } from "./SecondLook";
-import { RoleTable, TypeTable } from "./Tables";
+import { AttributeTable, RoleTable, TypeTable } from "./Tables";
 import type { Edit, Kind } from "./types";
 import { describe, useKeysAndColours } from "./useKeysAndColours";
 import "./schema.css";
@@ -50,8 +50,14 @@ export default function Schema({ project, reloadProject }: PageProps) {
     <>
       <PageHeader
         title="Schema"
-        about="The event types and roles that people label. Each change shows first what it touches."
+        about="The event types, roles and attributes that people label. Each change shows first what it touches."
       >
+        <button
+          type="button"
+          onClick={() => setEdit({ action: "add_attribute", name: "", values: [], types: [] })}
+        >
+          Add an attribute
+        </button>
         <button
           type="button"
           onClick={() => setEdit({ action: "add_role", name: "", concept: "", types: [] })}
@@ -95,8 +101,15 @@ export default function Schema({ project, reloadProject }: PageProps) {
         onSecondLook={setLookingFor}
       />
       <RoleTable project={project} onEdit={setEdit} onKeyOrColour={setKeyOrColour} />
+      <AttributeTable project={project} onEdit={setEdit} />
       {edit && (
-        <EditDialog project={project} start={edit} onApply={apply} onClose={() => setEdit(null)} />
+        <EditDialog
+          project={project}
+          start={edit}
+          readyMade={state.data?.ready_made ?? {}}
+          onApply={apply}
+          onClose={() => setEdit(null)}
+        />
       )}
       {lookingFor && (
         <SecondLook

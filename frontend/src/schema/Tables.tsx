@@ -1,4 +1,5 @@
 import { typeKeys } from "../editor/hints";
+import { typesFor } from "../shared/attributes";
 import { typeColour } from "../shared/colours";
 import { TypeBadge } from "../shared/Marked";
 import type { KeyAndColour, Project } from "../shared/types";
@@ -87,6 +88,58 @@ export function RoleTable({ project, onEdit, onKeyOrColour }: Props) {
   );
 }
 
+export function AttributeTable({ project: { schema }, onEdit }: Omit<Props, "onKeyOrColour">) {
+  const attributes = Object.entries(schema.attributes ?? {});
+  if (!attributes.length) return null;
+  const act = (label: string, edit: Edit, disabled = false) => (
+    <Act
+      label={label}
+      name={edit.value || edit.name}
+      disabled={disabled}
+      act={() => onEdit(edit)}
+    />
+  );
+  return (
+    <section class="card flush schema-table schema-attributes">
+      <table class="stacks" aria-label="Attributes">
+        <Head columns={["Attribute and values", "Applies to"]} />
+        {attributes.map(([name, values]) => {
+          const types = typesFor(schema, name);
+          return (
+            <tbody key={name}>
+              <tr>
+                <th scope="rowgroup">{name}</th>
+                <td class="muted">{types ? types.join(", ") || "No type" : "Every type"}</td>
+                <td class="num nowrap">
+                  {act("Add a value", { action: "add_value", name, value: "" })}
+                  {act("Types", { action: "set_types", name, types: types ?? [] })}
+                  {act("Rename", { action: "rename_attribute", name, to: name })}
+                  {act("Retire", { action: "retire_attribute", name })}
+                </td>
+              </tr>
+              {values.map((value, place) => (
+                <tr key={value}>
+                  <th scope="row" colSpan={2}>
+                    {value} {place === 0 && <span class="badge">default</span>}
+                  </th>
+                  <td class="num nowrap">
+                    {act("Rename", { action: "rename_value", name, value, to: value })}
+                    {act(
+                      "Retire",
+                      { action: "retire_value", name, value },
+                      !place || values.length < 3,
+                    )}
+                  </td>
+                </tr>
+              ))}
+            </tbody>
+          );
+        })}
+      </table>
+    </section>
+  );
+}
+
 function Head({ columns }: { columns: string[] }) {
   return (
     <thead>
@@ -118,9 +171,16 @@ function Changes({ kind, name, onEdit }: { kind: Kind; name: string; onEdit: Pro
   );
 }
 
-function Act({ label, name, act }: { label: string; name: string; act: () => void }) {
+function Act(props: { label: string; name: string; disabled?: boolean; act: () => void }) {
+  const { label, name, disabled, act } = props;
   return (
-    <button type="button" class="quiet small" aria-label={`${label}: ${name}`} onClick={act}>
+    <button
+      type="button"
+      class="quiet small"
+      aria-label={`${label}: ${name}`}
+      disabled={disabled}
+      onClick={act}
+    >
       {label}
     </button>
   );

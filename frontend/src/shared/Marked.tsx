@@ -1,3 +1,4 @@
+import { inWords, qualifiedType, valuesOf } from "./attributes";
 import { type Looks, roleColour, typeColour } from "./colours";
 import { cut, percent } from "./format";
 import type { SceneEvent, Span } from "./types";
@@ -15,6 +16,8 @@ interface Mark extends Span {
   colour: string;
   trigger: boolean;
   suggested: boolean;
+  /** A trigger with attribute values is always named, or a negated one would look asserted. */
+  valued?: boolean;
 }
 
 /** A sentence with its events marked in place. With `labels` off, names show on hover alone. */
@@ -32,7 +35,9 @@ export function Marked(props: Props & { labels?: boolean }) {
         const top = here.find((mark) => mark.trigger) ?? here.at(-1);
         if (!top) return piece;
         const names = (some: Mark[]) => [...new Set(some.map((mark) => mark.label))].join(" · ");
-        const ending = props.labels === false ? "" : names(here.filter((m) => m.end === end));
+        const ending = names(
+          here.filter((m) => m.end === end && (props.labels !== false || m.valued)),
+        );
         return (
           <mark
             key={start}
@@ -53,9 +58,15 @@ function marksOf({ project, events = [], suggested = [] }: Props): Mark[] {
   return [...events, ...suggested].flatMap((event, index) => {
     const isSuggested = index >= events.length;
     const sure = isSuggested && event.confidence != null ? ` ${percent(event.confidence)}` : "";
-    const trigger = { label: event.type + sure, colour: typeColour(project, event.type) };
+    const trigger = { label: qualifiedType(event) + sure, colour: typeColour(project, event.type) };
     return [
-      { ...event.trigger, ...trigger, trigger: true, suggested: isSuggested },
+      {
+        ...event.trigger,
+        ...trigger,
+        trigger: true,
+        suggested: isSuggested,
+        valued: valuesOf(event).length > 0,
+      },
       ...event.arguments.map((argument) => ({
         ...argument,
         label: argument.role,
@@ -75,6 +86,19 @@ export function TypeBadge({ project, type }: { project: Looks; type: string }) {
   );
 }
 
+/** An event's attribute values, other than the defaults. */
+export function ValueBadges({ event }: { event: SceneEvent }) {
+  return (
+    <>
+      {valuesOf(event).map((value) => (
+        <span key={value[0]} class="badge warn" title={value.join(": ")}>
+          {inWords(value)}
+        </span>
+      ))}
+    </>
+  );
+}
+
 /** Events written out one a line, which shows whose argument is whose. */
 export function EventList({ project, text, events = [], suggested = [] }: Props) {
   if (!events.length && !suggested.length) return <p class="muted">No event</p>;
@@ -83,6 +107,7 @@ export function EventList({ project, text, events = [], suggested = [] }: Props)
       {[...events, ...suggested].map((event, index) => (
         <li key={index}>
           <TypeBadge project={project} type={event.type} />
+          <ValueBadges event={event} />
           <strong dir="auto">{cut(text, event.trigger)}</strong>
           {event.arguments.map((argument, place) => (
             <span key={place}>

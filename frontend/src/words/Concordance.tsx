@@ -1,9 +1,12 @@
 import { useState } from "preact/hooks";
 import { apiOf } from "../browse/parts";
+import { overlaps } from "../editor/spans";
 import { queryString } from "../shared/api";
 import type { ConcordanceJson, CorrectionJson, WordUseJson } from "../shared/api-types";
+import { qualifiedType } from "../shared/attributes";
 import { count, cut, number } from "../shared/format";
 import { useLoad } from "../shared/hooks";
+import { ValueBadges } from "../shared/Marked";
 import { useQuery } from "../shared/router";
 import type { Project, SceneEvent } from "../shared/types";
 import { Empty, Loaded, Pager } from "../shared/ui";
@@ -172,6 +175,9 @@ function Lines(props: {
               </span>
               <span class="words-reading">
                 <ReadingName project={project} type={use.type} role={use.role} />{" "}
+                {eventsAt(use).map((event, index) => (
+                  <ValueBadges key={index} event={event} />
+                ))}{" "}
                 {use.split !== "train" && <span class="badge">{use.split}</span>}
               </span>
               {use.stage === "accepted" ? (
@@ -194,5 +200,15 @@ const oneLine = (text: string, start: number, end: number) =>
     .replace(/\s+/g, " ")
     .trim();
 
-const inWords = ({ type, trigger, arguments: own }: SceneEvent) =>
-  [`${type}: ${trigger.text}`, ...own.map(({ role, text }) => `${role}: ${text}`)].join(", ");
+/** The events in which the word has the row's reading. */
+const eventsAt = ({ events, span, type, role }: WordUseJson) =>
+  events.filter((event) => {
+    const marks = role ? event.arguments.filter((each) => each.role === role) : [event.trigger];
+    return event.type === type && marks.some((mark) => overlaps(mark, span));
+  });
+
+const inWords = (event: SceneEvent) =>
+  [
+    `${qualifiedType(event)}: ${event.trigger.text}`,
+    ...event.arguments.map(({ role, text }) => `${role}: ${text}`),
+  ].join(", ");

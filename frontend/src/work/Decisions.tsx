@@ -5,10 +5,11 @@ import type { Mark } from "../editor/marks";
 import { bare } from "../editor/spans";
 import { isIdle, withEvents } from "../editor/state";
 import type { Editing } from "../editor/useEditor";
+import { qualifiedType } from "../shared/attributes";
 import { typeColour } from "../shared/colours";
 import { cut } from "../shared/format";
 import { EventList } from "../shared/Marked";
-import type { SceneEvent, Span } from "../shared/types";
+import type { SceneEvent, Schema, Span } from "../shared/types";
 import {
   BOTH,
   choicesFor,
@@ -63,7 +64,7 @@ export function useDecisions(editor: Editing, answers: SceneEvent[][] | null): D
                 pressed={isTaken(difference, choice)}
                 onPress={() => choose(difference, choice)}
               >
-                <span class="grow">{option(difference, choice, text)}</span>
+                <span class="grow">{option(difference, choice, text, project.schema)}</span>
               </KeyButton>
             ))}
           </li>
@@ -111,7 +112,17 @@ function subject(difference: Difference, text: string): string {
     : `${event.type} “${cut(text, triggers[0])}”`;
 }
 
-function option({ sides }: Difference, choice: number, text: string) {
+function option(difference: Difference, choice: number, text: string, schema: Schema) {
+  if (difference.kind === "attribute") {
+    const { name, sides } = difference;
+    return (
+      <>
+        <span class="muted">{name}</span>{" "}
+        <bdi>{sides[choice - 1] ?? schema.attributes?.[name]?.[0]}</bdi>
+      </>
+    );
+  }
+  const { sides } = difference;
   if (choice === BOTH) return "Both";
   if (choice === NEITHER) return "Neither";
   const side = sides[choice - 1];
@@ -124,7 +135,7 @@ function option({ sides }: Difference, choice: number, text: string) {
   if (!("trigger" in side)) return part("role" in side ? String(side.role) : "", side);
   return (
     <>
-      <strong>{side.type}</strong> <bdi>“{cut(text, side.trigger)}”</bdi>
+      <strong>{qualifiedType(side)}</strong> <bdi>“{cut(text, side.trigger)}”</bdi>
       {side.arguments.map((argument) => [" · ", part(argument.role, argument)])}
     </>
   );
@@ -132,11 +143,18 @@ function option({ sides }: Difference, choice: number, text: string) {
 
 /** Each side's version, on the sentence, under the key that takes it. */
 function marksOf(difference: Difference, { project }: Editing): Mark[] {
+  if (difference.kind === "attribute") {
+    const { event } = difference.host;
+    const colour = typeColour(project, event.type);
+    return [
+      { span: event.trigger, label: `${difference.name}?`, colour, look: "suggested selected" },
+    ];
+  }
   return difference.sides.flatMap((side, index) => {
     if (!side) return [];
     const isEvent = "trigger" in side;
     const type = isEvent ? side.type : "host" in difference ? difference.host.event.type : "";
-    const name = "role" in side ? side.role : type;
+    const name = "role" in side ? side.role : isEvent ? qualifiedType(side) : type;
     return {
       span: isEvent ? side.trigger : side,
       label: `[${index + 1}] ${name}?`,

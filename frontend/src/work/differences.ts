@@ -1,4 +1,5 @@
 import { bare, overlaps, sameSpan } from "../editor/spans";
+import { valueFor, valuesOf, withValue, withValues } from "../shared/attributes";
 import type { Argument, SceneEvent, Schema, Span } from "../shared/types";
 
 type Pair<T> = [T | undefined, T | undefined];
@@ -15,6 +16,7 @@ interface Host {
 type Versions =
   | { kind: "event"; sides: Pair<SceneEvent> }
   | { kind: "trigger"; sides: [Span, Span]; host: Host }
+  | { kind: "attribute"; name: string; sides: Pair<string>; host: Host } // none is the default
   | { kind: "argument"; sides: Pair<Argument>; host: Host };
 
 /** One thing on which two answers differ. Its id holds no names, so it outlasts a renaming. */
@@ -26,8 +28,13 @@ export const [NEITHER, FIRST, SECOND, BOTH] = [0, 1, 2, 3];
 const sameArgument = (a: Argument, b: Argument) => a.role === b.role && sameSpan(a, b);
 const sameHead = (a: SceneEvent, b: SceneEvent) =>
   a.type === b.type && sameSpan(a.trigger, b.trigger);
+const differingAttributes = (a: SceneEvent, b: SceneEvent) =>
+  Object.keys({ ...a.attributes, ...b.attributes }).filter(
+    (name) => valueFor(a, name) !== valueFor(b, name),
+  );
 const sameEvent = (a: SceneEvent, b: SceneEvent) =>
-  sameHead(a, b) &&
+  sameHead(a, b) && !differingAttributes(a, b).length && sameArguments(a, b);
+const sameArguments = (a: SceneEvent, b: SceneEvent) =>
   a.arguments.length === b.arguments.length &&
   a.arguments.every((x) => b.arguments.some((y) => sameArgument(x, y)));
 
@@ -50,6 +57,7 @@ export function compare([first = [], second = []]: SceneEvent[][]) {
   const differences: Versions[] = [];
   const pairs = pairOff(bare(first), bare(second), [
     sameEvent,
+    (a, b) => sameHead(a, b) && sameArguments(a, b),
     sameHead,
     (a, b) => a.type === b.type && overlaps(a.trigger, b.trigger),
     (a, b) => overlaps(a.trigger, b.trigger),
@@ -62,9 +70,18 @@ export function compare([first = [], second = []]: SceneEvent[][]) {
     }
     const shared: Argument[] = [];
     const others = pairs.flat().flatMap((each) => (each && each !== a && each !== b ? each : []));
-    const event = { ...a, arguments: shared };
+    const values = valuesOf(a).filter(([name, value]) => valueFor(b, name) === value);
+    const event = { ...withValues(a, values), arguments: shared };
     const host: Host = { event, triggers: [a.trigger, b.trigger], others };
     if (!sameHead(a, b)) differences.push({ kind: "trigger", sides: host.triggers, host });
+    for (const name of differingAttributes(a, b)) {
+      differences.push({
+        kind: "attribute",
+        name,
+        sides: [valueFor(a, name), valueFor(b, name)],
+        host,
+      });
+    }
     const fillers = pairOff(a.arguments, b.arguments, [
       sameArgument,
       (x, y) => x.role === y.role && overlaps(x, y),
@@ -82,7 +99,8 @@ export function compare([first = [], second = []]: SceneEvent[][]) {
 
 function withIds(differences: Versions[]): Difference[] {
   const places = differences.map((each) => {
-    const spans = [...("host" in each ? each.host.triggers : []), ...each.sides].map((side) =>
+    const sides = each.kind === "attribute" ? [] : each.sides;
+    const spans = [...("host" in each ? each.host.triggers : []), ...sides].map((side) =>
       side && "trigger" in side ? side.trigger : side,
     );
     return `${each.kind} ${spans.map((span) => span && `${span.start}-${span.end}`)}`;
@@ -94,7 +112,7 @@ function withIds(differences: Versions[]): Difference[] {
 }
 
 export function choicesFor({ kind, sides }: Difference): number[] {
-  return kind !== "trigger" && sides[0] && sides[1]
+  return kind !== "trigger" && kind !== "attribute" && sides[0] && sides[1]
     ? [FIRST, SECOND, BOTH, NEITHER]
     : [FIRST, SECOND];
 }
@@ -146,13 +164,16 @@ export function decide(
     return [...kept, ...taken(difference.sides, choice)];
   }
   const found = findHost(events, difference.host);
-  if (!found && !taken<Span>(difference.sides, choice).length) return events;
+  if (!found && !taken<Span | string>(difference.sides, choice).length) return events;
   // Taking a part of an event that was removed brings the event back.
   const host = found ?? difference.host.event;
   return (found ? events : [...events, host]).map((event) => {
     if (event !== host) return event;
     if (difference.kind === "trigger") {
       return { ...event, trigger: taken(difference.sides, choice)[0] ?? event.trigger };
+    }
+    if (difference.kind === "attribute") {
+      return withValue(event, difference.name, difference.sides[choice - 1]);
     }
     const sides = fitted(difference.sides, event.type, schema);
     const kept = event.arguments.filter(
@@ -175,6 +196,9 @@ export function follows(
   const host = findHost(events, difference.host);
   if (difference.kind === "trigger") {
     return taken(difference.sides, choice).every((side) => host && sameSpan(side, host.trigger));
+  }
+  if (difference.kind === "attribute") {
+    return Boolean(host && valueFor(host, difference.name) === difference.sides[choice - 1]);
   }
   return fitted(difference.sides, host?.type ?? "", schema).every((side, index) => {
     const isHeld = Boolean(side && host?.arguments.some((old) => sameArgument(old, side)));

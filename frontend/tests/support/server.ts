@@ -73,7 +73,7 @@ export class Server {
       roles: Object.fromEntries(renamed(roles, Object.keys(old.roles)).map((r) => [r, "Person"])),
     };
     const version = this.schemas.push(schema);
-    const renames = [...this.project.renames, { version, types, roles }];
+    const renames = [...this.project.renames, { version, types, roles, attributes: {} }];
     this.project = { ...this.project, schema, schema_version: version, renames };
   }
 

@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Key, KeyButton, useFocusHome, useKeys } from "../../editor/keys";
 import type { LinkSceneJson } from "../../shared/api-types";
 import { count, cut, sceneName } from "../../shared/format";
-import { TypeBadge } from "../../shared/Marked";
+import { TypeBadge, ValueBadges } from "../../shared/Marked";
 import type { Project } from "../../shared/types";
 import { CastSearch } from "./CastSearch";
 import { type Choice, isSame, nextGuess, type Picks, picked, rowsOf, type Slot } from "./choices";
@@ -116,6 +116,7 @@ export function Scene({ project, scene, picks, onChange, onConfirm, children }: 
                   <div key={index} class="link-event">
                     <span>
                       <TypeBadge project={project} type={event.type} />{" "}
+                      <ValueBadges event={event} />{" "}
                       <bdi class="small">{cut(sentence.text, event.trigger)}</bdi>
                     </span>
                     <div>{slots.map((slot, n) => slotView(sentence.text, slot, n))}</div>
