@@ -85,6 +85,12 @@ SCHEMA_CHANGES = {
     "retire_role": "Retired the role {name}",
     "set_concept": "Gave the role {name} the concept {concept}",
     "add_attribute": "Added the attribute {name}",
+    "rename_attribute": "Renamed the attribute {name} to {to}",
+    "retire_attribute": "Retired the attribute {name}",
+    "set_types": "Changed the types that {name} applies to",
+    "add_value": "Added the value {value} to {name}",
+    "rename_value": "Renamed the value {value} of {name} to {to}",
+    "retire_value": "Retired the value {value} of {name}",
 }
 SETTINGS = {
     "name": "Renamed the project to {}",

@@ -65,6 +65,7 @@ class SchemaChange(models.Model):
     version = models.PositiveIntegerField()
     types = models.JSONField(default=dict)
     roles = models.JSONField(default=dict)
+    attributes = models.JSONField(default=dict)  # as `extraction.schema.ValueRenames`
     schema_before = models.TextField()
     at = models.DateTimeField(auto_now_add=True)
 
