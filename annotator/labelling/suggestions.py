@@ -75,7 +75,7 @@ def is_as_suggested(
     if assignment.suggestion is None:
         return None
     if assignment.suggestion_source == SuggestionSource.TEMPLATE:
-        events = [Event(event.type, event.trigger) for event in events]
+        events = [event.with_arguments(()) for event in events]
     return same_events(events, names.events(assignment.suggestion, assignment.schema_version))
 
 
