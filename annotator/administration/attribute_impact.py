@@ -7,6 +7,7 @@ from django.db.models import TextField
 from django.db.models.functions import Cast
 
 from annotator.administration.schema_edits import Plan
+from annotator.core.rows import streamed
 from annotator.labelling.models import Label
 from annotator.projects.models import Project
 from annotator.projects.versions import Translator
@@ -38,7 +39,7 @@ def changed_labels(project: Project, plan: Plan) -> Iterator[ChangedLabel]:
         .filter(stored__contains='"attributes"')
         .values_list("pk", "sentence__visibility", "events", "schema_version")
     )
-    for pk, visibility, stored, version in rows.iterator():
+    for pk, visibility, stored, version in streamed(rows):
         old = translator.events(stored, version)
         each = [(e, after.adopt([e], {}, {}, plan.attributes, before=before)) for e in old]
         new = {event for _, own in each for event in own}

@@ -5,6 +5,7 @@ Whatever a label still has of these keeps its links.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from extraction.characters.roles import person_roles
 from extraction.events import Argument, Event, Implied, Span
@@ -38,8 +39,8 @@ def names_in(events: Sequence[Event]) -> list[str]:
 def as_confirmed(events: Iterable[Event], schema: Schema) -> tuple[Event, ...]:
     """The form that is stored. An argument that it holds without a link means nobody."""
     return tuple(
-        Event(event.type, event.trigger)
-        .with_arguments(Argument(a.role, a.span).linked(a.who) for a in people_in(event, schema))
+        replace(event, confidence=None, attributes=None)  # which stay with the label
+        .with_arguments(replace(a, confidence=None).linked(a.who) for a in people_in(event, schema))
         .with_implied(Implied(each.role, each.character) for each in event.implied or ())
         for event in events
         if person_roles(schema, event.type)
