@@ -1,10 +1,11 @@
 """Score the attribute head on a small corpus, by cross-validation over its documents.
 
-python benchmarks/attributes.py CORPUS [--folds 2] [--model src-gat] [--seed 0]
+python benchmarks/attributes.py CORPUS [--folds 2] [--epochs N] [--model src-gat] [--seed 0]
 
 Each fold's model holds out some of its own training sentences as dev, and is scored on documents
 that it never saw. Besides the measures of `scenemark score`, the head is scored on every true
-trigger, and so is the same head before any training, when it knows only its cue words.
+trigger, and so is the same head before any training, when it knows only its cue words. A line after
+each fold gives the totals so far.
 """
 
 import argparse
@@ -61,6 +62,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--folds", type=int, default=2)
+    parser.add_argument("--epochs", type=int)
     parser.add_argument("--model", default="src-gat")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
@@ -73,7 +75,7 @@ def main() -> None:
         held = set(documents[fold :: options.folds])
         test = [row for row in rows if row.document in held]
         with TemporaryDirectory() as folder:
-            recipe = Recipe(options.model, seed=options.seed, parser="none")
+            recipe = Recipe(options.model, seed=options.seed, epochs=options.epochs, parser="none")
             train(schema, [r for r in rows if r.document not in held], [], Path(folder), recipe)
             model = Model.load(folder)
         found = model.predict(row.text for row in test)
@@ -85,9 +87,9 @@ def main() -> None:
             own = on_true_triggers(network, [network.attribute_head, fresh], row)
             for pairs, events in zip(given.values(), own, strict=True):
                 pairs.append((row.events, events))
-    scores = score(whole) | {name: score(pairs)["attribute_cls"] for name, pairs in given.items()}
-    sizes = {"documents": len(documents), "sentences": len(rows)}
-    print(json.dumps({**sizes, "cpu_seconds": time.process_time(), **scores_to_json(scores)}))
+        scores = score(whole) | {name: score(own)["attribute_cls"] for name, own in given.items()}
+        sizes = {"folds": fold + 1, "sentences": len(whole), "cpu_seconds": time.process_time()}
+        print(json.dumps({**sizes, **scores_to_json(scores)}), flush=True)
 
 
 if __name__ == "__main__":

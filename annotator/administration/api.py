@@ -57,6 +57,7 @@ class SchemaJson(TypedDict):
     event_types: dict[str, list[str]]
     attributes: NotRequired[dict[str, list[str]]]
     attribute_types: NotRequired[dict[str, list[str]]]
+    negating: NotRequired[dict[str, list[str]]]
 
 
 class LooksJson(TypedDict):
@@ -70,6 +71,7 @@ class RenameJson(TypedDict):
     version: int
     types: dict[str, str | None]
     roles: dict[str, str | None]
+    attributes: dict[str, dict[str, list[str] | None]]  # each value's new attribute and value
 
 
 class ProjectJson(MembershipJson):
@@ -140,7 +142,7 @@ def project_json(project: Project, role: str) -> dict[str, Any]:
         "role": role,
         "schema": project.schema.to_json(),
         "schema_version": project.schema_version,
-        "renames": list(changes.values("version", "types", "roles")),
+        "renames": list(changes.values("version", "types", "roles", "attributes")),
         "looks": looks,
         "guidelines_version": project.guidelines_version,
         "guidelines_revision": revision_of(guidelines),

@@ -190,14 +190,19 @@ def parse_marks(
 
 
 def retired_names(events: tuple[Event, ...], version: int, names: Translator) -> list[str]:
-    """The types and roles in these events that have no name in today's schema."""
+    """The types, roles and values in these events that have no name in today's schema."""
     if version >= names.project.schema_version:
         return []
     retired = []
-    for event in events:
+    for marked in events:
+        event = marked.with_attributes({})
         if not names.translate((event,), version):
             retired.append(event.type)
             continue
+        for name, value in marked.attributes or ():
+            today = names.translate((event.with_attributes({name: value}),), version)
+            if not today or not today[0].attributes:
+                retired.append(f"{name}: {value}")
         for role, argument in {a.role: a for a in event.arguments}.items():
             [alone] = names.translate((replace(event, arguments=(argument,)),), version)
             if not alone.arguments:
