@@ -1,6 +1,11 @@
 import { expect, test } from "vitest";
 import { chooseType, focusOn, toggleValue, withEvents } from "../src/editor/state";
-import { outsideSchema, translateEvents, withinSchema } from "../src/editor/translate";
+import {
+  outsideSchema,
+  translateEvents,
+  type Versioned,
+  withinSchema,
+} from "../src/editor/translate";
 import type { SceneEvent, Schema } from "../src/shared/types";
 import { choicesFor, compare, decide, FIRST, follows, SECOND } from "../src/work/differences";
 
@@ -31,11 +36,11 @@ test("a new type that lacks the value keeps it, and cannot be sent so", () => {
 
 test("marks follow a renamed value, and a retired one is not taken for its namesake", () => {
   const change = { types: {}, roles: {} };
-  const renames = [
+  const renames: Versioned["renames"] = [
     { ...change, version: 2, attributes: { Mood: { tried: ["Modality", "attempted"] } } },
     { ...change, version: 3, attributes: { Polarity: { negated: null } } },
   ];
-  const project = { schema, schema_version: 4, renames } as Parameters<typeof translateEvents>[2];
+  const project = { schema, schema_version: 4, renames };
   const events = translateEvents([having({ Mood: "tried" }), NEGATED], 1, project);
   expect(events[0]).toEqual(having({ Modality: "attempted" }));
   expect(outsideSchema(events, schema)).toEqual(["the Polarity negated (retired) in Fight"]);

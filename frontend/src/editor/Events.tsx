@@ -89,7 +89,7 @@ function EventCard({
           </button>
         </span>
       </div>
-      <Values editor={editor} index={index} suggested={suggested} />
+      <Values editor={editor} index={index} suggested={suggested as SceneEvent | undefined} />
       <div class="ed-roles">
         {rolesOf(project.schema, event).map((role, place) => {
           const fillers = fillersOf(event, role);

@@ -120,7 +120,7 @@ export function EditDialog({ project, start, readyMade, onApply, onClose }: Prop
             legend={
               kind === "role"
                 ? "Types that allow it"
-                : "Types that it applies to. With none ticked, it applies to all"
+                : "Types that it applies to (all, if none is ticked)"
             }
             options={Object.keys(schema.event_types)}
             chosen={edit.types}
