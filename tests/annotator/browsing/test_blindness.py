@@ -1,5 +1,6 @@
 """A labels and comments ZEBRA. Nothing shows either to B, an admin, until B has answered."""
 
+import json
 import re
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from annotator.browsing import urls as browsing
 from annotator.labelling.rounds import send_back
 from annotator.quality import urls as quality
+from extraction.schema import movie_schema
 from tests.annotator.scenes import both_answer
 from tests.support import EXAMPLE, SHOOTS, add_sentences, event, suggest
 
@@ -23,16 +25,18 @@ def everything(reader, sentence, person):
     """Every GET of the two apps, with each filter that could tell something."""
     ids = {"sentences": sentence.pk, "films": sentence.film_id, "people": person.user.pk}
     paths = [address(r, **ids) for r in ROUTES if hasattr(r.callback.view_class, "get")]
+    paths = [f"{path}?type=csv" if path.endswith("/sheet") else path for path in paths]
     for query in (f"type={SHOOTS['type']}", "role=Weapon", "no_event=true", "q=ZEBRA"):
         paths += [f"{reader.base}/sentences?{query}", f"{reader.base}/films/{ids['films']}?{query}"]
     paths.append(f"{reader.base}/sentences?person={ids['people']}")
-    return {path: reader.get(path).content.decode() for path in paths}
+    return {path: b"".join(reader.get(path)).decode() for path in paths}
 
 
 def leaks(pages):
-    # The balance lists every name of the schema, each with its count.
+    # The balance lists every name of the schema with its count, and a film's page every type.
     secret = r'ZEBRA|"(Exchange of Fire|Weapon)"(?!,"count":0})'
-    return [path for path, content in pages.items() if re.search(secret, content)]
+    every_type = json.dumps(list(movie_schema().event_types), separators=(",", ":"))
+    return [path for path, text in pages.items() if re.search(secret, text.replace(every_type, ""))]
 
 
 def finds(pages):

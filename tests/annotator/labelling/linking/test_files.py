@@ -5,6 +5,7 @@ import io
 import json
 
 import pytest
+from pyarrow.parquet import read_table
 
 from annotator.administration.projects import create_project
 from annotator.importing.label_import import import_labels
@@ -58,7 +59,8 @@ def test_a_release_holds_names_only_with_its_text(project, confirmed, settings, 
         assert links_in(folder) == LINKED
         assert "own links: 1." in (folder / "README.md").read_text()
     with release_folder(freeze(project, "bare", by=None, text=False, answers=True)) as folder:
-        everything = "".join(path.read_text() for path in folder.iterdir())
+        everything = "".join(path.read_text() for path in folder.iterdir() if path.is_file())
+        everything += str([read_table(path).to_pylist() for path in folder.glob("tables/*")])
     assert "those of 3 sentences are left out" in everything
     assert not any(name in everything for name in ("MIA", "REX", "STRANGER"))
 
