@@ -25,7 +25,7 @@ ROOT = Path(__file__).parents[1]
 ENCODERS = (STRONG_ENCODERS[ENGLISH], FAST_ENCODERS[ENGLISH][0])
 THERE = {"torch", "transformers", "tokenizers", "safetensors", "numpy", "huggingface-hub"}
 # Large, and only for PostgreSQL, Parquet, PDF and parsing, which this run does without.
-UNUSED = {"psycopg", "pyarrow", "pypdfium2", "stanza"}
+UNUSED = {"psycopg", "pyarrow", "pdfminer-six", "pypdfium2", "stanza"}
 FOR_TESTS = ("pytest", "pytest-django", "hypothesis")
 PLATFORMS = [f"manylinux{tag}_x86_64" for tag in ("_2_34", "_2_28", "_2_17", "2014")]
 SNAPSHOT = "0" * 40
