@@ -170,7 +170,8 @@ def main(kit: Path, sentences: int | None, layers: int | None, tests: str) -> No
             "worker": lambda: run_worker(dataset, folder, sentences),
             "speeds": lambda: measure_speeds(dataset, folder, sentences),
         }
-        results = [step(name, SECONDS[name], work) for name, work in steps.items()]
+        limits = dict.fromkeys(steps, 0) if sentences else SECONDS  # a rehearsal takes its time
+        results = [step(name, limits[name], work) for name, work in steps.items()]
     found = {key: value for result in results for key, value in result.items()}
     figures = {name: {"measured": found.get(name), "target": TARGETS[name]} for name in TARGETS}
     print(json.dumps({"device": found.get("device"), **figures}))

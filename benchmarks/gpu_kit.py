@@ -59,7 +59,9 @@ def fill_cache(kit: Path, cache: Path, layers: int | None) -> None:
     """Put each encoder, with random weights, into a Hugging Face cache under its own name."""
     import torch
     from transformers import AutoConfig, AutoModel
+    from transformers.utils import logging
 
+    logging.disable_progress_bar()
     for source in (kit / "encoders").iterdir():
         repository = cache / f"models--{source.name}"
         folder = shutil.copytree(source, repository / "snapshots" / SNAPSHOT)
