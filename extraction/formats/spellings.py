@@ -58,6 +58,9 @@ class AttributeMatcher:
         for name, own in self.values.items():
             for value in own:
                 self.loose.setdefault(_folded(standard(name, value)), (name, value))
+        for name, own in schema.negating.items() if schema else ():
+            for value in own:
+                self.loose.setdefault(_folded(NEGATION), (name, value))
         for name, (_, marked, *others) in self.values.items():
             if not others and not is_known(name):
                 self.loose.setdefault(_folded((name, YES)), (name, marked))
@@ -79,7 +82,7 @@ class AttributeMatcher:
             lost = [*given]
             for pair in kept.items():
                 lost.remove(pair)
-            if negates(lost) and not negates(kept.items()):
+            if self._negates(lost) and not self._negates(kept.items()):
                 because = f"the event is negated and the schema has no {POLARITY} for it"
                 count_lost(Size(1, len(event.arguments), len(given)), Size(), because, lose)
                 continue
@@ -95,6 +98,9 @@ class AttributeMatcher:
             pair = self.loose.get(_folded(pair), pair)
         defaults = self.values if pair in self.exact else READY_MADE
         return None if pair[1] in defaults.get(pair[0], ())[:1] else pair
+
+    def _negates(self, pairs: Iterable[Attribute]) -> bool:
+        return any(map(self.schema.negates, pairs)) if self.schema else negates(pairs)
 
     def _holds(self, type: str, name: str, value: str) -> bool:
         if self.schema is None:

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from extraction.attributes import negates
 from extraction.errors import InputError
 from extraction.events import SPLITS, Json, Sentence, without_repeats
 from extraction.formats import (
@@ -99,7 +98,7 @@ def write_dataset(
             if format != "jsonl":  # the native format holds every field
                 lose = written.report.loser(sentence.id)
                 if "attributes" not in writer.fields:
-                    sentence = _without_attributes(sentence, lose)
+                    sentence = _without_attributes(sentence, schema, lose)
                 count_lost_fields(sentence.events, writer.fields, lose)
             yield sentence
 
@@ -110,11 +109,11 @@ def write_dataset(
     return written
 
 
-def _without_attributes(sentence: Sentence, lose: Lose) -> Sentence:
+def _without_attributes(sentence: Sentence, schema: Schema, lose: Lose) -> Sentence:
     """A negated event is left out, because without its attribute it would be asserted."""
     if not any(event.attributes for event in sentence.events):
         return sentence
-    asserted = [event for event in sentence.events if not negates(event.attributes or ())]
+    asserted = [event for event in sentence.events if not schema.is_negated(event)]
     because = "the event is negated and the format cannot say so"
     count_lost(Size.of(sentence.events), Size.of(asserted), because, lose)
     kept = without_repeats(event.with_attributes({}) for event in asserted)

@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -7,6 +8,7 @@ from extraction.characters.interactions import LinkedSentence
 from extraction.characters.page import page_data
 from extraction.characters.tables import edge_table
 from extraction.events import Argument, Event, Span
+from extraction.formats.spellings import AttributeMatcher
 from extraction.quality.edits import ChangeType, Mark, NoPlaceError
 from extraction.quality.feedback import differences, likeness
 from extraction.schema import movie_schema
@@ -29,6 +31,16 @@ def test_attributes_are_scored_apart_and_only_where_there_are_any():
     assert scores["attribute_given_trigger"] == Counts(correct=1, predicted=2, gold=2)
     assert scores["trigger_cls"] == Counts(3, 3, 4)
     assert list(score([([HITS], [HITS])])) == list(MEASURES)
+
+
+def test_an_import_knows_a_negation_that_was_renamed():
+    renamed = replace(
+        SCHEMA, attributes={"Truth": ("true", "untrue")}, negating={"Truth": ("untrue",)}
+    )
+    [event] = AttributeMatcher(renamed, Counter()).adopt([NEVER], print)
+    assert event.attributes == (("Truth", "untrue"),)
+    narrowed = replace(renamed, attribute_types={"Truth": ("Travel",)})
+    assert not list(AttributeMatcher(narrowed, Counter()).adopt([NEVER], lambda *_: None))
 
 
 def test_practice_counts_and_explains_a_wrong_value():
