@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { StartPilot } from "../quality/pilots/Pilots";
 import { api, type Query, queryString } from "../shared/api";
 import type { ChoicesJson, NamedJson, ResultsJson } from "../shared/api-types";
 import { count } from "../shared/format";
@@ -47,6 +48,7 @@ export default function Sentences({ project }: PageProps) {
         >
           <p>New people will train on these, with the accepted label as the right answer.</p>
         </Ask>
+        <StartPilot {...{ project, sentences }} />
         <SendBack {...{ project, sentences, onDone }} />
       </>
     );

@@ -13,6 +13,7 @@ import type { PageProps, Project, SceneEvent } from "../shared/types";
 import { Empty, Loaded, Notice, PageHeader } from "../shared/ui";
 import { LocalStore } from "../work/storage";
 import { type Marks, newMarks, translateMarks } from "../work/store/records";
+import { useStopwatch } from "../work/useStopwatch";
 
 type Feedback = FeedbackJson & { given: SceneEvent[] };
 
@@ -34,10 +35,11 @@ export default function Practice(page: PageProps) {
     must_practise: barred,
   } = feedback?.standing ?? load.data.standing;
 
-  async function check(given: SceneEvent[]) {
+  async function check(given: SceneEvent[], seconds: number) {
     const answer = await api.post<FeedbackJson>(url, {
       sentence: sentence?.id,
       events: bare(given),
+      seconds,
     });
     draftsOf(page).remove(String(sentence?.id));
     setFeedback({ ...answer, given });
@@ -82,7 +84,7 @@ export default function Practice(page: PageProps) {
         <Try
           key={sentence.id}
           {...{ page, sentence }}
-          onSubmit={(events) => action.busy || action.run(() => check(events))}
+          onSubmit={(events, seconds) => action.busy || action.run(() => check(events, seconds))}
         />
       )}
     </>
@@ -92,7 +94,7 @@ export default function Practice(page: PageProps) {
 function Try(props: {
   page: PageProps;
   sentence: ExerciseJson;
-  onSubmit: (e: SceneEvent[]) => void;
+  onSubmit: (events: SceneEvent[], seconds: number) => void;
 }) {
   const { page, sentence, onSubmit } = props;
   const { project } = page;
@@ -102,12 +104,16 @@ function Try(props: {
     return kept?.text === text ? kept : newMarks([], project.schema_version);
   });
   const today = translateMarks(marks, project);
+  const lap = useStopwatch();
   function save(state: State) {
-    draftsOf(page).set(String(id), { ...today, state, text });
-    setMarks({ ...today, state });
+    const next = { ...today, state, seconds: today.seconds + lap() };
+    draftsOf(page).set(String(id), { ...next, text });
+    setMarks(next);
+    return next;
   }
   const editor = useEditor({ project, text, words }, today.state, save);
-  return <Editor editor={editor} context={sentence} onSubmit={onSubmit} submitLabel="Check" />;
+  const submit = (events: SceneEvent[]) => onSubmit(events, save(today.state).seconds);
+  return <Editor editor={editor} context={sentence} onSubmit={submit} submitLabel="Check" />;
 }
 
 function Result(props: { project: Project; text: string; feedback: Feedback; onNext: () => void }) {

@@ -3,9 +3,11 @@ import type { PageProps } from "../shared/types";
 import { PageHeader } from "../shared/ui";
 import { ByPart, Overall } from "./Agreement";
 import { Audits } from "./Audits";
+import { Hours } from "./Hours";
 import { Links } from "./Links";
 import { People } from "./People";
 import { PracticeSetup } from "./PracticeSetup";
+import { Pilots } from "./pilots/Pilots";
 
 const TABS = [
   { key: "agreement", name: "Agreement", Panel: Overall },
@@ -13,6 +15,8 @@ const TABS = [
   { key: "audits", name: "Audits", Panel: Audits },
   { key: "links", name: "Links", Panel: Links },
   { key: "people", name: "People", Panel: People },
+  { key: "hours", name: "Hours", Panel: Hours },
+  { key: "pilots", name: "Pilots", Panel: Pilots },
   { key: "practice", name: "Practice", Panel: PracticeSetup },
 ] as const;
 

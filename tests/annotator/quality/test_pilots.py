@@ -117,7 +117,7 @@ def test_the_card_says_what_a_pilot_labelled(run, admin, run_jobs, settings, tmp
     assert {job.error for job in run_jobs()} == {""}
     card = admin.get(f"{admin.base}/releases/first/card").getvalue().decode()
     assert "in a pilot" in card and "People who labelled: 4." in card
-    assert "Neither annotator" in card
+    assert "No annotator of these sentences saw a suggestion" in card
 
 
 def test_settling_takes_nothing_from_the_queues_and_needs_two_other_people(
