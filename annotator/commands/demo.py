@@ -26,6 +26,8 @@ from annotator.labelling.rounds import queue_audit
 from annotator.labelling.stages import move
 from annotator.projects.models import Member, Project, Role
 from annotator.quality import practice
+from annotator.quality.pilots import answering
+from annotator.quality.pilots.setup import start_pilot
 from extraction.events import Event, events_to_json
 from extraction.formats.native import read_sentences
 
@@ -37,6 +39,7 @@ Events = tuple[Event, ...]
 # How many of the templates' hits start at each point. The rest are accepted labels.
 IN_FILTER, TO_ANNOTATE, HALF_DONE, DISPUTED, AGREED = 12, 20, 2, 4, 16
 PRACTICE = 5
+PILOT = 6  # of the sentences in the filter
 LINKED = 4  # scenes
 
 
@@ -59,6 +62,7 @@ def seed_demo() -> None:
     random.Random(1).shuffle(sentences)
     hits = [sentence for sentence in sentences if sentence.stage == Stage.FILTER]
     accepted = [sentence for sentence in sentences if sentence.stage == Stage.UNMATCHED][::2]
+    piloted = [sentence for sentence in hits[:IN_FILTER] if labels[sentence.text]][:PILOT]
     del hits[:IN_FILTER]
     for sentence in hits:
         move(sentence, Stage.ANNOTATE)
@@ -87,6 +91,8 @@ def seed_demo() -> None:
         move(sentence, Stage.ACCEPTED)
     practice.mark(project, [sentence.pk for sentence in agreed[1 : 1 + PRACTICE]], None, by=admin)
     _link_scenes(first, second)
+    start_pilot(project, "First pilot", by=admin, sentences=[sentence.pk for sentence in piloted])
+    _answer_pilot(first, second, labels)
     _settle_a_question(first, project.members.get(user=admin), agreed, labels)
 
 
@@ -110,6 +116,16 @@ def _settle_a_question(
     raised = flag(sentence.assignments.get(user=author.user), question)
     reply(raised, ruling, by=admin, resolve=True)
     make_precedent(sentence.pk, ruling, by=admin)
+
+
+def _answer_pilot(first: Member, second: Member, labels: dict[str, Events]) -> None:
+    """The second slips on every other sentence. The visitor can be the third to answer."""
+    for member in first, second:
+        for number, item in enumerate(answering.to_answer(member)):
+            events = labels[item.text]
+            given = _with_a_slip(events) if member is second and number % 2 else events
+            raw = events_to_json(given, item.text)
+            answering.answer(item.pk, raw, by=member, seconds=len(item.text) / 4)
 
 
 def _link_scenes(first: Member, second: Member) -> None:

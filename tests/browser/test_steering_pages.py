@@ -34,7 +34,6 @@ def test_a_pilot_goes_through_an_outage_to_a_precedent(project, admin, ann, bo, 
     page.route("**/pilots/work/*", lambda route: route.abort())
     page.get_by_role("button", name="Submit").click()
     expect(page.get_by_text("2 left")).to_be_visible()
-    page.screenshot(path="/tmp/shots-pilots/answer.png")
     page.get_by_role("button", name="No event").click()
     expect(page.get_by_text("2 answers kept here")).to_be_visible()
     page.reload()
@@ -43,7 +42,9 @@ def test_a_pilot_goes_through_an_outage_to_a_precedent(project, admin, ann, bo, 
     page.unroute("**/pilots/work/*")
     page.get_by_role("button", name="No event").click()
     expect(page.get_by_text("No pilot is waiting")).to_be_visible()
-    page.wait_for_function("() => !Object.keys(localStorage).some((key) => key.includes('/pilot/'))")
+    page.wait_for_function(
+        "() => !Object.keys(localStorage).some((key) => key.includes('/pilot/'))"
+    )
     page.errors.clear()
     given = PilotAnswer.objects.order_by("item")
     assert [len(each.events) for each in given] == [1, 0, 0] and all(a.seconds for a in given)
@@ -55,21 +56,17 @@ def test_a_pilot_goes_through_an_outage_to_a_precedent(project, admin, ann, bo, 
     expect(lead.get_by_role("row", name="ann and bo")).to_contain_text("1 of 3")
     assert_accessible(lead)
     press(lead, "Label it another way")
-    lead.screenshot(path="/tmp/shots-pilots/own.png")
     press(lead, "Back to the pilot")
     lead.get_by_role("button", name="Choose").nth(2).click()
     lead.get_by_label("Why").fill("The pistol is the weapon.")
     lead.get_by_label("Use it for practice").check()
-    lead.screenshot(path="/tmp/shots-pilots/settle.png")
     press(lead, "Settle")
     expect(lead.get_by_role("dialog")).to_have_count(0)
-    lead.screenshot(path="/tmp/shots-pilots/results.png", full_page=True)
     assert project.precedents.get().pk == project.practice_sentences.get().pk
 
     ann.answer(seconds=70), bo.answer(seconds=40)
     lead.get_by_role("link", name="Hours", exact=True).click()
     expect(lead.get_by_role("row", name="bo")).to_contain_text("40 s")
-    lead.screenshot(path="/tmp/shots-pilots/hours.png")
     with lead.expect_download() as download:
         lead.get_by_role("link", name="CSV").click()
     assert download.value.suggested_filename.startswith("movies-hours-")
@@ -79,10 +76,7 @@ def test_a_pilot_goes_through_an_outage_to_a_precedent(project, admin, ann, bo, 
     lead.get_by_label("Paused").check()
     for name in "ann", "bo":
         lead.get_by_label(name, exact=True).check()
-    lead.screenshot(path="/tmp/shots-pilots/priority.png")
     press(lead, "Save")
     expect(lead.get_by_role("button", name="Paused · Only ann, bo")).to_be_visible()
-    lead.screenshot(path="/tmp/shots-pilots/films.png")
     lead.goto(f"{HOME}/attention?tab=films")
     expect(lead.get_by_text("train, 1 waiting")).to_be_visible()
-    lead.screenshot(path="/tmp/shots-pilots/held.png")

@@ -9,6 +9,7 @@ import { useQuery } from "../shared/router";
 import type { PageProps } from "../shared/types";
 import { Empty, Loaded, Notice, PageHeader, Pager } from "../shared/ui";
 import { change, Picker, Reveal, SendBack, SetAside } from "./actions";
+import { HeldBack, heldBack, usePriorities } from "./Priority";
 import { apiOf, SentenceLink } from "./parts";
 
 /** A list that shrinks as it is worked through, and steps back from a page that has emptied. */
@@ -27,7 +28,9 @@ export default function Attention({ project }: PageProps) {
   const [outcome, setOutcome] = useState("");
   const action = useAction();
   const reload = () => Promise.all([flags.reload(), stuck.reload()]);
-  const tab = useQuery()[0].tab === "stuck" ? "stuck" : "flags";
+  const priorities = usePriorities(project);
+  const [query] = useQuery();
+  const tab = ["stuck", "films"].find((key) => key === query.tab) ?? "flags";
   const tabLink = (key: string, name: string, list?: { total: number }) => (
     <a href={`?tab=${key}`} aria-current={key === tab ? "page" : undefined}>
       {name} {list && <span class={list.total ? "badge warn" : "badge"}>{number(list.total)}</span>}
@@ -86,6 +89,7 @@ export default function Attention({ project }: PageProps) {
       <nav class="tabs" aria-label="Lists">
         {tabLink("flags", "Flags", flags.data)}
         {tabLink("stuck", "Stuck", stuck.data)}
+        {tabLink("films", "Films", priorities.data && { total: heldBack(priorities.data).length })}
       </nav>
       <Notice kind="ok">{outcome}</Notice>
       <Notice kind="error">{action.error}</Notice>
@@ -105,6 +109,7 @@ export default function Attention({ project }: PageProps) {
           }
         </Loaded>
       )}
+      {tab === "films" && <HeldBack {...{ project, priorities }} />}
       {tab === "stuck" && (
         <Loaded of={stuck}>
           {(list) =>

@@ -1,4 +1,5 @@
 import { Questions } from "../guidance/Questions";
+import { PilotNotice } from "../quality/pilots/PilotNotice";
 import { count, number } from "../shared/format";
 import type { PageProps } from "../shared/types";
 import { Empty, Loaded, PageHeader } from "../shared/ui";
@@ -21,6 +22,7 @@ export default function Work(page: PageProps) {
         <SaveState page={page} />
       </PageHeader>
       <Refused page={page} />
+      <PilotNotice page={page} />
       <Loaded of={queues}>{(data) => <Stages page={page} data={data} />}</Loaded>
       <Questions project={page.project} />
       <p class="muted">

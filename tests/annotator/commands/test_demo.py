@@ -8,6 +8,8 @@ from annotator.labelling.linking.leases import Desk
 from annotator.labelling.models import Label, Queue
 from annotator.labelling.offers import Eligibility, first_offer
 from annotator.projects.models import Member
+from annotator.quality.pilots.answering import to_answer
+from annotator.quality.pilots.models import PilotAnswer
 
 
 def test_the_demo_has_enough_to_train_on_and_work_in_every_queue(db):
@@ -20,5 +22,6 @@ def test_the_demo_has_enough_to_train_on_and_work_in_every_queue(db):
     admin = Member.objects.get(project__slug=SLUG, user__username=ADMIN)
     assert all(first_offer(Eligibility.of(admin), queue, lock=False) for queue in Queue.values)
     assert Member.objects.count() == 3
+    assert (len(to_answer(admin)), PilotAnswer.objects.filter(blind=True).count()) == (6, 12)
     assert hold(admin, Queue.ANNOTATE)[0].suggestion_source == "template"
     assert Desk(admin).has_offer() and LinkAgreement(admin.project).scenes == 1

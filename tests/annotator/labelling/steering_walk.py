@@ -22,7 +22,10 @@ class Steering:
         order = self.random.choice(["first", "paused", "usual", "usual"])
         people = self.random.sample(self.people, self.random.choice([0, 0, 0, 2, 3]))
         body = {"order": order, "people": [person.user.pk for person in people]}
-        if self.ask("put", f"films/{film.pk}/priority", body, allowed=(204, 409)).status_code == 204:
+        if (
+            self.ask("put", f"films/{film.pk}/priority", body, allowed=(204, 409)).status_code
+            == 204
+        ):
             self.record.priorities[film.pk] = body
 
     def is_open_to(self, person, film, *, deciding=False, paused_too=False):
@@ -31,9 +34,9 @@ class Steering:
         admitted = anywhere or not priority["people"] or person.user.pk in priority["people"]
         return admitted and (paused_too or priority["order"] != "paused")
 
-    def check_priorities(self, known):
-        """Since the assignments `known` were listed, none was made against a priority."""
-        for new in Assignment.objects.exclude(pk__in=known).select_related("sentence"):
+    def check_priorities(self, latest):
+        """No assignment after the id `latest` was made against a priority."""
+        for new in Assignment.objects.filter(pk__gt=latest).select_related("sentence"):
             person = next(each for each in self.people if each.user.pk == new.user_id)
             deciding = new.queue in ("adjudicate", "audit")
             assert self.is_open_to(person, new.sentence.film_id, deciding=deciding)
@@ -98,7 +101,9 @@ class Steering:
         pk, expected = case["sentence"], dict(before)
         was_taken = Sentence.objects.get(pk=pk).taken
         body = {"events": events, "note": "Why.", "revision": case["revision"]}
-        obstacle = self.ask("put", f"pilots/{pilot.pk}/sentences/{case['id']}", body).json()["obstacle"]
+        obstacle = self.ask("put", f"pilots/{pilot.pk}/sentences/{case['id']}", body).json()[
+            "obstacle"
+        ]
         if not obstacle:
             others = PilotAnswer.objects.filter(item=case["id"], blind=True)
             assert not was_taken

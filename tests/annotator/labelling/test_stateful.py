@@ -38,6 +38,7 @@ from extraction.errors import InputError
 from extraction.events import events_from_json
 from extraction.training.recipe import Recipe
 from tests.annotator.counts import assert_counts_agree
+from tests.annotator.labelling import steering_walk
 
 STEPS = 500
 TEXTS = [f"Mia {verb} Rex in room {n}." for n in range(20) for verb in ("hits", "sees")]
@@ -52,6 +53,7 @@ CORRECTIONS = [
 ]
 
 WEIGHTS = {
+    **steering_walk.WEIGHTS,
     "work": 30,
     "open_tab": 8,
     "write_in_old_tab": 20,
@@ -100,12 +102,13 @@ class Record:
     answers: dict = field(default_factory=dict)  # by assignment: annotation, events, version
     saw_answers: set = field(default_factory=set)  # of (person, text)
     saw_suggestion: set = field(default_factory=set)
+    priorities: dict = field(default_factory=dict)  # by film
     held_out: set = field(default_factory=set)  # the ids of dev and test sentences
     corrected: dict = field(default_factory=dict)  # by sentence: the latest annotation then, label
     annotates: bool = True  # the admin
 
 
-class Walk:
+class Walk(steering_walk.Steering):
     def __init__(self, seed, people, folder, run_jobs):
         random.seed(seed)  # the queue's order and the audits' draw
         self.random, self.folder, self.run_jobs = random.Random(seed), folder, run_jobs
@@ -592,7 +595,9 @@ def walk(seed, people, folder, run_jobs):
     for step in range(STEPS):
         action = fixed.get(step) or world.random.choices(list(WEIGHTS), WEIGHTS.values())[0]
         print(step, action)  # shown if the test fails
+        latest = max(Assignment.objects.values_list("pk", flat=True), default=0)
         getattr(world, action)()
+        world.check_priorities(latest)
         world.check_answers()
         if step % 25 == 24:
             world.run_jobs()
@@ -613,4 +618,5 @@ def test_the_promises_hold_in_any_order(
     print(sorted(tally.items(), key=str), Counter(Label.objects.values_list("source", flat=True)))
     reached = [("submit", "stale"), ("correct", "stored"), ("correct", "too_late"), ("train", True)]
     reached += [("apply_correction", 201), ("apply_correction", 409), ("undo_correction", 201)]
+    reached += [("answer_pilot", True), ("settle_pilot", True)]
     assert all(tally[outcome] for outcome in reached), tally
