@@ -8,7 +8,7 @@ SCENEMARK_HOME. Requests to the two take turns, so that both meet the same noise
 
 import sys
 import time
-from statistics import fmean
+from statistics import fmean, median
 
 from annotator.commands.database import open_database
 
@@ -68,8 +68,10 @@ def compare(case: str, projects: list[Project]) -> None:
                 done = client.post(f"/api/assignments/{held['id']}/submit", {"events": []}, "json")
                 assert done.status_code == 200, done.content
             times[slug].append(1000 * (time.process_time() - start) / len(clients))
-    plain, steered = (fmean(each[WARM_UP:]) for each in times.values())
-    print(f"{case:52} {plain:5.2f} ms, {steered:5.2f} ms of CPU: {steered / plain:.2f}", flush=True)
+    plain, steered = (each[WARM_UP:] for each in times.values())
+    ratio = median(b / a for a, b in zip(plain, steered, strict=True))
+    means = f"{fmean(plain):5.2f} ms and {fmean(steered):5.2f} ms of CPU"
+    print(f"{case:48} {means}, median ratio {ratio:.2f}", flush=True)
 
 
 def main(sentences: int = 50_000) -> None:

@@ -54,7 +54,7 @@ export function Priority(props: Props) {
     <>
       <button
         type="button"
-        class={now ? "small" : "small quiet"}
+        class={now ? "small" : "small muted"}
         title={`Change the priority of ${film.title}`}
         onClick={() => setOpen(true)}
       >
@@ -74,7 +74,9 @@ export function Priority(props: Props) {
                     defaultChecked={order === (now?.order ?? "usual")}
                   />
                   <span>
-                    {name} <span class="muted">{about}</span>
+                    {name}
+<br />
+<small class="muted">{about}</small>
                   </span>
                 </label>
               ))}

@@ -12,6 +12,7 @@ from annotator.labelling.leases import hold
 from annotator.learning.llm.choosing import head_of_queue
 from annotator.learning.ranks import SHORTLISTED, set_ranks
 from annotator.projects.models import Member
+from tests.annotator import linkers
 from tests.support import EXAMPLE, SHOOTS, Person, add_sentences
 
 
@@ -90,6 +91,14 @@ def test_a_reserved_film_is_for_its_people_and_any_adjudicator(project, admin, a
     stuck = admin.get(f"{admin.base}/sentences/stuck").json()["sentences"]
     assert [row["id"] for row in stuck] == [begun]
     assert "reserved is reserved for too few people" in blockers(admin)
+
+
+def test_the_link_queue_follows_priorities(project, admin, ann, bo, cy, monkeypatch):
+    film = linkers.linking_film(project, monkeypatch)
+    prioritise(admin, film, "paused")
+    assert linkers.hold(ann) == []
+    prioritise(admin, film, "first", ann, bo)
+    assert (len(linkers.hold(cy)), len(linkers.hold(ann, 3))) == (0, 2)
 
 
 @pytest.mark.parametrize("order, expected", [("first", ["ferry"] * 2), ("paused", ["rest"] * 2)])

@@ -119,12 +119,12 @@ function Case(props: {
   const { project, item, onChoose } = props;
   const { text, settled, label } = item;
   const [words, tone] = verdict(item);
-  const line = (who: string, events: SceneEvent[], button: string) => (
+  const line = (who: string, events: SceneEvent[]) => (
     <li key={who}>
       <span class="muted small">{who}</span>
       <EventList {...{ project, text, events }} />
       <button type="button" class="small" onClick={() => onChoose(events)}>
-        {button}
+        Choose
       </button>
     </li>
   );
@@ -134,9 +134,9 @@ function Case(props: {
         {text}
       </a>
       <ul class="pilot-readings">
-        {item.readings.map(({ people, events }) => line(people.join(", "), events, "Choose"))}
-        {label && line("Accepted label", label, "Use")}
-        {settled && !label && line("Settled, with no accepted label", settled, "Use")}
+        {item.readings.map(({ people, events }) => line(people.join(", "), events))}
+        {label && line("Accepted label", label)}
+        {settled && !label && line("Settled, with no accepted label", settled)}
       </ul>
       {item.note && <p dir="auto">{item.note}</p>}
       <div class="row">
