@@ -6,11 +6,11 @@ from annotator.quality.pilots.models import PilotAnswer, PilotSentence
 from extraction.events import events_from_json
 
 WEIGHTS = {
-    "set_priority": 2,
-    "start_pilot": 1,
-    "answer_pilot": 5,
-    "read_pilot": 1,
-    "settle_pilot": 2,
+    "set_priority": 16,
+    "start_pilot": 12,
+    "answer_pilot": 32,
+    "read_pilot": 8,
+    "settle_pilot": 16,
 }
 
 
@@ -49,9 +49,13 @@ class Steering:
             assert pool == (film if film in steered else 0)
 
     def start_pilot(self):
-        """From the queues, or from any sentences at all."""
-        live = list(Sentence.objects.live(self.project).order_by("pk").values_list("pk", flat=True))
-        chosen = self.random.sample(live, min(len(live), self.random.choice([0, 1, 1, 2])))
+        """Mostly from sentences that it may use. Otherwise from any, or from the queues."""
+        live = Sentence.objects.live(self.project).order_by("pk")
+        if self.random.random() < 0.7:
+            held_out = Sentence.objects.exclude(split="train").values("text")
+            live = live.exclude(text__in=held_out).exclude(stage="duplicate")
+        ids = list(live.values_list("pk", flat=True))
+        chosen = self.random.sample(ids, min(len(ids), self.random.choice([0, 2, 3, 3])))
         body = {"name": f"{self.random.getrandbits(32):x}", "size": 2, "sentences": chosen}
         self.ask("post", "pilots", body, allowed=(201, 400, 409))
 

@@ -53,7 +53,6 @@ CORRECTIONS = [
 ]
 
 WEIGHTS = {
-    **steering_walk.WEIGHTS,
     "work": 30,
     "open_tab": 8,
     "write_in_old_tab": 20,
@@ -588,12 +587,12 @@ class Walk(steering_walk.Steering):
             self.tally["train", bool(learnt)] += 1
 
 
-def walk(seed, people, folder, run_jobs):
+def walk(seed, people, folder, run_jobs, steps=STEPS, weights=WEIGHTS):
     world = Walk(seed, people, folder, run_jobs)
-    backup_at = world.random.randrange(STEPS // 4, STEPS // 2)
+    backup_at = world.random.randrange(steps // 4, steps // 2)
     fixed = {backup_at: "back_up", backup_at + 40: "restore"}
-    for step in range(STEPS):
-        action = fixed.get(step) or world.random.choices(list(WEIGHTS), WEIGHTS.values())[0]
+    for step in range(steps):
+        action = fixed.get(step) or world.random.choices(list(weights), weights.values())[0]
         print(step, action)  # shown if the test fails
         latest = max(Assignment.objects.values_list("pk", flat=True), default=0)
         getattr(world, action)()
@@ -618,5 +617,16 @@ def test_the_promises_hold_in_any_order(
     print(sorted(tally.items(), key=str), Counter(Label.objects.values_list("source", flat=True)))
     reached = [("submit", "stale"), ("correct", "stored"), ("correct", "too_late"), ("train", True)]
     reached += [("apply_correction", 201), ("apply_correction", 409), ("undo_correction", 201)]
-    reached += [("answer_pilot", True), ("settle_pilot", True)]
     assert all(tally[outcome] for outcome in reached), tally
+
+
+@pytest.mark.django_db(transaction=True, reset_sequences=True)
+def test_they_hold_while_an_admin_steers(
+    admin, ann, bo, cy, tmp_path, run_jobs, settings, monkeypatch
+):
+    monkeypatch.setattr("annotator.administration.restore.time", SimpleNamespace(time=lambda: 2e9))
+    settings.MEDIA_ROOT = tmp_path / "files"
+    weights = steering_walk.WEIGHTS | WEIGHTS
+    tally = walk(3, [admin, ann, bo, cy], tmp_path, run_jobs, 120, weights)
+    print(sorted(tally.items(), key=str), Counter(Label.objects.values_list("source", flat=True)))
+    assert tally["answer_pilot", True] and tally["settle_pilot", True], tally
