@@ -75,8 +75,8 @@ export function Priority(props: Props) {
                   />
                   <span>
                     {name}
-<br />
-<small class="muted">{about}</small>
+                    <br />
+                    <small class="muted">{about}</small>
                   </span>
                 </label>
               ))}

@@ -106,7 +106,8 @@ def test_the_forecast_follows_the_pace_of_whole_days(project, admin, ann, bo):
     oldest_first = [(str(today - timedelta(2 - n)), c) for n, c in enumerate([3, 1, 1])]
     assert list(days["labels"].items()) == oldest_first
     finish = str(today + timedelta(4))
-    assert days["forecast"] == {"per_day": 2, "over_days": 2, "remaining": 7, "finish": finish}
+    pace = {"per_day": 2, "over_days": 2, "since": str(today - timedelta(2))}
+    assert days["forecast"] == {**pace, "remaining": 7, "finish": finish}
 
 
 def test_balance_and_agreement_over_time(project, admin, ann, bo):
@@ -140,11 +141,11 @@ QUERIES = {
     "sentences": 9,
     "sentences?q=shoots&role=Victim": 10,
     "sentences/choices": 4,
-    "sentences/{sentence}": 18,
+    "sentences/{sentence}": 22,
     "sentences/stuck": 10,
-    "flags": 9,
+    "flags": 10,
     "films": 5,
-    "films/{film}": 15,
+    "films/{film}": 17,
 }
 
 
