@@ -136,6 +136,12 @@ export interface ChangeFormRequest {
    * * `merge_role` - merge_role
    * * `retire_role` - retire_role
    * * `add_attribute` - add_attribute
+   * * `set_types` - set_types
+   * * `rename_attribute` - rename_attribute
+   * * `retire_attribute` - retire_attribute
+   * * `add_value` - add_value
+   * * `rename_value` - rename_value
+   * * `retire_value` - retire_value
    */
   action:
     | "add_type"
@@ -148,7 +154,13 @@ export interface ChangeFormRequest {
     | "rename_role"
     | "merge_role"
     | "retire_role"
-    | "add_attribute";
+    | "add_attribute"
+    | "set_types"
+    | "rename_attribute"
+    | "retire_attribute"
+    | "add_value"
+    | "rename_value"
+    | "retire_value";
   name: string;
   to?: string;
   concept?: string;
@@ -164,6 +176,7 @@ export interface ChangeFormRequest {
    * @maxItems 1000
    */
   values?: string[];
+  value?: string;
   schema_version?: number;
 }
 export interface CommentRequest {
@@ -221,6 +234,12 @@ export interface EditFormRequest {
    * * `merge_role` - merge_role
    * * `retire_role` - retire_role
    * * `add_attribute` - add_attribute
+   * * `set_types` - set_types
+   * * `rename_attribute` - rename_attribute
+   * * `retire_attribute` - retire_attribute
+   * * `add_value` - add_value
+   * * `rename_value` - rename_value
+   * * `retire_value` - retire_value
    */
   action:
     | "add_type"
@@ -233,7 +252,13 @@ export interface EditFormRequest {
     | "rename_role"
     | "merge_role"
     | "retire_role"
-    | "add_attribute";
+    | "add_attribute"
+    | "set_types"
+    | "rename_attribute"
+    | "retire_attribute"
+    | "add_value"
+    | "rename_value"
+    | "retire_value";
   name: string;
   to?: string;
   concept?: string;
@@ -249,6 +274,7 @@ export interface EditFormRequest {
    * @maxItems 1000
    */
   values?: string[];
+  value?: string;
 }
 export interface ExportRequestRequest {
   /**
@@ -1241,10 +1267,12 @@ export interface FilmDetailsJson {
 }
 export interface FilmEventJson {
   end: number;
+  negated: boolean;
   pairs: string[][];
   participants: ParticipantJson[];
   start: number;
   type: string;
+  values: string[];
 }
 export interface ParticipantJson {
   acts: boolean;
@@ -1413,7 +1441,9 @@ export interface Impact {
   events_lost: number;
   in_guidelines: boolean;
   labels: number;
+  negated_lost: number;
   templates: number;
+  values_lost: number;
 }
 export interface InconsistentWordJson {
   about: string;
@@ -1848,6 +1878,7 @@ export interface ParagraphJson {
 export interface PartsJson {
   roles: RoleAgreement[];
   types: TypeAgreement[];
+  values: ValueAgreement[];
 }
 export interface RoleAgreement {
   arguments: MeasureJson;
@@ -1857,6 +1888,11 @@ export interface TypeAgreement {
   arguments: MeasureJson;
   name: string;
   triggers: MeasureJson;
+}
+export interface ValueAgreement {
+  attribute: string;
+  events: MeasureJson;
+  value: string;
 }
 export interface PasswordLinkJson {
   link: string;
@@ -2052,6 +2088,11 @@ export interface ProjectJson {
  * How names map from the schema version before to `version`. A null name is retired.
  */
 export interface RenameJson {
+  attributes: {
+    [k: string]: {
+      [k: string]: string[] | null;
+    };
+  };
   roles: {
     [k: string]: string | null;
   };
@@ -2069,6 +2110,9 @@ export interface SchemaJson {
   };
   concepts: string[];
   event_types: {
+    [k: string]: string[];
+  };
+  negating?: {
     [k: string]: string[];
   };
   roles: {
@@ -2181,6 +2225,9 @@ export interface SavedJson {
 }
 export interface SchemaState {
   added_types: string[];
+  ready_made: {
+    [k: string]: string[];
+  };
   schema_version: number;
 }
 export interface ScreeningReportJson {

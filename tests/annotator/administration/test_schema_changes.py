@@ -53,6 +53,8 @@ def test_a_rename_leaves_one_type_with_both_events(project, ann, bo, change):
         "archived_labels": 0,
         "labels": 1,
         "events_lost": 0,
+        "negated_lost": 0,
+        "values_lost": 0,
         "arguments_lost": 0,
         "templates": templates,
         "in_guidelines": True,
