@@ -61,7 +61,7 @@ def test_a_first_answer_shows_nowhere(project, admin, ann, run_jobs):
     assert len(sheet.splitlines()) == 1
 
     # Whatever the answer is, each page reads the same.
-    ann.submit(assignment, OTHER, seconds=9)
+    ann.submit(assignment, OTHER, seconds=0)
     assert everything(admin, sentence, ann) == pages
 
     admin.answer(SHOOTS)
