@@ -10,7 +10,6 @@ from annotator.browsing.attention import open_flags
 from annotator.browsing.priorities import listed_priorities
 from annotator.core.environment import command_line
 from annotator.corpus.models import COMMON_POOL, Lane, Sentence, Split, Stage, Visibility
-from annotator.corpus.priorities import Order
 from annotator.corpus.splits import HELD_OUT
 from annotator.jobs.models import UNFINISHED, Job, JobQueue, JobState, Worker
 from annotator.labelling.models import Queue
@@ -112,14 +111,12 @@ def _splits(project: Project, stages: Counter[str]) -> Iterator[BlockerJson]:
 def _priorities(project: Project) -> Iterator[BlockerJson]:
     films = [film for film in listed_priorities(project) if film["waiting"]]
     look = "Look", "attention?tab=films"
-    if paused := sum(film["waiting"] for film in films if film["order"] == Order.PAUSED):
+    if paused := sum(film["waiting"] for film in films if film["order"] == "paused"):
         yield _blocker("info", f"{_wait(paused)} in paused films.", *look)
     for film in (film for film in films if film["short_of_people"]):
         text = f"{film['title']} is reserved for too few people to finish it."
         yield _blocker("warn", text, *look)
-    if closed := [
-        film["film"] for film in films if film["people"] or film["order"] == Order.PAUSED
-    ]:
+    if closed := [film["film"] for film in films if film["people"] or film["order"] == "paused"]:
         held_out = Sentence.objects.live(project).filter(
             stage__in=(Stage.FILTER, Stage.ANNOTATE), taken=0, lane=Lane.HELD_OUT
         )

@@ -109,7 +109,7 @@ class AttributeHead(nn.Module):
         """The loss of each window: [b]."""
         assert batch.attributes is not None
         logits, gold = self(batch, words, batch.triggers), batch.attributes
-        own = -logits.log_softmax(-1).gather(2, gold.clamp(min=0)[..., None]).squeeze(2)
+        own: Tensor = -logits.log_softmax(-1).gather(2, gold.clamp(min=0)[..., None]).squeeze(2)
         weights = torch.where(gold > 0, MARKED_WEIGHT, 1.0) * (gold >= 0)
         return own.new_zeros(len(words)).index_add(0, batch.triggers[:, 0], (own * weights).sum(1))
 

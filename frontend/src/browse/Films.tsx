@@ -5,8 +5,8 @@ import { useLoad } from "../shared/hooks";
 import { useQuery } from "../shared/router";
 import type { PageProps } from "../shared/types";
 import { Empty, Loaded, PageHeader, Pager } from "../shared/ui";
-import { apiOf, SearchBox } from "./parts";
 import { Priority, usePriorities } from "./Priority";
+import { apiOf, SearchBox } from "./parts";
 import { Sheet } from "./Sheet";
 
 export default function Films({ project }: PageProps) {
