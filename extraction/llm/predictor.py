@@ -4,10 +4,11 @@ import json
 import random
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import islice
+from threading import Thread
 
 from extraction.events import Json, Sentence
 from extraction.llm.answers import NO_ANSWER, REFUSED, TRUNCATED, Answer, read_answer
@@ -27,6 +28,7 @@ MOST_FAULTS = 2  # tries for a sentence on which the server stalls or breaks
 MOST_WAITS = 4  # of 1, 2, 4 and 8 seconds, unless the server names others
 LONGEST_SLEEP = 10  # seconds; for a longer wait, the caller is told when to come back
 OUTAGE_SECONDS = 300
+POLL_SECONDS = 1  # between two calls of `while_waiting`
 MOST_USELESS = 8  # answers in a row, after which more would only waste tokens
 
 
@@ -42,7 +44,10 @@ class _Question:
 
 
 class Llm(Predictor):
-    """`labelled` holds the examples to choose from. They are sent, so give training labels only."""
+    """`labelled` holds the examples to choose from. They are sent, so give training labels only.
+
+    `while_waiting` is called every second while the server works, and may raise to stop waiting.
+    """
 
     def __init__(
         self,
@@ -53,11 +58,12 @@ class Llm(Predictor):
         guidelines: str = "",
         labelled: Iterable[Sentence] = (),
         sleep: Callable[[float], None] = time.sleep,
+        while_waiting: Callable[[], None] = lambda: None,
     ) -> None:
         self.endpoint, self._schema, self.ledger, self.sleep = endpoint, schema, ledger, sleep
         self.client, self.examples = Client(endpoint), ExampleIndex(labelled)
         self.instructions = instructions(schema, guidelines)
-        self.useless = 0
+        self.useless, self.while_waiting = 0, while_waiting
 
     @property
     def schema(self) -> Schema:
@@ -104,21 +110,39 @@ class Llm(Predictor):
                 "The cap on tokens is reached: the next request may take up to "
                 f"{questions[0].most_tokens:,}, and fewer are left."
             )
-        pool = ThreadPoolExecutor(len(granted))
+        sent = {self._send(each.request): each for each in granted}
         try:
-            outcomes = list(pool.map(self.client.send, [each.request for each in granted]))
+            while wait(sent, POLL_SECONDS).not_done:
+                self.while_waiting()
         finally:
-            pool.shutdown(wait=False)  # a cancel does not wait for the server
-        waits, errors = [], []
-        for question, outcome in zip(granted, outcomes, strict=True):
+            seconds = self._take_finished(sent)
+        if seconds:
+            self.sleep(seconds)
+
+    def _send(self, request: Json) -> Future[Reply | Failure]:
+        """A pool's threads would keep the process alive until a stalling server had answered."""
+        future = Future[Reply | Failure]()
+
+        def send() -> None:
             try:
-                waits.append(self._take(question, outcome))
+                future.set_result(self.client.send(request))
+            except Exception as error:
+                future.set_exception(error)
+
+        Thread(target=send, daemon=True).start()
+        return future
+
+    def _take_finished(self, sent: dict[Future[Reply | Failure], _Question]) -> float:
+        """A request that is still under way keeps its reservation, since it may be charged."""
+        waits, errors = [], []
+        for future in filter(Future.done, sent):
+            try:
+                waits.append(self._take(sent[future], future.result()))
             except LlmError as error:  # the other answers are paid for, so they are kept first
                 errors.append(error)
         if errors:
             raise max(errors, key=lambda error: getattr(error, "seconds", float("inf")))
-        if max(waits):
-            self.sleep(max(waits))
+        return max(waits, default=0)
 
     def _take(self, question: _Question, outcome: Reply | Failure) -> float:
         """Record an outcome. Returns the seconds to wait before the next request."""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from django.core.exceptions import ImproperlyConfigured
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
 from annotator.corpus.initial_stage import text_digest
@@ -41,6 +41,7 @@ if TYPE_CHECKING:
 MEASURED = 200  # dev sentences
 MOST_EXAMPLES = 5000  # the latest labels, among which the nearest are found
 TURN_SECONDS = 300  # after which the next job starts with the newest labels
+GRACE_SECONDS = 5  # that another job waits for the requests under way, which are paid for
 TAUGHT_AT_ONCE = 20  # before the head of the queue is looked at again
 
 
@@ -109,6 +110,10 @@ def _state(project: Project) -> object:
     return own.first(), CorpusRevision.objects.filter(pk=project.pk).values_list("number").first()
 
 
+def _waiting_jobs() -> QuerySet[Job]:
+    return Job.objects.filter(queue=JobQueue.LIGHT, state=JobState.QUEUED)
+
+
 class Turn:
     def __init__(self, run: Run) -> None:
         self.run, self.project = run, run.project
@@ -118,6 +123,7 @@ class Turn:
         self.use.project = self.project
         self.ledger = StoredLedger(self.use)
         self.asked = 0
+        self.others_since: float | None = None  # when another job was first seen waiting
 
     def work(self) -> None:
         while use := self.ledger.still_on.filter(ready()).first():
@@ -155,6 +161,7 @@ class Turn:
             guidelines=self.project.guidelines,
             labelled=trainable(Accepted(self.project, latest)).values(),
             sleep=self._sleep,
+            while_waiting=self._step_aside,
         )
         llm.useless = self.use.useless
         return llm
@@ -190,7 +197,7 @@ class Turn:
         some = unread[: self.llm.endpoint.parallel]
         try:
             self._ask([sentence.text for sentence in some])
-        except InputError:  # an answer may have come before the error
+        except (InputError, _TurnOver):  # an answer may have come before it
             self._suggest(some)
             raise
         self._suggest(some)
@@ -222,10 +229,20 @@ class Turn:
     def _sleep(self, seconds: float) -> None:
         time.sleep(seconds)
         self._check_turn(give_way=False)
+        self._step_aside()
+
+    def _step_aside(self) -> None:
+        """Give up on a slow server once another kind of job has waited out the grace."""
+        if not _waiting_jobs().exclude(kind=llm_job.name).exists():
+            self.others_since = None
+        elif self.others_since is None:
+            self.others_since = time.monotonic()
+        elif time.monotonic() - self.others_since >= GRACE_SECONDS:
+            raise _TurnOver
 
     def _check_turn(self, *, give_way: bool) -> None:
         """The light queue's other jobs wait for one round of requests at most."""
-        waiting = Job.objects.filter(queue=JobQueue.LIGHT, state=JobState.QUEUED)
+        waiting = _waiting_jobs()
         if time.monotonic() - self.started < TURN_SECONDS / 10:  # projects share in longer turns
             waiting = waiting.exclude(kind=llm_job.name)
         overdue = time.monotonic() - self.started > TURN_SECONDS

@@ -1,3 +1,4 @@
+import threading
 from dataclasses import replace
 from datetime import timedelta
 from zipfile import ZipFile
@@ -183,6 +184,22 @@ def test_it_gives_way_to_other_jobs(project, admin, server, run_jobs):
         echo.name,
         {"sentences": 6},
     )
+
+
+def test_a_stalling_server_holds_up_no_other_job(project, admin, server, run_jobs, monkeypatch):
+    monkeypatch.setattr(work, "GRACE_SECONDS", 0.5)
+    monkeypatch.setattr("extraction.llm.predictor.POLL_SECONDS", 0.05)
+    wait(project, toys(2, "w"))
+    server.script.append(mock.stalls)
+    choose(admin)
+    echo.start(project, by=None)
+    before = set(threading.enumerate())
+    first, other, rest = run_jobs()
+    assert (first.result, other.kind) == ({"sentences": 0}, echo.name)
+    assert all(each.daemon for each in set(threading.enumerate()) - before)  # so its process ends
+    # The answer that came is kept, and only the one that stalled is asked for again.
+    assert rest.result == {"sentences": 1} and len(server.requests) == 3
+    assert Suggestion.objects.count() == 2 and not get(admin, "llm")["dropped"]
 
 
 def test_dev_is_read_only_when_it_is_measured(project, admin, server, run_jobs):
