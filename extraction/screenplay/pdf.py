@@ -17,6 +17,7 @@ from extraction.errors import InputError
 from extraction.screenplay.limits import MAX_PAGES, check_length
 from extraction.screenplay.lines import Line, clean_text, without_stars
 from extraction.screenplay.paragraphs import Paragraph
+from extraction.screenplay.pdf_damage import damaged_pages
 from extraction.screenplay.plain import read_lines
 
 _COLUMN = 7.2  # points: the width of a letter in 12-point Courier
@@ -37,7 +38,7 @@ class PdfLine(NamedTuple):
 def read_pdf(path: Path) -> list[Paragraph]:
     try:
         with closing(pdfium.PdfDocument(path)) as document:
-            pages = _pages(document, path.name)
+            pages = _pages(document, path)
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise InputError(f"{path.name} is locked. Save a copy without the password.") from None
@@ -47,17 +48,25 @@ def read_pdf(path: Path) -> list[Paragraph]:
     return read_lines(list(_lines(pages)))
 
 
-def _pages(document: pdfium.PdfDocument, name: str) -> list[list[PdfLine]]:
+def _pages(document: pdfium.PdfDocument, path: Path) -> list[list[PdfLine]]:
+    name = path.name
     if len(document) > MAX_PAGES:
         raise InputError(f"{name} has {len(document):,} pages; the limit is {MAX_PAGES:,}.")
-    pages, pictures, characters = [], 0, 0
+    pages, is_blank, pictures, characters = [], [], 0, 0
     for index in range(len(document)):
         with closing(document[index]) as page, closing(page.get_textpage()) as text:
             characters += text.count_chars()
             check_length(characters, name)
             pages.append(_drawn_once(_page_lines(text)))
+            is_blank.append(not raw.FPDFPage_CountObjects(page))
             if text.count_chars() < _FEW_CHARACTERS:
                 pictures += any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    if damaged := damaged_pages(path, is_blank):
+        more = f" and {len(damaged) - 1:,} more" if damaged[1:] else ""
+        raise InputError(
+            f"{name} is damaged on page {damaged[0]}{more}, so text would be missing. Bring "
+            "another copy, or print it to a new PDF to keep what can be read."
+        )
     if not characters or 2 * pictures > len(pages):
         raise InputError(
             f"{name} is a scan: its pages hold no text. Run it through OCR and bring it again."

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+import zlib
 
 import docx
 import pytest
@@ -145,6 +146,40 @@ def test_pdf_joins_pages(read, page, scene, dress):
 def test_pdf_keeps_a_hyphen_at_a_line_end(read):
     content = pdf(typeset("Mia waves across the road to a dark-\nhaired man."))
     assert read(content, "a.pdf") == [("action", "Mia waves across the road to a dark-haired man.")]
+
+
+def with_second_page(stream, filters="/Filter[/ASCIIHexDecode/FlateDecode]"):
+    """`stream` is compressed, or else comes with no `filters`."""
+    stream = f"{stream.hex()}>" if filters else stream
+    content = pdf(typeset("Mia runs."), stream, "", "q Q", typeset("Rex falls."))
+    head, length, rest = content.partition(f"/Length {len(stream)}>>stream\n{stream}".encode())
+    return head + filters.encode() + length + rest
+
+
+SECOND = typeset("Mia hits Rex with a spade.\n\nRex drops the keys.")
+PACKED = zlib.compress(SECOND.encode())
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        with_second_page(PACKED[:-30]),
+        with_second_page(b"??" + PACKED[2:]),
+        with_second_page(PACKED[:-20] + bytes(4) + PACKED[-16:]),
+        with_second_page(f"(({SECOND}", filters=""),
+        with_second_page(PACKED).replace(b"/Contents 7 0 R", b"/Contents 99 0 R"),
+    ],
+    ids=["cut short", "header", "middle", "open string", "lost"],
+)
+def test_a_pdf_with_a_damaged_page_is_refused_and_the_page_named(read, content):
+    with pytest.raises(InputError, match=r"a\.pdf is damaged on page 2, so"):
+        read(content, "a.pdf")
+
+
+def test_blank_pages_and_streams_without_a_checksum_are_no_damage(read):
+    packer = zlib.compressobj()
+    for stream in PACKED, packer.compress(SECOND.encode()) + packer.flush(zlib.Z_SYNC_FLUSH):
+        assert "Rex drops the keys." in str(read(with_second_page(stream), "a.pdf"))
 
 
 PICTURE = "q 600 0 0 700 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /AHx ID 80> EI Q\n"
