@@ -2,13 +2,15 @@ import csv
 import io
 import json
 
+import networkx
 import openpyxl
+import pandas
 import pytest
 from click.testing import CliRunner
 
 from extraction.characters.interactions import LinkedSentence, pairs_of
 from extraction.characters.page import page_data, page_html
-from extraction.characters.tables import edge_table, event_table
+from extraction.characters.tables import edge_table, event_table, write_edges
 from extraction.commands import main
 from extraction.events import Argument, Event, Implied, Span
 from extraction.schema import movie_schema
@@ -70,6 +72,18 @@ def test_the_sheet_and_the_edge_list_count_named_and_implied_characters():
         ("NORA", "OTTO"),
         ("OTTO", "NORA"),
     ]
+
+
+def test_the_edge_list_opens_in_networkx_and_has_the_columns_that_gephi_reads(tmp_path):
+    write_edges(tmp_path / "edges.csv", FILM, SCHEMA)
+    table = pandas.read_csv(tmp_path / "edges.csv")
+    graph = networkx.from_pandas_edgelist(table, "Source", "Target", True, networkx.DiGraph)
+    assert sorted(weight for *_, weight in graph.edges(data="Weight")) == [1, 1, 2]
+    assert MARKUP in graph and graph.has_edge("NORA", "OTTO") and graph.has_edge("OTTO", "NORA")
+    # See gephi.org/users/supported-graph-formats/spreadsheet. Any other column is an attribute.
+    reserved = {"source", "target", "type", "weight", "id", "label", "time interval"}
+    assert [c for c in table if c.lower() in reserved] == ["Source", "Target", "Type", "Weight"]
+    assert set(table["Type"]) == {"Directed"}
 
 
 def test_the_page_opens_offline_and_shows_the_sentences_behind_a_number(browser, tmp_path):
