@@ -18,6 +18,7 @@ from annotator.corpus.models import Origin, Paragraph, Script, Sentence, Stage, 
 from annotator.corpus.visibility import note_corpus_change
 from annotator.importing.duplicates import place_new, resolve_duplicates
 from annotator.importing.lock import import_lock
+from annotator.importing.scripts import worked_on
 from annotator.importing.storing import labelled_kinds, new_scene, new_sentence
 from annotator.labelling import stages
 from annotator.projects.log import record
@@ -149,7 +150,7 @@ def follow_dialogue_setting(project: Project, progress: Progress) -> None:
             else:
                 digests = list(spoken.values_list("digest", flat=True))
                 for ids in rows.chunks(list(spoken.values_list("pk", flat=True))):
-                    stages.retire(ids, spare=stages.answered())
+                    stages.retire(ids, spare=worked_on(project))
                 resolve_duplicates(project, digests, screen)
             note_corpus_change(project.pk)
 

@@ -1,7 +1,7 @@
 """Archive, restore and delete a script."""
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from annotator.accounts.models import User
 from annotator.core.errors import ConflictError
@@ -10,9 +10,11 @@ from annotator.corpus.models import Script, Visibility
 from annotator.corpus.visibility import note_corpus_change, set_visibility
 from annotator.importing.duplicates import resolve_duplicates
 from annotator.importing.lock import import_lock
+from annotator.labelling.linking.models import ConfirmedLinks
 from annotator.labelling.models import Assignment, Flag, Label, Reopening
 from annotator.labelling.stages import answered
 from annotator.projects.log import record
+from annotator.projects.models import Project
 from extraction.messages import counted
 
 
@@ -37,6 +39,16 @@ def delete_script(script: Script, *, by: User | None) -> None:
             record(script.project, "deleted a script", by=by, name=script.name)
 
 
+def worked_on(project: Project) -> Q:
+    """The sentence has a label, an answer in a queue or a pilot, confirmed links or a precedent."""
+    in_pilots = project.pilots.filter(
+        sentences__sentence=OuterRef("pk"), sentences__answers__isnull=False
+    )
+    linked = ConfirmedLinks.objects.filter(sentence=OuterRef("pk"), answer__isnull=False)
+    precedents = project.precedents.filter(sentence=OuterRef("pk"))
+    return answered() | Q(Exists(in_pilots)) | Q(Exists(linked)) | Q(Exists(precedents))
+
+
 def _move(script: Script, visibility: Visibility) -> None:
     script.refresh_from_db()
     set_visibility(script, visibility)
@@ -47,8 +59,7 @@ def _move(script: Script, visibility: Visibility) -> None:
 
 
 def _require_no_work(script: Script) -> None:
-    linked = Q(links__answer__isnull=False)
-    if script.sentences.filter(answered() | linked).exists():
+    if script.sentences.filter(worked_on(script.project)).exists():
         raise ConflictError(f"People have worked on {script.name}. Archive it instead.")
     if flags := Flag.objects.filter(sentence__script=script).count():
         raise ConflictError(f"{script.name} has {counted(flags, 'flag')}. Archive it instead.")

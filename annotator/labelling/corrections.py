@@ -19,6 +19,7 @@ from annotator.core.rows import among, chunks, set_each
 from annotator.corpus.models import Sentence, Split, Stage, Visibility
 from annotator.labelling.blindness import reveal
 from annotator.labelling.labels import store_labels
+from annotator.labelling.linking.scenes import count_again
 from annotator.labelling.models import (
     Assignment,
     Audit,
@@ -232,6 +233,9 @@ def _put_back(undoing: Correction, correction: Correction, ids: Collection[int])
         set_each(Label, name, [(pk, getattr(label, name)) for pk, label in past.items()])
     for name in KEPT:
         set_each(Label, name, [(row.sentence_id, row.kept[name]) for row in rows if row.kept])
+    # The labels have their old dates again, so the Link queue would not see that they changed.
+    places = Sentence.objects.by_id(project.pk).values_list("film", flat=True)
+    count_again(set(places.filter(digest__in=among(sentences[pk].digest for pk in past))))
 
 
 def _replace(

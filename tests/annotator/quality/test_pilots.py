@@ -165,6 +165,15 @@ def test_answers_outlast_their_sentence_and_a_renamed_type(run, admin, sentences
     assert run.cases()[1]["readings"][0]["events"][0]["type"] == "Gunfire"
 
 
+def test_a_script_is_not_deleted_once_a_pilot_has_answers_in_it(project, run, admin, sentences):
+    [unanswered] = add_sentences(project, "Rex waits.")
+    Run(admin, name="Second", sentences=[unanswered.pk])
+    deleted = [
+        admin.delete(f"{admin.base}/scripts/{s.script_id}") for s in (sentences[0], unanswered)
+    ]
+    assert [response.status_code for response in deleted] == [409, 204]
+
+
 def test_each_pairs_agreement_is_the_scorers():
     rng, people = random.Random(0), "abcde"
     choices = [events_from_json(each) for each in ([], [SHOOTS], [HALF])]

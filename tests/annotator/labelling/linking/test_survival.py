@@ -7,7 +7,9 @@ from annotator.administration.backups import back_up
 from annotator.administration.restore import restore
 from annotator.administration.schema_changes import change_schema
 from annotator.administration.schema_edits import Edit
-from annotator.importing.corrections import correct_paragraph
+from annotator.importing.corrections import correct_paragraph, follow_dialogue_setting
+from annotator.labelling import corrections
+from extraction.progress import silently
 from tests.annotator.linkers import confirm, confirm_next, hold, in_film, shown
 from tests.support import accept, event
 
@@ -92,6 +94,28 @@ def test_links_and_open_pages_survive_schema_changes(project, film, ann, links):
     assert links() == ({"She": "REX", "Target": "STRANGER"}, "confirmed")
     change_schema(project, Edit("retire_role", "Target"), version=None, by=None)
     assert links() == ({"She": "REX"}, "confirmed")
+
+
+def test_an_undone_correction_brings_its_scene_back_to_the_queue(project, film, admin, ann):
+    def pending():
+        return admin.get(f"{admin.base}/links").json()["pending"]
+
+    member = project.members.get(user__username="admin")
+    plan = corrections.Plan("Removed a fight", project.schema_version)
+    plan.add(*corrections.standing_labels(project, [film.sentences.get(text=TEXT).pk]), ())
+    removal = corrections.apply(plan, "It is no fight.", by=member)
+    accept(film.sentences.get(text="Rain falls."))  # the film's newest label from now on
+    confirm_next(ann), confirm_next(ann)
+    assert pending() == 0
+    corrections.undo(removal, by=member)
+    assert pending() == 1
+
+
+def test_leaving_dialogue_out_keeps_a_repeat_that_has_links(project, film, confirmed):
+    repeat = film.sentences.get(stage="duplicate")
+    film.scripts.get().paragraphs.filter(pk=repeat.paragraph_id).update(kind="dialogue")
+    follow_dialogue_setting(project, silently)
+    assert film.sentences.get(pk=repeat.pk).links.answer
 
 
 def test_links_survive_corrections_of_the_script(film, confirmed, admin, ann):
