@@ -32,8 +32,9 @@ from annotator.core.database_version import Migration
 from annotator.core.locks import exclusive
 from annotator.jobs.models import Job
 from annotator.labelling.linking.models import LinkAssignment
-from annotator.labelling.models import Assignment
+from annotator.labelling.models import Assignment, Correction, Flag
 from annotator.projects.models import Project
+from annotator.quality.pilots.models import PilotSentence
 from extraction.errors import InputError
 
 MAX_MANIFEST_BYTES = 10_000_000
@@ -149,7 +150,7 @@ def _skip_issued_ids() -> None:
     The random gap serves if the clock is wrong. Call it after migrating, which can reset counters.
     """
     with transaction.atomic(), connection.cursor() as cursor:
-        for model in Assignment, LinkAssignment, Job:
+        for model in Assignment, LinkAssignment, PilotSentence, Correction, Flag, Job:
             highest = model.objects.aggregate(highest=Max("pk"))["highest"] or 0
             last = max(int(time.time() * 1000), highest + ID_GAP + secrets.randbelow(ID_GAP))
             table = model._meta.db_table

@@ -15,7 +15,7 @@ from annotator.administration.backups import back_up
 from annotator.administration.restore import restore
 from annotator.commands import main
 from annotator.core.storage import names_in
-from annotator.labelling.models import Annotation
+from annotator.labelling.models import Annotation, Flag
 from annotator.projects.models import Project
 from extraction.errors import InputError
 from tests import services
@@ -131,12 +131,18 @@ def test_a_bad_backup_is_named_and_leaves_nothing(backup, tmp_path):
     assert Annotation.objects.count() == 6
 
 
-def test_a_restore_never_reissues_an_assignments_or_a_jobs_id(backup):
+def test_a_restore_never_reissues_an_id_that_a_page_may_hold(backup):
     def work():
         project = Project.objects.get()
-        add_sentences(project, "Rex waits.")
-        held = Person(project, "dee").next()
-        return held["id"], echo.start(project, by=None).pk
+        [sentence] = add_sentences(project, "Rex waits.")
+        held, user = Person(project, "dee").next(), User.objects.get(username="dee")
+        rows = (
+            echo.start(project, by=None),
+            project.pilots.create(name="Later").sentences.create(sentence=sentence),
+            project.corrections.create(),
+            Flag.objects.create(project=project, sentence=sentence, user=user),
+        )
+        return held["id"], *(row.pk for row in rows)
 
     issued = [work()]
     for _ in range(2):
@@ -147,4 +153,4 @@ def test_a_restore_never_reissues_an_assignments_or_a_jobs_id(backup):
         assert len(set(ids)) == 3 and min(ids[1:]) > 10**9 and max(ids) < 2**45
 
     dee = Person(Project.objects.get(), "dee")
-    assert [dee.submit({"id": lost}).status_code for lost, _ in issued] == [404, 404, 200]
+    assert [dee.submit({"id": lost}).status_code for lost, *_ in issued] == [404, 404, 200]
