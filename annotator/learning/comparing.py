@@ -62,7 +62,8 @@ def _basis(state: LearningState) -> int:
     about = labels - labels % 2 ** (labels // LOOK_AGAIN_SHARE).bit_length()
     models = (state.live_id, state.starter_id)
     facts = (about, models, state.corpus_revision, project.schema_version, templates_of(project))
-    return text_digest(repr(facts))
+    corrected = project.corrections.values_list("pk").last()  # which changes no count of labels
+    return text_digest(repr((facts, corrected)))
 
 
 def _compared(state: LearningState) -> list[StoredModel]:

@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from annotator.corpus.models import Template
-from annotator.labelling.models import Suggestion
+from annotator.labelling import corrections
+from annotator.labelling.models import Label, Suggestion
 from annotator.labelling.models import SuggestionSource as Source
 from annotator.labelling.suggestions import NewSuggestion, order_of_sources, store_suggestions
 from annotator.learning import sources, versions
@@ -48,6 +49,21 @@ def test_the_best_on_dev_keeps_its_suggestions_until_another_is_better(
     run_jobs()
     assert Suggestion.objects.get().source == Source.MODEL
     assert get(admin, "learning")["outranked_by"] is None
+
+
+def test_correcting_dev_labels_orders_the_sources_again(project, admin, live, run_jobs):
+    read(project, Source.MODEL, right=40, number=1)
+    read(project, Source.LLM, right=60)
+    run_jobs()
+    assert order_of_sources(project)[0] == Source.LLM
+    texts = [sentence.text for sentence in sources.dev_sentences(project)[40:]]
+    ids = Label.objects.filter(sentence__text__in=texts).values_list("pk", flat=True)
+    plan = corrections.Plan("Removed their events", project.schema_version)
+    for each in corrections.standing_labels(project, ids):
+        plan.add(each, ())
+    corrections.apply(plan, "They are no events.", by=project.members.get(user=admin.user))
+    run_jobs()
+    assert order_of_sources(project)[0] == Source.MODEL
 
 
 def test_too_few_dev_sentences_decide_nothing(project, admin, live):
