@@ -79,3 +79,16 @@ def test_a_question_leads_to_a_precedent_and_new_guidelines(open_page, project, 
     lead.get_by_role("button", name="Send 1 label").click()
     expect(lead.get_by_text("1 label sent to audit")).to_be_visible()
     assert Audit.objects.get().reason == "Shots at things count."
+
+
+def test_link_practice_and_pilots_tell_of_changed_guidelines_once(open_page, project, admin, ann):
+    page = open_page(ann, f"/p/{project.slug}/work")
+    news = page.get_by_role("dialog", name="The guidelines have changed")
+    for number, name in enumerate(("link", "practice", "pilot"), 2):
+        admin.patch(admin.base, {"guidelines": f"A rule for {name}."})
+        page.goto(f"/p/{project.slug}/{name}")
+        expect(news).to_contain_text(f"Version {number}")
+        expect(news).not_to_contain_text(f"Version {number - 1}")
+        with page.expect_response("**/guidelines/read"):
+            news.get_by_role("button", name="Go on").click()
+        expect(news).to_have_count(0)

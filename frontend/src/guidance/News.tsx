@@ -10,6 +10,7 @@ import { useWorkbench } from "../work/useWorkbench";
 import { Diff } from "./Diff";
 
 const RETRY_MS = 5000;
+const LOOK_MS = 60_000;
 /** An Enter this soon was meant for the sentence. */
 const DEAF_MS = 1000;
 
@@ -28,11 +29,31 @@ export function GuidelinesNews({ page, item }: { page: PageProps; item?: Item })
   const base = `/api/projects/${page.project.slug}/guidelines`;
   function onRead() {
     bench.readGuidelines(newest);
-    // If this is lost, they are only told again on their next visit.
-    api.put(`${base}/read`, { version: newest }).catch(() => {});
+    sayRead(base, newest);
   }
   const url = `${base}/changes?since=${had}&until=${newest}`;
   return <Changes key={url} url={url} isDue={begun.current !== item?.id} onRead={onRead} />;
+}
+
+/** The same for a page with no assignments. It waits while `isBegun` says that work is under way. */
+export function PageNews({ page, isBegun }: { page: PageProps; isBegun: () => boolean }) {
+  const base = `/api/projects/${page.project.slug}/guidelines`;
+  const { data } = useLoad<GuidelinesChangesJson>(`${base}/changes`, LOOK_MS);
+  const [read, setRead] = useState(0);
+  useEffect(() => {
+    if (data && data.until > page.project.guidelines_version) page.reloadProject();
+  }, [data?.until]);
+  if (!data || data.until <= Math.max(data.since, read) || isBegun()) return null;
+  const onRead = () => {
+    setRead(data.until);
+    sayRead(base, data.until);
+  };
+  return <NewsDialog changes={data} onRead={onRead} />;
+}
+
+function sayRead(base: string, version: number) {
+  // If this is lost, they are only told again on their next visit.
+  api.put(`${base}/read`, { version }).catch(() => {});
 }
 
 function Changes({ url, isDue, onRead }: { url: string; isDue: boolean; onRead: () => void }) {

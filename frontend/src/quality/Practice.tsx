@@ -4,6 +4,7 @@ import { Editor, useEditor } from "../editor/Editor";
 import { KeyButton, useFocusHome } from "../editor/keys";
 import { bare } from "../editor/spans";
 import type { State } from "../editor/state";
+import { PageNews } from "../guidance/News";
 import { api } from "../shared/api";
 import type { ExerciseJson, FeedbackJson, PracticeJson } from "../shared/api-types";
 import { percent } from "../shared/format";
@@ -66,6 +67,7 @@ export default function Practice(page: PageProps) {
           </span>
         )}
       </PageHeader>
+      <PageNews page={page} isBegun={() => Boolean(draftsOf(page).get(String(sentence?.id)))} />
       <Notice kind="error">{action.error || load.error}</Notice>
       {!sentence ? (
         <Empty title="No practice sentences yet">

@@ -1,5 +1,6 @@
 import { Editor, useEditor } from "../../editor/Editor";
 import { bare } from "../../editor/spans";
+import { PageNews } from "../../guidance/News";
 import type { PilotTaskJson, PilotWorkJson } from "../../shared/api-types";
 import { count, number } from "../../shared/format";
 import { useLoad } from "../../shared/hooks";
@@ -28,6 +29,7 @@ export default function Pilot(page: PageProps) {
         )}
         {left > 0 && <span class="badge info">{number(left)} left</span>}
       </PageHeader>
+      <PageNews page={page} isBegun={() => Boolean(sentence && answers.get(sentence.id))} />
       {answers.refused.map(({ id, text, refusal }) => (
         <Notice key={id} kind="warn">
           Your answer to “<bdi>{text}</bdi>” was not saved. {refusal}{" "}

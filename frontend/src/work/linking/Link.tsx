@@ -1,6 +1,7 @@
 import "./linking.css";
 import { useEffect, useState } from "preact/hooks";
 import { KeyButton } from "../../editor/keys";
+import { PageNews } from "../../guidance/News";
 import { api } from "../../shared/api";
 import type { LinkQueueJson, LinkSceneJson } from "../../shared/api-types";
 import { count } from "../../shared/format";
@@ -87,6 +88,7 @@ export default function Link(page: PageProps) {
           <span class="muted num">{count(scene.waiting, "scene")} left in this film</span>
         )}
       </header>
+      <PageNews page={page} isBegun={() => Boolean(entry?.draft)} />
       <Refused outbox={outbox} />
       <Notice>{fetching.error}</Notice>
       {scene ? (
