@@ -149,7 +149,10 @@ def step(name: str, patience: float, work: Callable[[], dict[str, Any]]) -> dict
 @click.option("--sentences", type=int, help="Train on only so many.")
 @click.option("--layers", type=int, help="Give the encoders only so many.")
 @click.option("--tests", default="", help="Run only the tests that match, as with pytest's -k.")
-def main(kit: Path, sentences: int | None, layers: int | None, tests: str) -> None:
+@click.option("--skip", type=click.Choice(["tests", "speeds"]), multiple=True)
+def main(
+    kit: Path, sentences: int | None, layers: int | None, tests: str, skip: tuple[str, ...]
+) -> None:
     with TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
         folder, dataset = Path(temporary), kit / "dataset"
         gpu_kit.install(kit, site := folder / "site")
@@ -171,7 +174,7 @@ def main(kit: Path, sentences: int | None, layers: int | None, tests: str) -> No
             "speeds": lambda: measure_speeds(dataset, folder, sentences),
         }
         limits = dict.fromkeys(steps, 0) if sentences else SECONDS  # a rehearsal takes its time
-        results = [step(name, limits[name], work) for name, work in steps.items()]
+        results = [step(name, limits[name], steps[name]) for name in steps if name not in skip]
     found = {key: value for result in results for key, value in result.items()}
     figures = {name: {"measured": found.get(name), "target": TARGETS[name]} for name in TARGETS}
     print(json.dumps({"device": found.get("device"), **figures}))

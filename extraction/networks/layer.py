@@ -99,9 +99,9 @@ class _FrozenLinear:
 
     def __call__(self, states: Tensor, *, gelu: bool = False) -> Tensor:
         if self.weight.is_mkldnn:
-            after = ("gelu", [], "none") if gelu else ("none", [], "")
+            after, variant = ("gelu", "none") if gelu else ("none", "")
             fused: Tensor = torch.ops.mkldnn._linear_pointwise(
-                states, self.weight, self.bias, *after
+                states, self.weight, self.bias, after, [], variant
             )
             return fused
         result = functional.linear(states, self.weight, self.bias)
@@ -118,4 +118,5 @@ def _attend(parts: Tensor, mask: Tensor) -> Tensor:  # [3, b, m, p, d], [b, p] -
     scores = scores.permute(3, 0, 1, 2).contiguous()  # [keys, b, m, p]
     scores += torch.where(mask.T, 0.0, -torch.inf)[..., None, None]
     weights = scores.softmax(0).permute(1, 2, 3, 0)
-    return weights.to(value.dtype, memory_format=torch.contiguous_format) @ value
+    mixed: Tensor = weights.to(value.dtype, memory_format=torch.contiguous_format) @ value
+    return mixed
