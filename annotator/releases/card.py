@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeVar
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotator.corpus.models import Origin
@@ -12,6 +13,7 @@ from annotator.importing.screening.figures import measure
 from annotator.labelling.linking.agreement import LinkAgreement, share_agreed
 from annotator.labelling.linking.files import linked_repeats
 from annotator.labelling.models import Source, SuggestionSource
+from annotator.learning.models import ModelVersion
 from annotator.projects.models import Project
 from annotator.quality.agreement import project_agreement
 from annotator.releases.models import Release
@@ -61,6 +63,7 @@ SUGGESTED_BY: dict[str, str] = {
     SuggestionSource.IMPORT: "an imported file",
     "": "a page outside the editor",
 }
+WITH_IMPORTED = "the project's models, some of them imported with unknown training data"
 TAUGHT_BY = {
     "starter": "the starter's original sentences",
     "teacher": "sentences of training films that a larger model labelled",
@@ -143,7 +146,10 @@ def _suggestions(made: Provenance) -> Section:
     if not assisted:
         return Section("Suggestions", "No annotator of these sentences saw a suggestion.")
     sources = made.suggestion_sources.most_common()
-    listed = ", ".join(f"{SUGGESTED_BY[source]} ({count:,})" for source, count in sources)
+    names = SUGGESTED_BY
+    if _models_shown(made).exclude(imported_from="").exists():
+        names = names | {SuggestionSource.MODEL: WITH_IMPORTED}
+    listed = ", ".join(f"{names[source]} ({count:,})" for source, count in sources)
     prose = (
         f"An annotator saw a suggestion for {assisted:,} of the "
         f"{counted(annotated, 'sentence')} annotated in this project. "
@@ -153,11 +159,14 @@ def _suggestions(made: Provenance) -> Section:
     return Section("Suggestions", prose, table)
 
 
+def _models_shown(made: Provenance) -> QuerySet[ModelVersion]:
+    return made.accepted.project.models.filter(version__in=filter(None, made.versions))
+
+
 def _machine_labels(made: Provenance) -> str:
     """What machines' labels had taught the models whose suggestions annotators saw."""
     most = Counter[str]()
-    models = made.accepted.project.models.filter(version__in=filter(None, made.versions))
-    for taught in models.values_list("report__taught_by", flat=True):
+    for taught in _models_shown(made).values_list("report__taught_by", flat=True):
         most |= Counter(taught)
     said = ""
     if made.suggestion_sources[SuggestionSource.STARTER]:

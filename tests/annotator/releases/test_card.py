@@ -93,6 +93,15 @@ def test_the_card_says_what_machine_labels_taught_the_models_that_suggested(proj
     assert "language model" not in prose
 
 
+def test_an_imported_model_is_not_said_to_be_trained_in_the_project(project, ann, bo):
+    facts = {"schema_version": 1, "labels": 0, "hours": 0, "held_out_scenes": False}
+    project.models.create(version=1, imported_from="model.zip", report={}, breakdown={}, **facts)
+    suggest(add_sentences(project, EXAMPLE)[0], SHOOTS)
+    ann.answer(SHOOTS), bo.answer(SHOOTS)
+    prose, _ = section(frozen(project), "Suggestions")
+    assert "imported with unknown training data (1)" in prose and "trained in" not in prose
+
+
 def test_who_saw_a_suggestion_is_counted_from_the_answers(project, ann, bo, configure):
     configure(both_see_suggestions=True)
     suggest(add_sentences(project, EXAMPLE)[0], SHOOTS)
