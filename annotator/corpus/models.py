@@ -34,6 +34,9 @@ class Stage(models.TextChoices):
     ACCEPTED = "accepted"
 
 
+SETTLED = (Stage.ACCEPTED, Stage.AUDIT)  # its label is in force; one that was sent back is sealed
+
+
 class Origin(models.TextChoices):
     """What brought a sentence in for labelling."""
 

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.core.api import checked, documented
-from annotator.corpus.models import Sentence, Stage
+from annotator.corpus.models import SETTLED, Sentence
 from annotator.corpus.priorities import film_access
 from annotator.labelling import leases
 from annotator.labelling.answers import answers_in
@@ -138,7 +138,7 @@ class Overruled(WorkView):
         overruled = self.answered().filter(
             overruled=True,
             round=F("sentence__round"),
-            sentence__stage__in=(Stage.ACCEPTED, Stage.AUDIT),
+            sentence__stage__in=SETTLED,
         )
         latest = list(overruled.select_related("sentence__label", "answer")[:RECENT])
         reveal(self.member, [assignment.sentence_id for assignment in latest])

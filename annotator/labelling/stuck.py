@@ -4,7 +4,7 @@ from collections import Counter
 
 from django.db.models import QuerySet
 
-from annotator.corpus.models import Sentence, Stage, Visibility
+from annotator.corpus.models import SETTLED, Sentence, Visibility
 from annotator.labelling.models import Assignment, Exclusion, Queue, Seen, Sighting, State
 from annotator.labelling.offers import Eligibility
 from annotator.projects.access import active_members
@@ -50,7 +50,7 @@ def _seen(project: Project) -> set[int]:
     untaken = _untaken(project, Queue.ANNOTATE)
     texts = Sighting.objects.filter(member__project=project, seen=Seen.ANSWERS).values("subject")
     archived = Sentence.objects.filter(project=project, visibility=Visibility.ARCHIVED)
-    settled = archived.filter(stage__in=(Stage.ACCEPTED, Stage.AUDIT)).values("digest")
+    settled = archived.filter(stage__in=SETTLED).values("digest")
     return (
         _ids(untaken.filter(pk__in=project.reopenings.values("sentence")))
         | _ids(untaken.filter(digest__in=texts))

@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import Count, Exists, F, OuterRef, QuerySet
 
 from annotator.core.rows import BUSY_CHUNK, among, insert_values
-from annotator.corpus.models import Sentence, Stage, Visibility
+from annotator.corpus.models import SETTLED, Sentence, Visibility
 from annotator.labelling.models import Label
 from annotator.projects.models import Project
 from annotator.projects.versions import Translator, hold_schema
@@ -20,7 +20,6 @@ from extraction.progress import Progress, silently
 from extraction.quality.concordance import Phrase, Use, anchors_of, phrase_of, uses_of
 from extraction.quality.inconsistency import Uses, findings_of
 
-SETTLED = (Stage.ACCEPTED, Stage.AUDIT)  # a label that was sent back is sealed, and left out
 LABELS_PER_REQUEST = 60
 ROWS_PER_REQUEST = 6000  # read to score triggers
 ROWS_PER_TRIGGER = 150  # what a trigger's own queries cost, in the same unit

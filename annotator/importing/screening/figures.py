@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TypedDict
 
 from annotator.corpus.initial_stage import project_screen, screening_outcome
-from annotator.corpus.models import Lane, Origin, Sentence, Stage, Visibility
+from annotator.corpus.models import SETTLED, Lane, Origin, Sentence, Stage, Visibility
 from annotator.importing.screening.scanning import Row, chunks
 from annotator.jobs.models import JobState
 from annotator.labelling.models import Assignment, LabelIndex, Queue, State
@@ -16,7 +16,6 @@ from extraction.screening.screen import Match, Template
 
 SCREENING = "screen"  # the kind of job
 # A label whose sentence was sent back is left out: the new round must stay blind to it.
-SETTLED = (Stage.ACCEPTED, Stage.AUDIT)
 _DISCARDED = (Stage.NO_EVENT, Stage.UNUSABLE)
 # With this many labels in random order, those in a model's order are no longer needed.
 _ENOUGH_LABELS = 50

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TypedDict
 
-from annotator.corpus.models import Sentence, Split, Visibility
-from annotator.importing.screening.figures import SETTLED
+from annotator.corpus.models import SETTLED, Sentence, Split, Visibility
 from annotator.importing.screening.scanning import Row, chunks
 from annotator.labelling.models import Label
 from annotator.projects.models import Project

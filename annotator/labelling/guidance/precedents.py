@@ -9,7 +9,7 @@ from django.db import transaction
 from annotator.core.errors import ConflictError
 from annotator.core.revisions import check_revision
 from annotator.corpus.lookup import live_sentences
-from annotator.corpus.models import Stage, Visibility
+from annotator.corpus.models import SETTLED, Visibility
 from annotator.corpus.splits import held_out_texts
 from annotator.labelling.blindness import reveal
 from annotator.labelling.guidance.models import Precedent
@@ -22,7 +22,6 @@ from extraction.errors import InputError
 from extraction.events import Event, events_to_stored, without_confidence
 
 MOST_PRECEDENTS = 2000
-SETTLED = (Stage.ACCEPTED, Stage.AUDIT)  # a label that was sent back is sealed
 NEW = "new"  # the revision to name for a sentence that is not yet a precedent
 HELD_OUT = "A precedent is never from dev or test, and a dev or test film has this text."
 

@@ -4,7 +4,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotator.accounts.models import User
-from annotator.corpus.models import Stage
+from annotator.corpus.models import SETTLED
 from annotator.labelling.corrections import Plan, standing_labels
 from annotator.labelling.guidance.models import GuidelinesVersion
 from annotator.labelling.models import Assignment, Label, LabelIndex, Queue, Source
@@ -67,7 +67,7 @@ def older_labels(project: Project, event_type: str, version: GuidelinesVersion) 
     return Label.objects.live(project).filter(
         Q(Exists(behind.filter(pk=OuterRef("decided_by")))) | unchecked,
         pk__in=of_type.values("sentence"),
-        sentence__stage__in=(Stage.ACCEPTED, Stage.AUDIT),
+        sentence__stage__in=SETTLED,
     )
 
 
