@@ -18,7 +18,7 @@ from annotator.corpus.models import Origin, Paragraph, Script, Sentence, Stage, 
 from annotator.corpus.visibility import note_corpus_change
 from annotator.importing.duplicates import place_new, resolve_duplicates
 from annotator.importing.lock import import_lock
-from annotator.importing.scripts import worked_on
+from annotator.importing.scripts import worked_on, worked_on_outside_queues
 from annotator.importing.storing import labelled_kinds, new_scene, new_sentence
 from annotator.labelling import stages
 from annotator.projects.log import record
@@ -200,7 +200,13 @@ def _replace(script: Script, old: QuerySet[Sentence], cuts: Cuts, screen: Screen
             new.append((paragraph, start, text))
     gone = [sentence for group in by_text.values() for sentence in group]
     _add(script, new, screen)
-    stages.retire([sentence.pk for sentence in gone])
+    ids = [sentence.pk for sentence in gone]
+    stages.retire(ids, spare=worked_on_outside_queues(script.project) & ~stages.labelled())
+    if kept := script.sentences.filter(pk__in=ids, visibility=Visibility.LIVE).first():
+        raise ConflictError(
+            f"“{kept.text[:80]}” has confirmed links, answers in a pilot or a precedent, "
+            "so it stays as it is."
+        )
     resolve_duplicates(script.project, (sentence.digest for sentence in gone), screen)
 
 

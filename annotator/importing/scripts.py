@@ -41,12 +41,16 @@ def delete_script(script: Script, *, by: User | None) -> None:
 
 def worked_on(project: Project) -> Q:
     """The sentence has a label, an answer in a queue or a pilot, confirmed links or a precedent."""
+    return answered() | worked_on_outside_queues(project)
+
+
+def worked_on_outside_queues(project: Project) -> Q:
     in_pilots = project.pilots.filter(
         sentences__sentence=OuterRef("pk"), sentences__answers__isnull=False
     )
     linked = ConfirmedLinks.objects.filter(sentence=OuterRef("pk"), answer__isnull=False)
     precedents = project.precedents.filter(sentence=OuterRef("pk"))
-    return answered() | Q(Exists(in_pilots)) | Q(Exists(linked)) | Q(Exists(precedents))
+    return Q(Exists(in_pilots)) | Q(Exists(linked)) | Q(Exists(precedents))
 
 
 def _move(script: Script, visibility: Visibility) -> None:

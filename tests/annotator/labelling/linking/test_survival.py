@@ -7,6 +7,7 @@ from annotator.administration.backups import back_up
 from annotator.administration.restore import restore
 from annotator.administration.schema_changes import change_schema
 from annotator.administration.schema_edits import Edit
+from annotator.core.errors import ConflictError
 from annotator.importing.corrections import correct_paragraph, follow_dialogue_setting
 from annotator.labelling import corrections
 from extraction.progress import silently
@@ -116,6 +117,17 @@ def test_leaving_dialogue_out_keeps_a_repeat_that_has_links(project, film, confi
     film.scripts.get().paragraphs.filter(pk=repeat.paragraph_id).update(kind="dialogue")
     follow_dialogue_setting(project, silently)
     assert film.sentences.get(pk=repeat.pk).links.answer
+
+
+def test_a_correction_that_would_remove_a_repeats_links_is_refused(film, confirmed):
+    repeat = film.sentences.get(stage="duplicate")
+    alone = film.scripts.get().paragraphs.create(
+        scene=repeat.scene, position=99, kind="action", text=repeat.text
+    )
+    film.sentences.filter(pk=repeat.pk).update(paragraph=alone, start=0)
+    with pytest.raises(ConflictError, match="has confirmed links"):
+        correct_paragraph(alone, {"kind": "other"}, revision=None, by=None)
+    assert film.sentences.get(pk=repeat.pk, paragraph__kind="action").links.answer
 
 
 def test_links_survive_corrections_of_the_script(film, confirmed, admin, ann):
