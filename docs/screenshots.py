@@ -1,4 +1,7 @@
-"""Retake the pictures in the docs, on the demo's data: `python docs/screenshots.py`."""
+"""Retake the pictures in the docs, on the demo's data: `python docs/screenshots.py [STARTER]`.
+
+STARTER is the `starter` folder of an installation that has built it, which saves building it again.
+"""
 
 import os
 import re
@@ -12,16 +15,16 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import Page, expect, sync_playwright
 
 IMAGES = Path(__file__).parent / "images"
-TRAINING_MS = 600_000
+TRAINING_MS = 1_800_000
 
 
 def take(page: Page) -> None:
     page.goto("/")
     model = page.get_by_role("region", name="Model", exact=True)
-    model.get_by_role("button", name="Retrain").click()
-    expect(model).to_contain_text("Version 1", timeout=TRAINING_MS)
-    expect(model).not_to_contain_text("Pre-annotation", timeout=TRAINING_MS)
+    expect(model).to_contain_text("It suggests events", timeout=TRAINING_MS)
+    expect(model.get_by_role("progressbar")).to_have_count(0, timeout=TRAINING_MS)
     page.reload(wait_until="networkidle")
+    expect(model).to_contain_text("It suggests events", timeout=TRAINING_MS)
     page.screenshot(path=IMAGES / "dashboard.png")
 
     page.set_viewport_size({"width": 1280, "height": 680})
@@ -47,6 +50,8 @@ def main() -> None:
     IMAGES.mkdir(exist_ok=True)
     command = [sys.executable, "-m", "annotator.commands", "serve", "--demo", "--port", "0"]
     with TemporaryDirectory() as home, sync_playwright() as playwright:
+        for starter in sys.argv[1:]:
+            shutil.copytree(starter, Path(home, "demo", "starter"))
         environment = {**os.environ, "SCENEMARK_HOME": home}
         with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as demo:
             try:
