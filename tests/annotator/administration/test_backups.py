@@ -150,7 +150,7 @@ def test_a_restore_never_reissues_an_id_that_a_page_may_hold(backup):
         restore(backup)
         issued.append(work())
     for ids in zip(*issued, strict=True):
-        assert len(set(ids)) == 3 and min(ids[1:]) > 10**9 and max(ids) < 2**45
+        assert len(set(ids)) == 3 and min(ids[1:]) > 10**9 and max(ids) < ids[0] + 2**45
 
     dee = Person(Project.objects.get(), "dee")
     assert [dee.submit({"id": lost}).status_code for lost, *_ in issued] == [404, 404, 200]

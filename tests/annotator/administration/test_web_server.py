@@ -41,7 +41,7 @@ def test_two_web_processes_behind_a_proxy_and_ctrl_c(shared_database, tmp_path):
 
         assert CliRunner().invoke(main, ["worker", "--check"]).exit_code == 0
         family = [process.pid for process in server.family()]
-        assert len(family) == 4
+        assert len(family) == 5  # two for the web, two workers, and one that tries sentences
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait(60) == 0
         assert not any(map(is_running, family))

@@ -60,9 +60,10 @@ def test_a_first_answer_shows_nowhere(project, admin, ann, run_jobs):
     sheet = b"".join(admin.get(f"{admin.base}/sheets/{job['id']}").streaming_content)
     assert len(sheet.splitlines()) == 1
 
-    # Whatever the answer is, each page reads the same.
-    ann.submit(assignment, OTHER, seconds=0)
-    assert everything(admin, sentence, ann) == pages
+    # Whatever the answer is, each page reads the same. Only the hours grow, by the correction's.
+    ann.submit(assignment, OTHER, seconds=9)
+    changed = [p for p, text in everything(admin, sentence, ann).items() if text != pages[p]]
+    assert changed == [f"{admin.base}/hours", f"{admin.base}/hours/sheet?type=csv"]
 
     admin.answer(SHOOTS)
     assert f"{admin.base}/flags" in leaks(everything(admin, sentence, ann))

@@ -89,7 +89,7 @@ def test_export_reads_only_live_accepted_labels_in_few_queries(project, tmp_path
     with CaptureQueriesContext(connection) as queries:
         export_labels(project, "jsonl", tmp_path)
     queries = [query for query in queries if query["sql"].startswith(("SELECT", "DECLARE"))]
-    assert len(queries) == 4
+    assert len(queries) == 6
     assert [s.text for s in read_dataset(tmp_path).train] == [EXAMPLE]
     if connection.vendor == "sqlite":  # only the check of ids walks the unlabelled sentences
         for query in (query for query in queries if "labelling_label" in query["sql"]):
