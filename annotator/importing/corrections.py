@@ -202,9 +202,9 @@ def _replace(script: Script, old: QuerySet[Sentence], cuts: Cuts, screen: Screen
     _add(script, new, screen)
     ids = [sentence.pk for sentence in gone]
     stages.retire(ids, spare=worked_on_outside_queues(script.project) & ~stages.labelled())
-    if kept := script.sentences.filter(pk__in=ids, visibility=Visibility.LIVE).first():
+    if spared := script.sentences.filter(pk__in=ids, visibility=Visibility.LIVE).first():
         raise ConflictError(
-            f"“{kept.text[:80]}” has confirmed links, answers in a pilot or a precedent, "
+            f"“{spared.text[:80]}” has confirmed links, answers in a pilot or a precedent, "
             "so it stays as it is."
         )
     resolve_duplicates(script.project, (sentence.digest for sentence in gone), screen)
