@@ -93,6 +93,12 @@ def browser():
         yield playwright.chromium.launch(executable_path=path)
 
 
+def is_fault(message):
+    """A write that its own draft overtook is refused and sent again, which the console notes."""
+    refused = "status of 409" in message.text and "/api/assignments/" in message.location["url"]
+    return message.type == "error" and not refused
+
+
 @pytest.fixture
 def open_page(browser, live_server, settings):
     """`open_page(person, "/p/movies")` gives a signed-in page. A console error fails the test.
@@ -115,7 +121,7 @@ def open_page(browser, live_server, settings):
             context.add_cookies([cookie])
         page = context.new_page()
         page.errors = []
-        page.on("console", lambda m: m.type == "error" and page.errors.append(m.text))
+        page.on("console", lambda m: is_fault(m) and page.errors.append(m.text))
         page.on("pageerror", lambda error: page.errors.append(str(error)))
         pages.append(page)
         page.goto(path)

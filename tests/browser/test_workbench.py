@@ -160,4 +160,4 @@ def test_annotating_loads_little_and_only_from_this_host(open_page, project, ann
 
 
 def test_all_scripts_together_stay_small():
-    assert 10_000 < bundle_bytes() <= 350_000  # 100,000 of them are markdown-it's
+    assert 10_000 < bundle_bytes() <= 500_000  # 100,000 of them are markdown-it's

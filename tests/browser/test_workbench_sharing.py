@@ -250,6 +250,8 @@ def test_an_answer_resent_after_a_restore_lands_on_no_other_sentence(open_page, 
     # As after a restore, the assignment's id has been given out again.
     [other] = add_sentences(project, "Mia walks to the end of the pier and waits there for Rex.")
     Assignment.objects.update(sentence=other)
+    Sentence.objects.update(taken=0, holder=0)
+    Sentence.objects.filter(pk=other.pk).update(taken=1, holder=ann.user.pk)
     reconnect(desk.page)
     expect(desk.page.get_by_role("alert")).to_contain_text("meant for another sentence")
     assert types_stored() == []

@@ -5,6 +5,7 @@ import torch
 
 from extraction.errors import InputError
 from extraction.networks.windows import add_trees
+from extraction.prediction.folder import load_model
 from extraction.prediction.model import Model
 from extraction.syntax.cache import cached
 from extraction.syntax.parsers import find_parser
@@ -70,12 +71,12 @@ def test_a_model_that_predicts_its_trees_needs_no_parser_later(
     model = Model.load(tmp_path / "model")
     assert next(model.predict(["Mia hits Rex ."])).events[0].type == "Fight"
 
-    windows = model.network.encoder.windows([sentence.text for sentence in sentences])
+    network, _ = load_model(tmp_path / "model")
+    windows = network.encoder.windows([sentence.text for sentence in sentences])
     with torch.no_grad():
-        batch = model.network.collate(windows)
-        guessed = model.network.encode(batch).state.heads
+        guessed = network.encode(network.collate(windows)).state.heads
     add_trees(windows, find_parser("spacy", "en", spacy_folder))
-    taught = model.network.collate(windows)
+    taught = network.collate(windows)
     assert (guessed == taught.heads)[taught.mask].float().mean() > 0.7
 
 

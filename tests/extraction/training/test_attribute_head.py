@@ -5,6 +5,7 @@ import pytest
 from safetensors.torch import load_file
 
 from extraction.events import Event, Sentence, Span
+from extraction.prediction.folder import load_model
 from extraction.prediction.model import Model
 from extraction.scoring import score
 from extraction.training.recipe import Recipe
@@ -56,7 +57,7 @@ def test_without_a_labelled_value_there_is_no_head_and_an_older_model_opens(tiny
     del described["blueprint"]["value_counts"]
     (plain / "model.json").write_text(json.dumps(described))
     train(SCHEMA, sentences(12), sentences(4, 1), later, replace(recipe, start_from=plain))
-    network = Model.load(later).network
+    network, _ = load_model(later)
     head = network.attribute_head
 
     windows = network.encoder.windows(["Mia stabs Rex ."] * 2)
