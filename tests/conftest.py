@@ -14,6 +14,30 @@ def django_db_modify_db_settings_xdist_suffix():
     """Each test process has its own database already, under the name that its children expect."""
 
 
+@pytest.fixture(scope="session", autouse=True)
+def patient_flush():
+    """A closed page's last request can deadlock with the emptying of the tables after its test."""
+    from django.db import OperationalError
+    from django.db.backends.base.operations import BaseDatabaseOperations
+
+    flush = BaseDatabaseOperations.execute_sql_flush
+
+    def flush_twice_if_needed(operations, statements):
+        try:
+            flush(operations, statements)
+        except OperationalError:
+            flush(operations, statements)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(BaseDatabaseOperations, "execute_sql_flush", flush_twice_if_needed)
+        yield
+
+
+def pytest_itemcollected(item):
+    if "browser" in item.fixturenames and not item.nodeid.startswith("tests/extraction"):
+        item.add_marker("pages")
+
+
 @pytest.fixture
 def project(db):
     """The movie project, without random audits."""

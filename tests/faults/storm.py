@@ -156,6 +156,7 @@ def main(people, submits, rounds, seed, embedded, hurry):
             victims["postgresql"], victims["redis"] = stack.enter_context(services())
         os.environ.update(
             DJANGO_SETTINGS_MODULE="annotator.settings",
+            SCENEMARK_STARTER="off",
             SCENEMARK_HOME=stack.enter_context(TemporaryDirectory()),
             DATABASE_URL="" if embedded else victims["postgresql"].url,
             REDIS_URL="" if embedded else victims["redis"].url,

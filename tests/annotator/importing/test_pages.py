@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from annotator.corpus.models import Sentence
 from tests.browser.accessibility import assert_accessible
+from tests.services import until
 
 DROP = """files => {
     const dataTransfer = new DataTransfer();
@@ -57,6 +58,6 @@ def test_the_scripts_pages_fit_a_phone(open_page, admin, script_url):
     for role, name in [("button", "Films"), ("button", "Scripts"), ("link", "Barn")]:
         page.get_by_role("main").get_by_role(role, name=name, exact=True).click()
         expect(page.get_by_role("button", name="Edit Barn")).to_be_visible()
-        edit = page.get_by_role("button", name="Edit Barn").bounding_box()
+        edit = until(page.get_by_role("button", name="Edit Barn").bounding_box)  # it is drawn anew
         assert edit["x"] + edit["width"] <= 360
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
