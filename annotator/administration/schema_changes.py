@@ -9,6 +9,7 @@ from annotator.administration.keys_and_colours import without_clashes
 from annotator.administration.schema_edits import Edit, Plan, plan_edit, renamed
 from annotator.administration.schema_impact import impact_of, lost_index_rows
 from annotator.core.errors import ConflictError
+from annotator.core.rows import chunks
 from annotator.importing.screening.jobs import start_screening
 from annotator.labelling.labels import index_rows
 from annotator.labelling.models import Label, LabelIndex
@@ -16,8 +17,6 @@ from annotator.projects.log import record
 from annotator.projects.models import Project, SchemaChange
 from annotator.projects.versions import Translator
 from extraction.schema import Schema
-
-CHUNK = 500
 
 
 def change_schema(project: Project, edit: Edit, *, version: int | None, by: User | None) -> None:
@@ -91,8 +90,7 @@ def _update_label_index(project: Project, before: Schema, plan: Plan, edit: Edit
 
 def _index_again(project: Project, sentence_ids: list[int]) -> None:
     translator = Translator(project)
-    for start in range(0, len(sentence_ids), CHUNK):
-        ids = sentence_ids[start : start + CHUNK]
+    for ids in chunks(sentence_ids):
         labels = Label.objects.filter(pk__in=ids).values_list("pk", "events", "schema_version")
         LabelIndex.objects.filter(sentence__in=ids).delete()
         LabelIndex.objects.bulk_create(

@@ -3,7 +3,7 @@
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.corpus.initial_stage import templates_of
-from annotator.corpus.models import Sentence, Stage, Visibility
+from annotator.corpus.models import Sentence, Stage
 from annotator.labelling.models import Assignment, Label, LabelIndex, Queue
 from annotator.projects.models import Project
 from extraction.errors import InputError
@@ -15,7 +15,7 @@ def added_types(project: Project) -> dict[str, int]:
     names = {name: name for name in project.schema.event_types}  # then -> today
     added = {}
     for change in project.schema_changes.order_by("-version"):
-        before = Project(schema_text=change.schema_before).schema.event_types
+        before = change.before.event_types
         for old, new in change.types.items():
             if new in names and new not in before:
                 names[old] = names.pop(new)
@@ -32,9 +32,8 @@ def finished_without(project: Project, event_type: str) -> QuerySet[Sentence]:
     labelled = Exists(Label.objects.filter(own, schema_version__lt=since))
     has_it = Exists(LabelIndex.objects.filter(own, type=event_type))  # through a merge
     filtered = Assignment.objects.filter(own, queue=Queue.FILTER, answer__schema_version__lt=since)
-    return Sentence.objects.by_id(project.pk).filter(
+    return Sentence.objects.live_by_id(project.pk).filter(
         Q(labelled, ~has_it, stage=Stage.ACCEPTED) | Q(Exists(filtered), stage=Stage.NO_EVENT),
-        visibility=Visibility.LIVE,
     )
 
 

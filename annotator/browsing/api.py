@@ -10,7 +10,8 @@ from annotator.accounts.models import User
 from annotator.browsing import attention
 from annotator.browsing.history import HistoryJson, history
 from annotator.browsing.search import ResultsJson, Search, results
-from annotator.core.api import checked, documented
+from annotator.core.api import checked, documented, row_id
+from annotator.core.paging import PageQuery
 from annotator.corpus.lookup import live_sentences
 from annotator.corpus.models import Sentence, Stage
 from annotator.labelling import rounds
@@ -20,14 +21,6 @@ from annotator.projects.log import record
 
 MOST_AT_ONCE = 200
 MOST_CHOICES = 500
-
-
-def row_id(**options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=1, max_value=2**62, **options)
-
-
-class PageQuery(serializers.Serializer[Any]):
-    page = serializers.IntegerField(min_value=1, max_value=10**6, default=1)
 
 
 class SentenceQuery(PageQuery):

@@ -12,6 +12,7 @@ from django.utils import timezone
 from annotator.accounts.models import User
 from annotator.browsing.search import PAGE
 from annotator.browsing.sentences import SentenceRowJson, rows_json
+from annotator.core.paging import on_page, page_count
 from annotator.corpus.models import has_live_sentence
 from annotator.labelling.blindness import open_up
 from annotator.labelling.guidance.threads import ReplyJson, replies_json
@@ -54,7 +55,7 @@ def open_flags(project: Project) -> QuerySet[Flag]:
 def flags_json(member: Member, page: int) -> FlagsJson:
     waiting = open_flags(member.project)
     threads = waiting.select_related("user").prefetch_related("replies__user")
-    flags = list(threads.order_by("pk")[(page - 1) * PAGE : page * PAGE])
+    flags = list(threads.order_by("pk")[on_page(page, PAGE)])
     opened = open_up(member, {f.sentence_id for f in flags if f.user_id != member.user_id})
     rows, total = rows_json([flag.sentence_id for flag in flags]), waiting.count()
 
@@ -70,19 +71,19 @@ def flags_json(member: Member, page: int) -> FlagsJson:
             "replies": replies_json(flag.replies.all() if is_open else (), for_author=is_own),
         }
 
-    return {"total": total, "pages": -(-total // PAGE), "flags": list(map(flag_json, flags))}
+    return {"total": total, "pages": page_count(total, PAGE), "flags": list(map(flag_json, flags))}
 
 
 def stuck_json(project: Project, page: int) -> StuckListJson:
     stuck = stuck_sentences(project)
-    ids = stuck[(page - 1) * PAGE : page * PAGE]
+    ids = stuck[on_page(page, PAGE)]
     skippers = defaultdict(set)
     for pk, name in _skips(ids).values_list("sentence", "user__username"):
         skippers[pk].add(name)
     rows = rows_json(ids)
     return {
         "total": len(stuck),
-        "pages": -(-len(stuck) // PAGE),
+        "pages": page_count(len(stuck), PAGE),
         "sentences": [{**rows[pk], "skipped_by": sorted(skippers[pk])} for pk in ids],
     }
 

@@ -9,7 +9,7 @@ from django.db.models import Max
 from annotator.browsing.attention import open_flags
 from annotator.browsing.priorities import listed_priorities
 from annotator.core.environment import command_line
-from annotator.corpus.models import COMMON_POOL, Lane, Sentence, Split, Stage, Visibility
+from annotator.corpus.models import COMMON_POOL, Lane, Sentence, Split, Stage
 from annotator.corpus.splits import HELD_OUT
 from annotator.jobs.models import UNFINISHED, Job, JobQueue, JobState, Worker
 from annotator.labelling.models import Queue
@@ -98,7 +98,7 @@ def _people(project: Project, stages: Counter[str]) -> Iterator[BlockerJson]:
 
 
 def _splits(project: Project, stages: Counter[str]) -> Iterator[BlockerJson]:
-    live = Sentence.objects.by_id(project.pk).filter(visibility=Visibility.LIVE)
+    live = Sentence.objects.live_by_id(project.pk)
     missing = [split for split in HELD_OUT if stages and not live.filter(split=split).exists()]
     if missing:
         text = (

@@ -5,9 +5,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.browsing.api import PageQuery, row_id
 from annotator.browsing.reader import ReaderJson, ReaderOptions, open_film, read_film
-from annotator.core.api import checked, documented
+from annotator.core.api import checked, documented, row_id
+from annotator.core.paging import PageQuery, on_page, page_count
 from annotator.core.searching import containing
 from annotator.corpus.film_text import FilmText
 from annotator.corpus.models import Film, Sentence, Visibility
@@ -57,8 +57,7 @@ class Films(ProjectView):
             Exists(live.filter(film=OuterRef("pk"))),
             containing("title", given["q"]) | containing("genre", given["q"]),
         )
-        start = (given["page"] - 1) * FILMS
-        page = list(films.order_by("title", "pk")[start : start + FILMS])
+        page = list(films.order_by("title", "pk")[on_page(given["page"], FILMS)])
         tallies = (
             live.filter(film__in=page)
             .values_list("film")
@@ -72,7 +71,7 @@ class Films(ProjectView):
         )
         counts, total = {pk: rest for pk, *rest in tallies}, films.count()
         listed = [_film_json(film, *counts[film.pk]) for film in page if film.pk in counts]
-        return Response(FilmsJson(total=total, pages=-(-total // FILMS), films=listed))
+        return Response(FilmsJson(total=total, pages=page_count(total, FILMS), films=listed))
 
 
 def _film_json(

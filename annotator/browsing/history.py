@@ -8,7 +8,7 @@ from typing import Any, Literal, NotRequired, TypedDict, cast
 
 from annotator.browsing.sentences import SentenceRowJson, rows_json
 from annotator.core.revisions import revision_of
-from annotator.corpus.models import Sentence, Stage, Visibility
+from annotator.corpus.models import Sentence, Stage
 from annotator.labelling.accepted import DECIDED_BY
 from annotator.labelling.blindness import has_seen_suggestions, open_up
 from annotator.labelling.context import context_of
@@ -114,9 +114,7 @@ def history(member: Member, sentence: Sentence) -> HistoryJson:
 def _original(member: Member, sentence: Sentence) -> int | None:
     if sentence.stage != Stage.DUPLICATE:
         return None
-    twins = Sentence.objects.by_id(member.project_id).filter(
-        digest=sentence.digest, visibility=Visibility.LIVE
-    )
+    twins = Sentence.objects.live_by_id(member.project_id).filter(digest=sentence.digest)
     return twins.exclude(stage=Stage.DUPLICATE).values_list("pk", flat=True).last()
 
 

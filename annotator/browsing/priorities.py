@@ -8,8 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.browsing.api import row_id
-from annotator.core.api import checked, documented
+from annotator.core.api import checked, documented, row_id
 from annotator.core.revisions import revision_field, revision_of
 from annotator.corpus.models import Sentence, Stage
 from annotator.corpus.priorities import Order, Priority, priorities_of

@@ -6,6 +6,7 @@ from typing import TypedDict
 
 from rest_framework.exceptions import NotFound
 
+from annotator.core.paging import on_page, page_count
 from annotator.core.revisions import revision_of
 from annotator.corpus.film_text import Entry, Line
 from annotator.corpus.models import Film, Visibility
@@ -104,7 +105,7 @@ def read_film(member: Member, film: Film, options: ReaderOptions) -> ReaderJson:
     lines = text.lines
     if options.type or options.character:
         lines = [line for line in lines if any(entry.events for entry in line.entries)]
-    pages = max(1, -(-len(lines) // LINES))
+    pages = max(1, page_count(len(lines), LINES))
     page = options.page
     if options.scene is not None:
         page = sum(line.section < options.scene for line in lines) // LINES + 1
@@ -129,7 +130,7 @@ def read_film(member: Member, film: Film, options: ReaderOptions) -> ReaderJson:
         "too_long_to_link": text.reading.is_too_long,
         "page": page,
         "pages": pages,
-        "lines": [_line_json(text, line) for line in lines[(page - 1) * LINES : page * LINES]],
+        "lines": [_line_json(text, line) for line in lines[on_page(page, LINES)]],
     }
 
 

@@ -11,8 +11,9 @@ from annotator.browsing.sentences import (
     is_sealed,
     rows_json,
 )
+from annotator.core.paging import on_page, page_count
 from annotator.core.searching import containing
-from annotator.corpus.models import Sentence, Visibility
+from annotator.corpus.models import Sentence
 from annotator.labelling.accepted import stored_labels
 from annotator.labelling.answers import answers_in
 from annotator.labelling.blindness import open_up
@@ -75,20 +76,19 @@ def matching(member: Member, search: Search) -> QuerySet[Sentence]:
     stage = Q(stage=search.stage) if search.stage else Q()
     if not conditions:  # the queue's index alone answers this
         return Sentence.objects.live(project).filter(stage)
-    return Sentence.objects.by_id(project.pk).filter(*conditions, stage, visibility=Visibility.LIVE)
+    return Sentence.objects.live_by_id(project.pk).filter(*conditions, stage)
 
 
 def results(member: Member, search: Search, page: int) -> ResultsJson:
     found = matching(member, search)
-    start = (page - 1) * PAGE
-    ids = list(found.order_by("pk").values_list("pk", flat=True)[start : start + PAGE])
+    ids = list(found.order_by("pk").values_list("pk", flat=True)[on_page(page, PAGE)])
     total = len(ids) if page == 1 and len(ids) < PAGE else found.count()
     labels = stored_labels(ids, Translator(member.project))
     opened = open_up(member, labels)
     rows = rows_json(ids)
     return {
         "total": total,
-        "pages": -(-total // PAGE),
+        "pages": page_count(total, PAGE),
         "sentences": [
             {
                 **rows[pk],

@@ -5,10 +5,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.browsing.api import row_id
 from annotator.browsing.jobs import SheetResultJson, sheet_job
 from annotator.browsing.sheet import WRITERS
-from annotator.core.api import checked, documented
+from annotator.core.api import checked, documented, row_id
 from annotator.core.files import open_stored
 from annotator.jobs.api import JobJson, job_json
 from annotator.jobs.models import JobState

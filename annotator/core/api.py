@@ -7,7 +7,7 @@ from typing import Any, TypedDict, TypeVar, cast
 from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
-from rest_framework.serializers import BaseSerializer, Serializer
+from rest_framework.serializers import BaseSerializer, IntegerField, Serializer
 
 from annotator.core.openapi import json_schema
 
@@ -17,6 +17,10 @@ FILE = {"type": "string", "format": "binary"}
 
 class Problem(TypedDict):
     detail: str
+
+
+def row_id(**options: Any) -> IntegerField:
+    return IntegerField(min_value=1, max_value=2**62, **options)
 
 
 def checked(form: type[BaseSerializer[Any]], request: Request) -> dict[str, Any]:

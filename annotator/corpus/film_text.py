@@ -239,7 +239,7 @@ def _own_line(section: int, row: _Stored) -> Line:
 
 def _originals(film: Film, texts: set[str]) -> dict[str, int]:
     """For each repeated text, the sentence in which it is labelled."""
-    rows = Sentence.objects.by_id(film.project_id).filter(visibility=Visibility.LIVE)
+    rows = Sentence.objects.live_by_id(film.project_id)
     rows = rows.exclude(stage=Stage.DUPLICATE)
     return {
         text: pk

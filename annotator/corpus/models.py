@@ -148,6 +148,9 @@ class SentenceQuerySet(models.QuerySet["Sentence"]):
         """
         return self.alias(owner=models.F("project") + 0).filter(owner=project)
 
+    def live_by_id(self, project: int) -> "SentenceQuerySet":
+        return self.by_id(project).filter(visibility=Visibility.LIVE)
+
 
 class Sentence(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, db_index=False)

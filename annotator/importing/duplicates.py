@@ -46,7 +46,7 @@ def place_new(sentences: Sequence[Sentence], project: Project, screen: Screen | 
 
 def resolve_duplicates(project: Project, digests: Iterable[int], screen: Screen) -> None:
     """After sentences came or went, leave one live sentence to stand for each of these texts."""
-    live = Sentence.objects.by_id(project.pk).filter(visibility=Visibility.LIVE)
+    live = Sentence.objects.live_by_id(project.pk)
     for chunk in chunks(set(digests)):
         twins, spare = defaultdict(list), []
         for sentence in live.filter(digest__in=among(chunk)).annotate(touched=stages.touched()):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from annotator.accounts.models import User
 from annotator.core.errors import ConflictError
+from annotator.core.rows import chunks
 from annotator.corpus.models import Film, Script, Split, Visibility
 from annotator.corpus.splits import HELD_OUT
 from annotator.corpus.visibility import note_corpus_change, set_visibility
@@ -121,8 +122,8 @@ class _Import:
 
     def _publish(self, script: Script, later: list[RowPlan]) -> None:
         set_visibility(script, Visibility.LIVE)
-        for start in range(0, len(later), CHUNK):
-            self.writer.change(script, later[start : start + CHUNK])
+        for plans in chunks(later, CHUNK):
+            self.writer.change(script, plans)
         if not script.sentences.exists():
             Script.objects.filter(pk=script.pk).delete()
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import islice
 from typing import Any
 
+from annotator.core.rows import chunks
 from annotator.corpus.initial_stage import text_digest
 from annotator.corpus.models import Sentence, Split, Stage, Visibility
 from annotator.corpus.splits import row_split, scripted_films
@@ -52,9 +52,9 @@ class RowPlan:
 
 
 def plan_rows(project: Project, rows: Iterable[Row], *, accept: bool) -> Iterator[list[RowPlan]]:
-    rows, translator = iter(rows), Translator(project)
+    translator = Translator(project)
     scripts = dict(scripted_films(project).values_list("document", "split"))
-    while chunk := list(islice(rows, CHUNK)):
+    for chunk in chunks(rows, CHUNK):
         digests = [text_digest(row.sentence.text) for row in chunk]
         known, plans = _twins(project, digests), []
         for row, digest in zip(chunk, digests, strict=True):

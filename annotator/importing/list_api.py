@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.core.api import checked, documented
+from annotator.core.paging import PageQuery
 from annotator.core.revisions import revision_field, revision_of
 from annotator.core.searching import containing
 from annotator.corpus.models import Film, Scene, Script, Sentence, Split, Visibility
@@ -98,8 +99,7 @@ def _counts(rows: QuerySet[Any], key: str, owners: Sequence[Script | Film]) -> d
     return dict(rows.filter(**{f"{key}__in": owners}).values_list(key).annotate(Count("pk")))
 
 
-class ListQuery(serializers.Serializer[Any]):
-    page = serializers.IntegerField(min_value=1, default=1)
+class ListQuery(PageQuery):
     search = serializers.CharField(max_length=200, default="", allow_blank=True)
 
 

@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.core.api import checked, documented
+from annotator.core.paging import PageQuery, page_count
 from annotator.core.revisions import revision_field, revision_of
 from annotator.corpus.models import Script, Stage
 from annotator.importing.corrections import correct_paragraph, paragraph_content
@@ -78,7 +79,7 @@ class OneScript(ScriptView):
             }
             for scene in scenes
         ]
-        pages = -(-sum(kinds.values()) // PAGE)
+        pages = page_count(sum(kinds.values()), PAGE)
         whole = {"kinds": kinds, "outline": outline, "pages": pages}
         return Response({**scripts_json([script])[0], **whole})
 
@@ -93,10 +94,6 @@ class OneScript(ScriptView):
         """Delete a script that nobody has answered on."""
         delete_script(self.script(id), by=self.user)
         return Response(status=204)
-
-
-class PageQuery(serializers.Serializer[Any]):
-    page = serializers.IntegerField(min_value=1, max_value=100_000, default=1)
 
 
 class Paragraphs(ScriptView):

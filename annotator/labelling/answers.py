@@ -185,8 +185,7 @@ def parse_marks(
     events = without_confidence(parse_events(raw, text, strict=True))
     if version is None or version >= project.schema_version:
         return check_schema(events, project.schema), project.schema_version
-    then = project.schema_changes.get(version=version + 1).schema_before
-    return check_schema(events, Project(schema_text=then).schema), version
+    return check_schema(events, Translator(project).schema_at(version)), version
 
 
 def retired_names(events: tuple[Event, ...], version: int, names: Translator) -> list[str]:

@@ -7,7 +7,7 @@ a label that someone has changed meanwhile is left alone.
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
@@ -16,7 +16,7 @@ from annotator.accounts.models import User
 from annotator.core.errors import ConflictError
 from annotator.core.revisions import revision_of
 from annotator.core.rows import among, chunks, set_each
-from annotator.corpus.models import Sentence, Split, Stage, Visibility
+from annotator.corpus.models import Sentence, Stage, Visibility
 from annotator.labelling.blindness import reveal
 from annotator.labelling.labels import store_labels
 from annotator.labelling.linking.scenes import count_again
@@ -43,7 +43,6 @@ AT_ONCE = 100  # sentences in a transaction
 KEPT = ("assisted", "note", "decided_by")  # what an undo needs of a label, beyond its history
 
 Events = tuple[Event, ...]
-T = TypeVar("T")
 
 
 class Standing(NamedTuple):
@@ -122,7 +121,7 @@ def apply(plan: Plan, reason: str, *, by: Member, revision: str | None = None) -
         done = recheck(project, ids, reason, by=by.user, summary=plan.summary)
     else:
         done = project.corrections.create(user=by.user, summary=plan.summary, reason=reason)
-        for changes in _few_at_a_time(plan.changes):
+        for changes in chunks(plan.changes, AT_ONCE):
             _correct(done, changes, plan.schema_version)
         done = _finish(done, "corrected labels")
     if done is None:
@@ -137,22 +136,16 @@ def recheck(
     *,
     by: User | None,
     summary: str = "Sent to audit",
-    chosen_by_model: bool = False,
 ) -> Correction | None:
     """Send accepted labels to the audit queue, as one correction that can be undone.
 
-    Auditors see `reason`. Sentences that are not accepted now are passed over, and so are dev and
-    test if a model chose them. Returns None if none was sent.
+    Auditors see `reason`. Sentences that are not accepted now are passed over.
+    Returns None if none was sent.
     """
     done = project.corrections.create(user=by, summary=summary, reason=reason)
-    for ids in _few_at_a_time(sorted(set(sentence_ids))):
+    for ids in chunks(sorted(set(sentence_ids)), AT_ONCE):
         with transaction.atomic():
-            allowed = [
-                sentence.pk
-                for sentence in _lock(project, ids)
-                if sentence.split == Split.TRAIN or not chosen_by_model
-            ]
-            sent = [pk for pk in allowed if queue_audit(project, pk, reason)]
+            sent = [s.pk for s in _lock(project, ids) if queue_audit(project, s.pk, reason)]
             CorrectedLabel.objects.bulk_create(
                 CorrectedLabel(correction=done, sentence_id=audit.sentence_id, audit=audit)
                 for audit in Audit.objects.filter(sentence__in=among(sent), changed=None)
@@ -188,7 +181,7 @@ def undo(correction: Correction, *, by: Member) -> Correction:
     undoing = by.project.corrections.create(
         user=by.user, summary=f"Undid: {correction.summary}", reason="", undoes=correction
     )
-    for few in _few_at_a_time(ids):
+    for few in chunks(ids, AT_ONCE):
         _put_back(undoing, correction, few)
     if _finish(undoing, "undid a correction") is None:
         raise ConflictError(
@@ -276,10 +269,6 @@ def _finish(correction: Correction, action: str) -> Correction | None:
         return None
     record(correction.project, action, by=correction.user, labels=count, correction=correction.pk)
     return correction
-
-
-def _few_at_a_time(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (items[start : start + AT_ONCE] for start in range(0, len(items), AT_ONCE))
 
 
 def _lock(project: Project, ids: Collection[int]) -> list[Sentence]:

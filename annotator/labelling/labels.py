@@ -1,4 +1,4 @@
-"""Writing accepted labels. Nothing else writes `Label` or `LabelIndex`."""
+"""Storing accepted labels, each with its rows in `LabelIndex`."""
 
 from collections.abc import Iterator, Sequence
 

@@ -89,5 +89,5 @@ def follow_settings(project: Project, changed: Collection[str]) -> None:
 
 def _live(project: Project) -> QuerySet[Sentence]:
     """Its sentences are locked as they are read."""
-    live = Sentence.objects.by_id(project.pk).filter(visibility=Visibility.LIVE)
+    live = Sentence.objects.live_by_id(project.pk)
     return live.select_for_update(no_key=True)

@@ -59,7 +59,7 @@ def _seen(project: Project) -> set[int]:
 
 
 def _untaken(project: Project, queue: Queue) -> QuerySet[Sentence]:
-    live = Sentence.objects.by_id(project.pk).filter(visibility=Visibility.LIVE)
+    live = Sentence.objects.live_by_id(project.pk)
     return live.filter(stage=queue, taken=0)
 
 

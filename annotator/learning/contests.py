@@ -13,6 +13,7 @@ from annotator.projects.versions import Translator
 from extraction.errors import InputError
 from extraction.events import Json, Sentence
 from extraction.prediction.predictor import Predictor
+from extraction.selection.breakdown import Pairs
 
 
 @dataclass
@@ -23,7 +24,7 @@ class Contests:
     notes: list[str] = field(default_factory=list)
 
     def against(
-        self, rival: StoredModel, seen: set[str], dev: list[Sentence], pairs: scores.Pairs
+        self, rival: StoredModel, seen: set[str], dev: list[Sentence], pairs: Pairs
     ) -> Json | None:
         """Score both models on today's dev labels, except any that the rival learnt from."""
         fair = [n for n, sentence in enumerate(dev) if sentence.text not in seen]

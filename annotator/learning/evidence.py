@@ -7,7 +7,7 @@ which admins download: machines' labels are suggestions, and nobody may see thos
 import json
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from annotator.corpus.models import Split, Stage
@@ -27,7 +27,7 @@ INDEX = "evidence.json"
 class Evidence:
     teaching: Sequence[Teaching] = ()
     unlabelled: Sequence[str] = ()  # for a teacher to label
-    with_event: Sequence[str] = field(default=())  # those of them that the filter kept
+    with_event: Sequence[str] = ()  # those of them that the filter kept
 
     @property
     def texts(self) -> set[str]:
@@ -50,14 +50,9 @@ class Evidence:
         return cls(teaching, unlabelled, with_event)
 
 
-def machine_labels(project: Project) -> list[Teaching]:
-    """What machines have labelled in this project, in today's names."""
-    return llm_teaching(project)
-
-
 def gather_evidence(project: Project, dev: Sequence[Sentence], for_teacher: int) -> Evidence:
     """`for_teacher` is how many texts a teacher has time to label; 0 if there is to be none."""
-    offered = machine_labels(project)
+    offered = llm_teaching(project)
     if not offered and not for_teacher:
         return Evidence()
     # Where the filter has ruled an event out, no machine overrules it.

@@ -5,7 +5,7 @@ from array import array
 from django.db import transaction
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
-from annotator.core.rows import streamed
+from annotator.core import rows
 from annotator.corpus.models import Lane, Sentence, Split, Stage
 from annotator.corpus.priorities import film_access
 from annotator.jobs.models import Job, JobState
@@ -31,8 +31,8 @@ def plan(state: LearningState, model: StoredModel) -> None:
     """Make the chunks for the request that `state` shows, unless another worker already has."""
     ids = _in_order(_pending(state, model), film_access(state.project).pools)
     chunks = [
-        Chunk(project_id=state.pk, position=n, sentences=ids[start : start + CHUNK].tolist())
-        for n, start in enumerate(range(0, len(ids), CHUNK))
+        Chunk(project_id=state.pk, position=n, sentences=some)
+        for n, some in enumerate(rows.chunks(ids, CHUNK))
     ]
     with transaction.atomic():
         if lock_state(state.project).planned < state.requested:
@@ -65,7 +65,7 @@ def _pending(state: LearningState, model: StoredModel) -> QuerySet[Sentence]:
 
 def _in_order(pending: QuerySet[Sentence], pools: tuple[int, ...]) -> "array[int]":
     def ids(sentences: QuerySet[Sentence], *order: str | Case) -> "array[int]":
-        return array("q", streamed(sentences.order_by(*order).values_list("pk", flat=True)))
+        return array("q", rows.streamed(sentences.order_by(*order).values_list("pk", flat=True)))
 
     by_pool = Case(*(When(pool=pool, then=n) for n, pool in enumerate(pools)), default=len(pools))
     first, rest = array("q"), array("q")

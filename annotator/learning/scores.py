@@ -11,8 +11,6 @@ from extraction.events import Json
 from extraction.scoring import Counts, combined_f1, score
 from extraction.selection.breakdown import Pairs, by_role, by_type, confusions
 
-__all__ = ["Pairs", "breakdown", "breakdown_today", "mean_f1", "renamer", "scores_by_version"]
-
 COMMONEST = 12
 
 

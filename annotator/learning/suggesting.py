@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from django.db import transaction
 
+from annotator.core.rows import chunks
 from annotator.corpus.initial_stage import project_screen
 from annotator.corpus.models import Lane, Sentence, Split, Stage
 from annotator.corpus.splits import held_out_texts
@@ -53,8 +54,8 @@ class Suggester:
     def suggest(self, ids: Sequence[int], state: LearningState) -> int:
         """Return how many sentences were read."""
         results = self._predict(list(Sentence.objects.filter(pk__in=ids).order_by("pk")), state)
-        for start in range(0, len(results), AT_ONCE):
-            self._store(results[start : start + AT_ONCE], state)
+        for some in chunks(results, AT_ONCE):
+            self._store(some, state)
         return len(results)
 
     def _predict(self, sentences: list[Sentence], state: LearningState) -> list[Result]:

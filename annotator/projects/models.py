@@ -74,6 +74,10 @@ class SchemaChange(models.Model):
             models.UniqueConstraint(fields=["project", "version"], name="one_change_per_version")
         ]
 
+    @property
+    def before(self) -> Schema:
+        return _parse_schema(self.schema_before)
+
 
 class Member(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="members")

@@ -25,10 +25,7 @@ class Translator:
             return events
         # Each step drops what its own schema lost, so a name that returns revives nothing.
         changes = self._since(version)
-        schemas = [
-            *(Project(schema_text=c.schema_before).schema for c in changes),
-            self.project.schema,
-        ]
+        schemas = [*(change.before for change in changes), self.project.schema]
         for change, (before, after) in zip(changes, pairwise(schemas), strict=True):
             events = after.adopt(
                 events, change.types, change.roles, change.attributes, before=before
@@ -37,7 +34,7 @@ class Translator:
 
     def schema_at(self, version: int) -> Schema:
         later = self._since(version) if version < self.project.schema_version else []
-        return Project(schema_text=later[0].schema_before).schema if later else self.project.schema
+        return later[0].before if later else self.project.schema
 
     def _since(self, version: int) -> list[SchemaChange]:
         if self._changes is None:

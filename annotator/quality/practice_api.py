@@ -5,7 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.core.api import checked, documented
+from annotator.core.api import checked, documented, row_id
 from annotator.core.revisions import revision_field
 from annotator.labelling.api import EventsField
 from annotator.labelling.context import context_of
@@ -81,7 +81,7 @@ class PassMark(serializers.Serializer[Any]):
 
 class PracticeMarks(serializers.Serializer[Any]):
     sentences = serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=2**62),
+        child=row_id(),
         min_length=1,
         max_length=practice.MOST_SENTENCES,
     )

@@ -56,7 +56,7 @@ def _renamer(release: Release, version: int) -> Rename:
     )
     steps = []
     for change in changes.order_by("version"):
-        schema = Project(schema_text=change.schema_before).schema
+        schema = change.before
         types = {a: b for a, b in change.types.items() if b and b not in schema.event_types}
         roles = {a: b for a, b in change.roles.items() if b and b not in schema.roles}
         steps.append((types, roles, change.attributes))

@@ -4,9 +4,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.browsing.api import PageQuery
 from annotator.browsing.words import concordance
 from annotator.core.api import checked, documented
+from annotator.core.paging import PageQuery
 from annotator.projects.access import ProjectView
 from extraction.quality.inconsistency import WEIGHTS
 

@@ -7,6 +7,7 @@ from typing import TypedDict, cast
 from django.db.models import Count, Q, QuerySet
 
 from annotator.browsing.sentences import SentenceRowJson, rows_json
+from annotator.core.paging import on_page, page_count
 from annotator.labelling.blindness import open_up, sealed_again
 from annotator.labelling.corrections import standing_labels
 from annotator.projects.models import Member, Project
@@ -98,8 +99,7 @@ def concordance(member: Member, search: WordSearch, page: int) -> ConcordanceJso
     narrowed = uses.filter(search.narrowed)
     total = narrowed.count() if search.narrowed else sum(each["count"] for each in readings)
     ordered = narrowed.order_by("type", "role", "after", "sentence", "position")
-    start = (page - 1) * PAGE
-    found = list(ordered.values_list("sentence", "position", "type", "role")[start : start + PAGE])
+    found = list(ordered.values_list("sentence", "position", "type", "role")[on_page(page, PAGE)])
     labels = {s.sentence: s for s in standing_labels(member.project, (row[0] for row in found))}
     opened, rows = open_up(member, labels), rows_json(labels)
     shown: list[WordUseJson] = []
@@ -118,7 +118,7 @@ def concordance(member: Member, search: WordSearch, page: int) -> ConcordanceJso
                 "revision": label.revision,
             }
         )
-    pages = -(-total // PAGE)
+    pages = page_count(total, PAGE)
     return {"readings": readings, "total": total, "pages": pages, "uses": shown, "unread": unread}
 
 

@@ -5,7 +5,6 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.browsing.api import PageQuery, row_id
 from annotator.browsing.words import selection
 from annotator.browsing.words.api import WordQuery
 from annotator.browsing.words.concordance import WordSearch
@@ -18,9 +17,10 @@ from annotator.browsing.words.corrections_json import (
     preview_json,
 )
 from annotator.browsing.words.jobs import ReadExportJson, read_export_job
-from annotator.core.api import checked, documented
+from annotator.core.api import checked, documented, row_id
 from annotator.core.errors import ConflictError
 from annotator.core.files import keep_upload, open_stored
+from annotator.core.paging import PageQuery, on_page, page_count
 from annotator.core.uploads import UploadParser
 from annotator.importing.corrected_export import plan_import
 from annotator.jobs.api import JobJson, job_json
@@ -156,9 +156,9 @@ class Corrections(PlanView):
     def get(self, request: Request, slug: str) -> Response:
         """The project's corrections, newest first."""
         page, own = checked(PageQuery, request)["page"], self.project.corrections
-        shown = own.select_related("user").order_by("-pk")[(page - 1) * PAGE : page * PAGE]
+        shown = own.select_related("user").order_by("-pk")[on_page(page, PAGE)]
         return Response(
-            {"pages": -(-own.count() // PAGE), "corrections": corrections_json([*shown])}
+            {"pages": page_count(own.count(), PAGE), "corrections": corrections_json([*shown])}
         )
 
     @documented({201: CorrectionJson}, body=ApplyForm)

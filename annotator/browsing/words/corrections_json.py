@@ -6,6 +6,7 @@ from typing import TypedDict
 
 from django.db.models import Count, QuerySet
 
+from annotator.core.paging import on_page, page_count
 from annotator.corpus.models import Split
 from annotator.labelling.blindness import open_up
 from annotator.labelling.corrections import Plan, undoable
@@ -67,7 +68,7 @@ class CorrectionsJson(TypedDict):
 def preview_json(
     member: Member, plan: Plan, page: int = 1, edit: Edit | None = None
 ) -> CorrectionPreviewJson:
-    shown = plan.changes[(page - 1) * PAGE : page * PAGE]
+    shown = plan.changes[on_page(page, PAGE)]
     opened = open_up(member, [label.sentence for label, _ in shown])
     moved = edit.moved.most_common() if isinstance(edit, ChangeType) else []
     return {
@@ -75,7 +76,7 @@ def preview_json(
         "revision": plan.revision,
         "labels": len(plan.changes),
         "held_out": sum(label.split != Split.TRAIN for label, _ in plan.changes),
-        "pages": -(-len(plan.changes) // PAGE),
+        "pages": page_count(len(plan.changes), PAGE),
         "changes": [
             {
                 "id": label.sentence,

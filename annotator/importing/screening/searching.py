@@ -6,7 +6,7 @@ from typing import TypedDict
 
 from django.db.models import QuerySet
 
-from annotator.corpus.models import Sentence, Split, Stage, Visibility
+from annotator.corpus.models import Sentence, Split, Stage
 from annotator.importing.screening.scanning import Row, chunks
 from annotator.projects.models import Project
 from extraction.events import SpanJson
@@ -37,7 +37,7 @@ class Found(TypedDict):
 
 def training_sentences(project: Project) -> QuerySet[Sentence]:
     """Templates are written against training films, so that dev and test shape none."""
-    live = Sentence.objects.by_id(project.pk).filter(visibility=Visibility.LIVE, split=Split.TRAIN)
+    live = Sentence.objects.live_by_id(project.pk).filter(split=Split.TRAIN)
     return live.exclude(stage=Stage.DUPLICATE)
 
 

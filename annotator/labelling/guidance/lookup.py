@@ -10,6 +10,7 @@ from functools import lru_cache
 from django.db import transaction
 from django.db.models import F, Q
 
+from annotator.core.paging import on_page
 from annotator.corpus.models import Split
 from annotator.corpus.splits import held_out_texts
 from annotator.labelling.blindness import note_texts_suggested, reveal
@@ -44,7 +45,7 @@ def search(member: Member, words: str, event_type: str, page: int) -> tuple[list
     with transaction.atomic():
         lock_member(member)
         cases = _not_in_hand(member, cases)
-        shown = cases[(page - 1) * PAGE : page * PAGE]
+        shown = cases[on_page(page, PAGE)]
         reveal(member, [case.sentence for case in shown])
     return shown, len(cases)
 

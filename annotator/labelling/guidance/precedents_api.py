@@ -7,6 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.core.api import checked, documented
+from annotator.core.paging import PageQuery, page_count
 from annotator.core.revisions import revision_field, revision_of
 from annotator.labelling.api import AssignmentView
 from annotator.labelling.guidance import lookup
@@ -22,10 +23,9 @@ from extraction.errors import InputError
 from extraction.events import EventJson, Span, events_to_json
 
 
-class PrecedentQuery(serializers.Serializer[Any]):
+class PrecedentQuery(PageQuery):
     q = serializers.CharField(allow_blank=True, max_length=200, default="")
     type = serializers.CharField(allow_blank=True, max_length=100, default="")
-    page = serializers.IntegerField(min_value=1, max_value=10**6, default=1)
 
 
 class PrecedentNote(serializers.Serializer[Any]):
@@ -100,7 +100,7 @@ class Precedents(ProjectView):
         return Response(
             {
                 "total": total,
-                "pages": -(-total // lookup.PAGE),
+                "pages": page_count(total, lookup.PAGE),
                 "precedents": _json(cases),
                 "withheld": [{"id": pk, "text": text} for pk, text in withheld.items()],
             }

@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.core.api import checked, documented
+from annotator.core.paging import PageQuery, on_page, page_count
 from annotator.labelling.guidance import threads
 from annotator.labelling.guidance.models import Reply
 from annotator.labelling.models import Flag
@@ -15,10 +16,6 @@ from annotator.projects.access import ProjectView
 from annotator.projects.models import Role
 
 PAGE = 10
-
-
-class QuestionsQuery(serializers.Serializer[Any]):
-    page = serializers.IntegerField(min_value=1, max_value=10**6, default=1)
 
 
 class FollowUp(serializers.Serializer[Any]):
@@ -80,18 +77,16 @@ class OwnFlagsView(ProjectView):
 
 
 class Questions(OwnFlagsView):
-    @documented({200: QuestionsJson}, query=QuestionsQuery)
+    @documented({200: QuestionsJson}, query=PageQuery)
     def get(self, request: Request, slug: str) -> Response:
         """Your flags and their replies: those with a new reply first, and then the newest."""
-        page = checked(QuestionsQuery, request)["page"]
+        page = checked(PageQuery, request)["page"]
         own = self.own().alias(new=Exists(Reply.objects.filter(flag=OuterRef("pk"), unread=True)))
         return Response(
             {
                 "unread": own.filter(new=True).count(),
-                "pages": -(-own.count() // PAGE),
-                "questions": self.shown(
-                    own.order_by("-new", "-pk")[(page - 1) * PAGE : page * PAGE]
-                ),
+                "pages": page_count(own.count(), PAGE),
+                "questions": self.shown(own.order_by("-new", "-pk")[on_page(page, PAGE)]),
             }
         )
 

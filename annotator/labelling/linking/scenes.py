@@ -8,7 +8,7 @@ from django.db.models import Count, Max, OuterRef, Subquery
 
 from annotator.core.revisions import revision_of
 from annotator.corpus.film_text import Entry
-from annotator.corpus.models import Film, Sentence, Stage, Visibility
+from annotator.corpus.models import Film, Sentence, Stage
 from annotator.labelling.linking.film_events import FilmEvents
 from annotator.labelling.linking.layer import choices_in
 from annotator.labelling.linking.models import LinkProgress
@@ -111,8 +111,8 @@ def _label_revisions(project: Project) -> dict[int, str]:
     """For each film with a label, its own or a repeat's, a hash that changes when those do."""
     labels = Label.objects.live(project).values_list("sentence__film").order_by()
     own = labels.annotate(count=Count("*"), latest=Max("at"))
-    twins = Sentence.objects.by_id(project.pk).filter(
-        digest=OuterRef("digest"), visibility=Visibility.LIVE, label__isnull=False
+    twins = Sentence.objects.live_by_id(project.pk).filter(
+        digest=OuterRef("digest"), label__isnull=False
     )
     repeats = (
         Sentence.objects.live(project)

@@ -14,6 +14,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
+from annotator.core.rows import chunks
 from annotator.corpus.initial_stage import text_digest
 from annotator.corpus.models import CorpusRevision, Sentence, Split
 from annotator.corpus.splits import held_out_texts
@@ -135,7 +136,7 @@ class Turn:
                 if not (texts := _to_teach_from(use, self.ledger)):
                     return
                 done = self.ledger.answers.count() / MOST_TAUGHT
-                for some in self._batches(texts):
+                for some in chunks(texts, self.llm.endpoint.parallel):
                     self.run.progress(done, "Labelling sentences for the model to learn from")
                     self._ask(some)
 
@@ -175,7 +176,7 @@ class Turn:
         answers = self.ledger.current(texts)
         left = [text for digest, text in texts.items() if digest not in answers]
         done = len(answers)
-        for some in self._batches(left):
+        for some in chunks(left, self.llm.endpoint.parallel):
             self.run.progress(done / len(texts), f"Reading dev, {done} of {len(texts)} sentences")
             self._ask(some)
             done += len(some)
@@ -217,10 +218,6 @@ class Turn:
         ]
         version = self.project.schema_version
         store_suggestions(self.project, suggestions, SOURCE, schema_version=version)
-
-    def _batches(self, texts: list[str]) -> list[list[str]]:
-        size = self.llm.endpoint.parallel
-        return [texts[start : start + size] for start in range(0, len(texts), size)]
 
     def _ask(self, texts: list[str]) -> None:
         self._check_turn(give_way=self.asked > 0)

@@ -10,7 +10,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.core.api import checked, documented
+from annotator.core.api import checked, documented, row_id
 from annotator.core.revisions import revision_field, revision_of
 from annotator.labelling.api import EventsField
 from annotator.labelling.corrections import standing_labels
@@ -72,7 +72,7 @@ class PilotForm(serializers.Serializer[Any]):
     name = serializers.CharField(max_length=100)
     size = serializers.IntegerField(min_value=1, max_value=setup.MOST_SENTENCES, default=20)
     sentences = serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=2**62),
+        child=row_id(),
         max_length=setup.MOST_SENTENCES,
         default=list,
     )

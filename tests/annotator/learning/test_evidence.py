@@ -26,7 +26,7 @@ def test_only_training_text_that_nobody_ruled_out_may_teach(project, ann, monkey
         == 200
     )
     offered = [Teaching("llm", own + dev + test + ruled_out)]
-    monkeypatch.setattr(evidence, "machine_labels", lambda project: offered)
+    monkeypatch.setattr(evidence, "llm_teaching", lambda project: offered)
 
     gather_evidence(project, [], for_teacher=100).save(tmp_path)
     found = Evidence.load(tmp_path)
@@ -44,7 +44,7 @@ def test_a_teacher_and_an_llm_teach_but_their_labels_are_not_kept(
     label(project, toys(60))
     label(project, toys(60, "d"), film="dev film", split="dev")
     wait(project, toys(30, "u") + (by_llm := toys(10, "m")))
-    monkeypatch.setattr(evidence, "machine_labels", lambda project: [Teaching("llm", by_llm)])
+    monkeypatch.setattr(evidence, "llm_teaching", lambda project: [Teaching("llm", by_llm)])
     monkeypatch.setitem(course.FAST_ENCODERS, "en", (str(tiny_encoder), None))
     monkeypatch.setitem(course.STRONG_ENCODERS, "en", str(tiny_encoder))
     monkeypatch.setattr(course, "FEWEST_UNLABELLED", 10)

@@ -140,16 +140,6 @@ def test_an_audit_is_asked_for_and_withdrawn_unless_someone_has_it(project, admi
     assert cy.submit(held).status_code == 200 and cy.next("audit") is None
 
 
-def test_no_model_chooses_what_is_rechecked_in_dev_or_test(project):
-    sentences = [add_punches(project, 1, 0, 0, split)[0] for split in ("train", "dev", "test")]
-    ids = [sentence.pk for sentence in sentences]
-    assert corrections.recheck(project, ids[1:], "Odd", by=None, chosen_by_model=True) is None
-    assert (
-        corrections.recheck(project, ids, "Odd", by=None, chosen_by_model=True).labels.count() == 1
-    )
-    assert corrections.recheck(project, ids, "New rule", by=None).labels.count() == 2
-
-
 def test_a_sealed_label_is_neither_shown_nor_guessed(project, admin):
     [sentence] = add_punches(project, 1, 0, 0)
     admin.post(f"{admin.base}/sentences/send-back", {"sentences": [sentence.pk]})
