@@ -13,6 +13,7 @@ from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Expression, Field, QuerySet
 from django.db.models import query as orm
+from django.db.models.base import ModelState
 
 Row = TypeVar("Row")
 
@@ -80,7 +81,18 @@ class Prepared(Generic[Row]):
             raise TypeError("A prepared query must select the columns that it is ordered by.")
         by_column = compiler.get_converters([column for column, _, _ in compiler.select])
         converters = [(i, f, column) for i, (each, column) in by_column.items() for f in each]
-        return _Compiled(sql, parameters, converters, _row_maker(queryset, compiler))
+        return _Compiled(*_spell_out(sql, parameters), converters, _row_maker(queryset, compiler))
+
+
+def _spell_out(sql: str, parameters: Sequence[Any]) -> tuple[str, list[Any]]:
+    """Write constant words, such as states, into the SQL.
+
+    SQLite plans a query afresh at every run if a parameter decides whether a partial index fits.
+    """
+    is_word = [isinstance(p, str) and p.isidentifier() for p in parameters]
+    marks = tuple(f"'{p}'" if word else "%s" for p, word in zip(parameters, is_word, strict=True))
+    others = [p for p, word in zip(parameters, is_word, strict=True) if not word]
+    return sql.replace("%%", "%%%%") % marks, others
 
 
 def _row_maker(queryset: Any, compiler: Any) -> Callable[[list[Any]], Any]:
@@ -99,18 +111,36 @@ def _row_maker(queryset: Any, compiler: Any) -> Callable[[list[Any]], Any]:
 
 
 def _model_maker(compiler: Any) -> Callable[[list[Any]], Any]:
-    model, columns = compiler.klass_info["model"], compiler.klass_info["select_fields"]
-    own = slice(columns[0], columns[-1] + 1)
-    names = [column.target.attname for column, _, _ in compiler.select[own]]
-    populators: Any = orm.get_related_populators  # its stubs describe a later Django
-    related = populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+    make_instance = _instance_maker(compiler.klass_info, compiler.select)
+    annotations = compiler.annotation_col_map.items()
 
     def make(row: list[Any]) -> Any:
-        instance = model.from_db(DEFAULT_DB_ALIAS, names, row[own])
-        for populator in related:
-            populator.populate(row, instance)
-        for name, column in compiler.annotation_col_map.items():
+        instance = make_instance(row)
+        for name, column in annotations:
             setattr(instance, name, row[column])
+        return instance
+
+    return make
+
+
+def _instance_maker(part: dict[str, Any], select: Any) -> Callable[[list[Any]], Any]:
+    """Make one table's part of a row into its model, as `from_db` does but without `__init__`."""
+    model, columns = part["model"], part["select_fields"]
+    own = slice(columns[0], columns[-1] + 1)
+    names = [column.target.attname for column, _, _ in select[own]]
+    key = columns[names.index(model._meta.pk.attname)]
+    joined = [(each, _instance_maker(each, select)) for each in part.get("related_klass_infos", ())]
+
+    def make(row: list[Any]) -> Any:
+        if row[key] is None:  # an outer join that found nothing
+            return None
+        instance, state = model.__new__(model), ModelState()
+        state.adding, state.db = False, DEFAULT_DB_ALIAS
+        instance.__dict__.update(zip(names, row[own], strict=True), _state=state)
+        for link, make_related in joined:
+            link["local_setter"](instance, related := make_related(row))
+            if related is not None:
+                link["remote_setter"](related, instance)
         return instance
 
     return make

@@ -14,6 +14,7 @@ from django.db.models.expressions import RawSQL
 
 CHUNK = 500
 IDLE_CHUNK, BUSY_CHUNK = 5000, 100  # rows in a transaction, without and with people writing
+_ADAPTED = (models.JSONField, models.DateField)  # the drivers take other values as they are
 
 T = TypeVar("T")
 M = TypeVar("M", bound=models.Model)
@@ -73,9 +74,10 @@ def _defaults(model: type[models.Model]) -> dict[str, Any]:
 
 
 def insert(objects: Sequence[models.Model]) -> None:
-    """Insert rows of text, numbers and JSON. They get no ids back."""
+    """Insert rows of text, numbers, times and JSON. They get no ids back."""
     if objects:
-        names = [f.attname for f in objects[0]._meta.concrete_fields if not f.primary_key]
+        meta = objects[0]._meta
+        names = [field.attname for field in meta.concrete_fields if field is not meta.auto_field]
         insert_values(type(objects[0]), names, map(attrgetter(*names), objects))
 
 
@@ -90,9 +92,9 @@ def insert_values(
     fields = [by_name[name] for name in names]
     statement = insert_statement(model, fields)
     database = direct_connection()
-    json_fields = [(i, f) for i, f in enumerate(fields) if isinstance(f, models.JSONField)]
+    adapted = [(i, f) for i, f in enumerate(fields) if isinstance(f, _ADAPTED)]
     for chunk in paced(map(list, rows)):
-        for index, field in json_fields:
+        for index, field in adapted:
             for row in chunk:
                 if row[index] is not None:
                     row[index] = field.get_db_prep_save(row[index], database)
@@ -107,6 +109,19 @@ def insert_statement(model: type[models.Model], fields: Sequence["models.Field[A
     return f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({marks})"
 
 
+@cache
+def update_statement(
+    model: type[models.Model], *names: str
+) -> tuple[str, list["models.Field[Any, Any]"]]:
+    """The SQL that sets these fields of the row whose id comes last, and the fields."""
+    meta, quote = model._meta, connection.ops.quote_name
+    by_name = {field.name: field for field in meta.concrete_fields}
+    fields = [by_name[name] for name in names]
+    changes = ", ".join(f"{quote(str(field.column))} = %s" for field in fields)
+    where = f"{quote(str(meta.pk.column))} = %s"
+    return f"UPDATE {quote(meta.db_table)} SET {changes} WHERE {where}", fields
+
+
 def set_each(
     model: type[models.Model], name: str, values: Iterable[tuple[int, Any]], where: str = "TRUE"
 ) -> None:
@@ -114,14 +129,12 @@ def set_each(
 
     Rows are locked in the order of their ids, so that no two writers can deadlock.
     """
-    meta, quote, database = model._meta, connection.ops.quote_name, direct_connection()
-    field = next(field for field in meta.concrete_fields if field.name == name)
-    row = f"{quote(str(meta.pk.column))} = %s AND {where}"
-    statement = f"UPDATE {quote(meta.db_table)} SET {quote(str(field.column))} = %s WHERE {row}"
+    statement, [field] = update_statement(model, name)
+    database = direct_connection()
     for chunk in chunks(sorted(values, key=itemgetter(0))):
         prepared = [(field.get_db_prep_save(value, database), pk) for pk, value in chunk]
         with transaction.atomic(savepoint=False), connection.cursor() as cursor:
-            cursor.executemany(statement, prepared)
+            cursor.executemany(f"{statement} AND {where}", prepared)
 
 
 def delete(rows: models.QuerySet[Any]) -> None:

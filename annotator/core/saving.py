@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection
 from django.db.models import Field, Model
 
-from annotator.core.rows import direct_connection, insert_statement
+from annotator.core.rows import direct_connection, insert_statement, update_statement
 
 M = TypeVar("M", bound=Model)
 
@@ -28,7 +28,7 @@ def create(row: M) -> M:
 
 def update(row: Model, *names: str) -> None:
     """Store these fields of a row that the caller has locked."""
-    statement, fields = _update(type(row), names)
+    statement, fields = update_statement(type(row), *names)
     with direct_connection().cursor() as cursor:
         cursor.execute(statement, [*_values(row, fields, adding=False), row.pk])
         if not cursor.rowcount:
@@ -46,13 +46,3 @@ def _insert(model: type[Model]) -> tuple[str, list["Field[Any, Any]"]]:
     fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
     key = connection.ops.quote_name(str(meta.pk.column))
     return f"{insert_statement(model, fields)} RETURNING {key}", fields
-
-
-@cache
-def _update(model: type[Model], names: tuple[str, ...]) -> tuple[str, list["Field[Any, Any]"]]:
-    meta, quote = model._meta, connection.ops.quote_name
-    by_name = {field.name: field for field in meta.concrete_fields}
-    fields = [by_name[name] for name in names]
-    changes = ", ".join(f"{quote(str(field.column))} = %s" for field in fields)
-    where = f"{quote(str(meta.pk.column))} = %s"
-    return f"UPDATE {quote(meta.db_table)} SET {changes} WHERE {where}", fields

@@ -1,36 +1,25 @@
 """Handing work out, and taking it back."""
 
 from datetime import datetime, timedelta
-from typing import Any
 
 from django.db import transaction
-from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from annotator.core import saving
 from annotator.core.prepared import Prepared
-from annotator.corpus.models import Lane, Origin, Sentence, Split, Visibility
-from annotator.labelling.hints import hints_for, templates_as_text
-from annotator.labelling.models import Assignment, Queue, Seen, Sighting, State, SuggestionSource
+from annotator.corpus.models import Lane, Origin, Sentence, Visibility
+from annotator.labelling.hints import suggest
+from annotator.labelling.models import Assignment, Queue, Seen, State
 from annotator.labelling.offers import Eligibility, first_offer
 from annotator.labelling.settling import advance
 from annotator.labelling.sightings import Knowledge, record_sightings
 from annotator.labelling.slots import holders, lock_member, lock_sentence
 from annotator.labelling.stages import set_holders
-from annotator.labelling.suggestions import is_below_hints
 from annotator.projects.models import Member, Project
 from annotator.projects.versions import hold_schema
-from extraction.events import events_to_stored
 
 MAX_HELD = 50
-
-# A suggestion's columns besides its events, and where an assignment keeps its copy of each.
-_COPIED = {
-    "suggestion__near_misses": "near_misses",
-    "suggestion__schema_version": "schema_version",
-    "suggestion__model_version": "model_version",
-    "suggestion__source": "suggestion_source",
-}
 
 
 def lease_end(project: Project) -> datetime:
@@ -46,7 +35,7 @@ def hold(member: Member, queue: str, count: int = 1) -> list[Assignment]:
     expire_leases(project)
     with transaction.atomic():
         lock_member(member)
-        held = sorted(_held(member.user_id, project.pk, queue), key=lambda a: a.pk)[:count]
+        held = sorted(_held(member.user_id, project.pk, queue=queue), key=lambda a: a.pk)[:count]
         if held:
             end = lease_end(project)
             Assignment.objects.filter(pk__in=[a.pk for a in held]).update(expires_at=end)
@@ -54,7 +43,7 @@ def hold(member: Member, queue: str, count: int = 1) -> list[Assignment]:
                 assignment.expires_at = end
         if len(held) == count:
             return held
-        for assignment in _left_drafts(member.user_id, project.pk, queue):
+        for assignment in _left_drafts(member.user_id, project.pk, queue=queue):
             assignment.project, assignment.sentence = project, lock_sentence(assignment.sentence_id)
             if len(held) < count and reclaim(member, assignment):
                 held.append(assignment)
@@ -71,14 +60,15 @@ def lease(member: Member, sentence: Sentence, knowledge: Knowledge | None = None
     seat = {"user_id": member.user_id, "queue": sentence.stage, "round": sentence.round}
     # One who gets a sentence back gets the same assignment: its draft, and any submit still on
     # its way, stay good.
-    earlier = _expired.first(sentence.pk, sentence.round, sentence.stage, member.user_id)
+    earlier = _expired.first(sentence.pk, sentence.round, member.user_id, queue=sentence.stage)
     assignment = earlier or Assignment(schema_version=project.schema_version, **seat)
     assignment.project, assignment.sentence, assignment.lane = project, sentence, sentence.lane
     assignment.state, assignment.expires_at = State.LEASED, lease_end(project)
     assignment.slot = 1 - others[0].slot if others else 0
     assignment.guidelines_version = project.guidelines_version
     if assignment.queue == Queue.ANNOTATE:
-        _suggest(member, assignment, others, knowledge or Knowledge.of(member))
+        ranked_because = suggest(member, assignment, others, knowledge or Knowledge.of(member))
+        assignment.reason = _why_offered(sentence, ranked_because)
     elif assignment.queue != Queue.FILTER:
         record_sightings(member, Seen.ANSWERS, [sentence.digest])
         take_back_informed(member)
@@ -126,7 +116,7 @@ def keep_only_open(member: Member, queue: str) -> None:
 
 
 def _except_open(leases: QuerySet[Assignment], member: Member, queue: str) -> QuerySet[Assignment]:
-    held = sorted(a.pk for a in _held(member.user_id, member.project_id, queue))
+    held = sorted(a.pk for a in _held(member.user_id, member.project_id, queue=queue))
     return leases.exclude(pk__in=held[:1])
 
 
@@ -160,40 +150,6 @@ def take_back(project: Project, leases: QuerySet[Assignment]) -> None:
                 advance(project, sentence)
 
 
-def _suggest(
-    member: Member, assignment: Assignment, others: list[Assignment], knowledge: Knowledge
-) -> None:
-    """Show the suggestion to one of the two: both accepting the same mistake would hide it.
-
-    Where there is none, or the templates are better on dev, their hints take its place.
-    """
-    sentence = assignment.sentence
-    [(seen, held_unassisted, reason, order, others_saw, templates, events, *copied)] = _suggestion(
-        sentence.pk, member.user_id, knowledge=knowledge
-    )
-    assignment.reason = _why_offered(sentence, reason)
-    assignment.assisted |= seen  # the rules offer such a person only an assisted slot
-    if assignment.suggestion is not None or sentence.split != Split.TRAIN:
-        return
-    other_sees = any(other.assisted for other in others)
-    if held_unassisted or (other_sees and not member.project.both_see_suggestions):
-        return
-    copies = dict(zip(_COPIED.values(), copied, strict=True))
-    if events is None or is_below_hints(copies["suggestion_source"], order):
-        # Someone who saw it may come back to this text, and a hint is not worth their slot.
-        needs_blind = not (seen or knowledge.alone or member.project.both_see_suggestions)
-        events = events_to_stored(hints_for(sentence.text, templates))
-        if not events or (others_saw and needs_blind):
-            return
-        version = member.project.schema_version
-        copies = {"suggestion_source": SuggestionSource.TEMPLATE, "schema_version": version}
-    if not seen:
-        record_sightings(member, Seen.SUGGESTION, [sentence.digest])
-    assignment.assisted, assignment.suggestion = True, events
-    for name, value in copies.items():
-        setattr(assignment, name, value)
-
-
 def _why_offered(sentence: Sentence, ranked_because: str | None) -> str:
     if sentence.round > 1:
         return "sent back"
@@ -216,13 +172,13 @@ def own_assignment(pk: int, user: int) -> QuerySet[Assignment]:
 
 
 @Prepared
-def _held(user: int, project: int, queue: str) -> QuerySet[Assignment]:
+def _held(user: int, project: int, *, queue: str) -> QuerySet[Assignment]:
     leases = Assignment.objects.filter(user=user, project=project, state=State.LEASED, queue=queue)
     return leases.filter(sentence__visibility=Visibility.LIVE).select_related("sentence")
 
 
 @Prepared
-def _left_drafts(user: int, project: int, queue: str) -> QuerySet[Assignment]:
+def _left_drafts(user: int, project: int, *, queue: str) -> QuerySet[Assignment]:
     ended = Assignment.objects.filter(user=user, project=project, state=State.EXPIRED, queue=queue)
     waiting = ended.filter(sentence__stage=queue, sentence__round=F("round"), sentence__taken__lt=2)
     return waiting.filter(draft__isnull=False).order_by("sentence")
@@ -238,7 +194,7 @@ def _any_ended(project: int, now: datetime) -> QuerySet[Assignment, tuple[int]]:
 
 
 @Prepared
-def _expired(sentence: int, round: int, queue: str, user: int) -> QuerySet[Assignment]:
+def _expired(sentence: int, round: int, user: int, *, queue: str) -> QuerySet[Assignment]:
     seat = Assignment.objects.filter(sentence=sentence, round=round, queue=queue, user=user)
     return seat.filter(state=State.EXPIRED)
 
@@ -247,22 +203,3 @@ def _expired(sentence: int, round: int, queue: str, user: int) -> QuerySet[Assig
 def _open_slots(user: int, project: int) -> QuerySet[Assignment, tuple[int, int, bool]]:
     leases = Assignment.objects.filter(user=user, project=project, state=State.LEASED)
     return leases.filter(queue=Queue.ANNOTATE).values_list("pk", "sentence", "assisted")
-
-
-@Prepared
-def _suggestion(sentence: int, user: int, *, knowledge: Knowledge) -> QuerySet[Sentence, Any]:
-    """Whether the person saw a suggestion for the text, or holds it unassisted; then its row."""
-    leases = Assignment.objects.filter(user=user, project=knowledge.project, state=State.LEASED)
-    # Adding 0 keeps the database on the person's few leases, and off the text's many repeats.
-    repeats = leases.alias(digest=F("sentence__digest") + 0).filter(digest=OuterRef("digest"))
-    held_unassisted = Exists(repeats.filter(queue=Queue.ANNOTATE, assisted=False))
-    row = Sentence.objects.filter(pk=sentence).annotate(seen=knowledge.saw_suggestion())
-    order = "project__precedence__sources"
-    may_hint = Q(suggestion=None) | Q(project__precedence__isnull=False)
-    templates = Case(When(may_hint, split=Split.TRAIN, then=templates_as_text(knowledge.project)))
-    sightings = Sighting.objects.filter(member__project=knowledge.project, seen=Seen.SUGGESTION)
-    others_saw = Exists(sightings.filter(subject=OuterRef("digest")))
-    return row.values_list(
-        *("seen", held_unassisted, "suggestion__reason", order, others_saw, templates),
-        *("suggestion__events", *_COPIED),
-    )

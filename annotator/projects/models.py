@@ -15,6 +15,9 @@ class Role(models.TextChoices):
     ADMIN = "admin"
 
 
+_ROLES = Role.values
+
+
 class Project(models.Model):
     slug = models.SlugField(unique=True)
     name = models.CharField(max_length=200)
@@ -96,7 +99,7 @@ class Member(models.Model):
         return self.project.practice_mark > 0 and not self.practised_at and self.role != Role.ADMIN
 
     def has_role(self, role: Role) -> bool:
-        return Role.values.index(self.role) >= Role.values.index(role)
+        return _ROLES.index(self.role) >= _ROLES.index(role)
 
 
 class Invitation(models.Model):

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta, timezone
 import django
 import pytest
 from django.db import connection, transaction
-from django.db.models import Count, Exists, F, OuterRef, Q
+from django.db.models import Count, Exists, F, Model, OuterRef, Q
 from django.db.models.sql.compiler import SQLCompiler
 from django.test.utils import CaptureQueriesContext
 
@@ -39,6 +39,9 @@ QUERIES = {
     "percent sign": lambda n, text, at: (
         entries.filter(pk__gte=n).alias(odd=F("pk") % 2).filter(odd=1)
     ),
+    "constant words and text": lambda n, text, at: entries.filter(
+        action__in=ACTIONS, pk__gt=n
+    ).exclude(action__startswith="x"),
     "never any": lambda n, text, at: entries.filter(pk__in=[], action=text),
 }
 
@@ -54,7 +57,10 @@ def first(project):
 
 
 def contents(row):
-    return {**vars(row), "_state": vars(row._state)} if isinstance(row, LogEntry) else row
+    if not isinstance(row, Model):
+        return row
+    joined = {name: contents(each) for name, each in row._state.fields_cache.items()}
+    return {**vars(row), "_state": (row._state.db, row._state.adding, joined)}
 
 
 @pytest.mark.parametrize("name", QUERIES)
@@ -90,6 +96,16 @@ def test_related_rows_and_locks_come_in_the_same_query(ann):
         assert locked.first(ann.user.pk).project.schema.event_types
     [query] = queries
     assert ("FOR UPDATE" in query["sql"]) == (connection.vendor == "postgresql")
+
+
+def test_joined_rows_are_those_of_the_orm_and_may_be_missing(first, ann):
+    entries.filter(pk=first).update(user=ann.user)
+    entries.filter(pk=first + 1).update(project=None)
+
+    def joined(n):
+        return entries.filter(pk__gte=n).select_related("user", "project__precedence")
+
+    assert [*map(contents, Prepared(joined)(first))] == [*map(contents, joined(first))]
 
 
 @pytest.mark.parametrize("number", [2**63, 10**30, -(2**63) - 1])
