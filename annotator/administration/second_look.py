@@ -4,7 +4,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.corpus.initial_stage import templates_of
 from annotator.corpus.models import Sentence, Stage
-from annotator.labelling.models import Assignment, Label, LabelIndex, Queue
+from annotator.labelling.models import Assignment, CorrectedLabel, Label, LabelIndex, Queue
 from annotator.projects.models import Project
 from extraction.errors import InputError
 from extraction.screening.screen import Screen, Template
@@ -29,7 +29,11 @@ def finished_without(project: Project, event_type: str) -> QuerySet[Sentence]:
     if (since := added_types(project).get(event_type)) is None:
         raise InputError(f"{event_type!r} is not a type that was added to this project's schema.")
     own = Q(sentence=OuterRef("pk"))
-    labelled = Exists(Label.objects.filter(own, schema_version__lt=since))
+    # A correction, or its undo, stores the label anew, though nobody has looked for the type.
+    corrected = CorrectedLabel.objects.filter(own, replaced__schema_version__lt=since)
+    looked = Assignment.objects.filter(own, answer__schema_version__gte=since)
+    labelled = Q(Exists(Label.objects.filter(own, schema_version__lt=since)))
+    labelled |= Q(Exists(corrected), ~Exists(looked))
     has_it = Exists(LabelIndex.objects.filter(own, type=event_type))  # through a merge
     filtered = Assignment.objects.filter(own, queue=Queue.FILTER, answer__schema_version__lt=since)
     return Sentence.objects.live_by_id(project.pk).filter(

@@ -27,12 +27,13 @@ from annotator.labelling.models import (
 from annotator.projects.models import Member
 from annotator.projects.versions import Translator
 from annotator.quality.models import PracticeSentence
+from annotator.quality.pilots.models import PilotAnswer
 from extraction.events import EventJson, events_from_json, events_to_json, same_events
 
 
 class HistoryEntryJson(TypedDict):
     kind: Literal[
-        "filter", "annotate", "adjudicate", "audit", "label", "flag", "reply", "reopening"
+        "filter", "annotate", "adjudicate", "audit", "pilot", "label", "flag", "reply", "reopening"
     ]
     at: datetime | None  # null, like `person`, while a third person has yet to decide
     person: str | None
@@ -126,7 +127,7 @@ class _Entries:
         return events_to_json(self.translator.events(stored, version), self.sentence.text)
 
     def entries(self, label: Label | None) -> list[HistoryEntryJson]:
-        """In the order in which they were stored. Only flags are placed by their times."""
+        """In the order in which they were stored. Flags and pilots are placed by their times."""
         sentence, unnamed = self.sentence, []
         steps = [
             ((r.round, 0), self._reopening(r)) for r in sentence.reopenings.select_related("user")
@@ -148,7 +149,9 @@ class _Entries:
             place = _after_its_answers(rounds, place, source, entry)
             rounds.insert(place, entry)
             place += 1
-        dated = heapq.merge(rounds, self._flags(), self._replies(), key=itemgetter("at"))
+        # Pilot answers would tell a third person whose answer is whose.
+        piloted = self._pilot_answers() if sentence.stage != Stage.ADJUDICATE else ()
+        dated = heapq.merge(rounds, piloted, self._flags(), self._replies(), key=itemgetter("at"))
         return [*dated, *sorted(unnamed, key=str)]
 
     def _answer(self, annotation: Annotation) -> HistoryEntryJson:
@@ -188,6 +191,15 @@ class _Entries:
                 entry["note"] = ". ".join(filter(None, (made_by.summary, made_by.reason)))
             yield Source.CORRECTED if made_by else each.source, entry
             made_by = replaced_by.get(each.pk)
+
+    def _pilot_answers(self) -> Iterator[HistoryEntryJson]:
+        answers = PilotAnswer.objects.filter(item__sentence=self.sentence)
+        for each in answers.select_related("user", "item__pilot").order_by("pk"):
+            tags = [each.item.pilot.name, *([] if each.blind else ["not blind"])]
+            events = self.events(each.events, each.schema_version)
+            yield _entry(
+                "pilot", each.at, each.user.username, tags=tags, events=events, seconds=each.seconds
+            )
 
     def _flags(self) -> Iterator[HistoryEntryJson]:
         for flag in self.sentence.flags.select_related("user").order_by("pk"):

@@ -78,11 +78,12 @@ def command(
 
 def _admin(slug: str, name: str) -> "Member":
     project = open_project(slug)
+    from annotator.accounts.models import User
     from annotator.projects.access import active_members
     from annotator.projects.models import Role
 
     admins = active_members().filter(project=project, role=Role.ADMIN)
-    if (member := admins.filter(user__username=name).first()) is None:
+    if (member := admins.filter(user=User.objects.named(name)).first()) is None:
         raise InputError(f"The project {slug!r} has no admin named {name!r}.")
     return member
 

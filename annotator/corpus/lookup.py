@@ -15,6 +15,8 @@ def live_sentences(project: Project, ids: Collection[int]) -> list[Sentence]:
         if pk not in found or found[pk].visibility == Visibility.IMPORTING:
             raise NotFound(f"The project has no sentence {pk}.")
         if found[pk].visibility == Visibility.ARCHIVED:
+            if found[pk].script.visibility == Visibility.LIVE:
+                raise NotFound(f"Sentence {pk} is archived, since a later draft has its own label.")
             raise NotFound(
                 f"Sentence {pk} is archived, with {found[pk].script.name}. "
                 "Restore that script on the Scripts page."

@@ -200,13 +200,7 @@ def _replace(script: Script, old: QuerySet[Sentence], cuts: Cuts, screen: Screen
             new.append((paragraph, start, text))
     gone = [sentence for group in by_text.values() for sentence in group]
     _add(script, new, screen)
-    ids = [sentence.pk for sentence in gone]
-    stages.retire(ids, spare=worked_on_outside_queues(script.project) & ~stages.labelled())
-    if spared := script.sentences.filter(pk__in=ids, visibility=Visibility.LIVE).first():
-        raise ConflictError(
-            f"“{spared.text[:80]}” has confirmed links, answers in a pilot or a precedent, "
-            "so it stays as it is."
-        )
+    stages.retire([each.pk for each in gone], refuse=worked_on_outside_queues(script.project))
     resolve_duplicates(script.project, (sentence.digest for sentence in gone), screen)
 
 

@@ -1,14 +1,18 @@
-"""Tell a new film from another draft or format of one that the project has."""
+"""Tell a new film from another draft of one that is here, and share work between drafts."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from itertools import count
 
-from annotator.core.rows import among, chunks
+from django.db import transaction
+from django.db.models import Q
+
+from annotator.core.rows import among, chunks, set_each
 from annotator.corpus.film_text import are_drafts
 from annotator.corpus.initial_stage import text_digest
-from annotator.corpus.models import Film, Sentence, Split
+from annotator.corpus.models import Film, Script, Sentence, Split, Stage, Visibility
 from annotator.importing.batches import GENERIC_NAMES, InputFile
+from annotator.labelling.models import Label
 from annotator.projects.models import Project
 
 LONG_SENTENCE = 40  # characters; a shorter one may be in two films by chance
@@ -59,3 +63,40 @@ def same_story(project: Project, texts: Collection[str]) -> Film | None:
     ]
     films = Film.objects.filter(pk__in=among(alike)).order_by("pk") if alike else ()
     return max(films, key=lambda film: Split.values.index(film.split), default=None)
+
+
+@transaction.atomic
+def hand_work_over(script: Script, worked_on: Q) -> None:
+    """Before a script is archived, its sentences with work trade places with their repeats in the
+    film's other drafts. The work then stays in use, and nobody has to do it again.
+    """
+    live = Sentence.objects.filter(film=script.film_id, visibility=Visibility.LIVE)
+    repeats = live.filter(stage=Stage.DUPLICATE).exclude(paragraph=None).exclude(script=script)
+    if not (first := {each.text: each for each in repeats.order_by("script", "-pk")}):
+        return
+    pairs = []
+    for sentence in live.filter(worked_on, script=script).exclude(stage=Stage.DUPLICATE):
+        if repeat := first.pop(sentence.text, None):
+            pairs += [(sentence, repeat), (repeat, sentence)]
+    for name in ("script", "scene", "paragraph", "start"):
+        set_each(Sentence, name, [(one.pk, other.serializable_value(name)) for one, other in pairs])
+
+
+@transaction.atomic
+def hide_relabelled(film: Film) -> None:
+    """Where two live drafts have each had a text labelled, only the later draft's label counts.
+
+    The earlier sentence stays archived for as long as the later one is live.
+    """
+    labelled = film.sentences.filter(script__visibility=Visibility.LIVE, label__isnull=False)
+    rows = labelled.exclude(paragraph=None).values_list("pk", "text", "script", "visibility")
+    latest: dict[str, int] = {}
+    changes = []
+    for pk, text, script, visibility in rows.order_by("-script"):
+        wanted = (
+            Visibility.LIVE if latest.setdefault(text, script) == script else Visibility.ARCHIVED
+        )
+        if visibility != wanted:
+            changes.append((pk, wanted))
+    set_each(Sentence, "visibility", changes)
+    Label.objects.filter(pk__in=among(pk for pk, _ in changes)).index_again()

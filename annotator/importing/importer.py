@@ -116,7 +116,7 @@ class Importer:
         films = self._films({document: twin.split if twin else ""}, scripted_films(self.project))
         film = script.film = films[document]
         script.save(update_fields=["film"])
-        reread = rereading.other_readings(earlier, texts)
+        reread = rereading.other_readings(film, earlier, texts)
         counts = storing.store_script(script, film, paragraphs, cuts, self.screen, reread)
         refusals = self._amend(film, self._details(film.document)) if joins else []
         notes = [

@@ -1,4 +1,4 @@
-"""Recognise a script that an earlier version of the reader imported, and read differently.
+"""Recognise a script that came in another format, or that an earlier reader read differently.
 
 Its digest differs, and so may its sentences: one has lost its Markdown stars, say, or is cut
 elsewhere. Without this, what people have labelled would be queued again.
@@ -40,18 +40,23 @@ def _words(texts: Iterable[str]) -> Counter[str]:
     return Counter(_WORD.findall(" ".join(texts).casefold()))
 
 
-def other_readings(scripts: Sequence[Script], texts: Sequence[str]) -> dict[str, int]:
-    """For each text that those scripts have in another form, the digest of that form."""
+def other_readings(film: Film, earlier: Sequence[Script], texts: Sequence[str]) -> dict[str, int]:
+    """For each text that the film or those scripts have in another form, that form's digest."""
+    scripts = {*earlier, *film.scripts.filter(visibility=Visibility.LIVE)}
     if not scripts:
         return {}
     live = Sentence.objects.filter(script__in=scripts, visibility=Visibility.LIVE)
-    earlier, exact = dict(live.values_list("text", "digest")), set(texts)
+    stored, exact = dict(live.values_list("text", "digest")), set(texts)
     keys = [letters(text) for text in texts]
-    whole, starts = "".join(keys), list(accumulate(map(len, keys), initial=0))
-    digests = {letters(text): digest for text, digest in earlier.items() if text not in exact}
+    digests = {letters(text): digest for text, digest in stored.items() if text not in exact}
     found = {text: digests[key] for text, key in zip(texts, keys, strict=True) if key in digests}
-    for key in digests.keys() - set(keys):
+    # Only an earlier reader cut otherwise. In another draft, a longer sentence says more.
+    cut_otherwise = set(
+        map(letters, live.filter(script__in=earlier).values_list("text", flat=True))
+    )
+    whole, starts = "".join(keys), list(accumulate(map(len, keys), initial=0))
+    for key in (digests.keys() & cut_otherwise) - set(keys):
         if len(key) >= _SHORTEST_PART and (start := whole.find(key)) >= 0:
             first, last = (bisect_right(starts, at) - 1 for at in (start, start + len(key) - 1))
             found |= dict.fromkeys(texts[first : last + 1], digests[key])
-    return {text: digest for text, digest in found.items() if text not in earlier}
+    return {text: digest for text, digest in found.items() if text not in stored}

@@ -8,6 +8,7 @@ from annotator.core.errors import ConflictError
 from annotator.corpus.initial_stage import project_screen
 from annotator.corpus.models import Script, Visibility
 from annotator.corpus.visibility import note_corpus_change, set_visibility
+from annotator.importing.drafts import hand_work_over, hide_relabelled
 from annotator.importing.duplicates import resolve_duplicates
 from annotator.importing.lock import import_lock
 from annotator.labelling.linking.models import ConfirmedLinks
@@ -19,8 +20,12 @@ from extraction.messages import counted
 
 
 def archive_script(script: Script, archived: bool, *, by: User | None) -> None:
-    """An archived script keeps its labels, but is left out of queues, training and exports."""
+    """An archived script is left out of queues, training and exports. So are its labels, except
+    those whose text another draft of its film has.
+    """
     with import_lock(script.project, wait=False):
+        if archived:
+            hand_work_over(script, worked_on(script.project))
         _move(script, Visibility.ARCHIVED if archived else Visibility.LIVE)
     action = "archived a script" if archived else "restored a script"
     record(script.project, action, by=by, name=script.name, script=script.pk)
@@ -57,6 +62,8 @@ def _move(script: Script, visibility: Visibility) -> None:
     script.refresh_from_db()
     set_visibility(script, visibility)
     Label.objects.filter(sentence__script=script).index_again()
+    if script.film:
+        hide_relabelled(script.film)
     digests = script.sentences.values_list("digest", flat=True)
     resolve_duplicates(script.project, digests, project_screen(script.project))
     note_corpus_change(script.project_id)

@@ -148,15 +148,18 @@ def promote_duplicate(sentence: Sentence, project: Project, screen: Screen) -> b
 
 
 @transaction.atomic
-def retire(ids: Collection[int], *, spare: Q | None = None) -> None:
-    """Remove sentences that a correction took out of their script. Labelled ones are refused.
+def retire(ids: Collection[int], *, spare: Q | None = None, refuse: Q | None = None) -> None:
+    """Remove sentences that a correction took out of their script.
 
-    A touched one keeps its row, out of sight, since its history needs it. Those that meet
-    `spare` stay as they are.
+    Those that meet `spare` stay as they are. If another is labelled or meets `refuse`, none goes.
+    A touched one keeps its row, out of sight, since its history needs it.
     """
     sentences = _lock(ids).exclude(spare or Q())
-    if kept := sentences.filter(labelled()).first():
-        raise ConflictError(f"“{kept.text[:80]}” has labels, so it stays as it is.")
+    if kept := sentences.filter(labelled() | (refuse or Q())).first():
+        raise ConflictError(
+            f"“{kept.text[:80]}” has labels, answers, confirmed links or a precedent, "
+            "so it stays as it is."
+        )
     for sentence in sentences.filter(touched()):
         interrupt(sentence, Stage.UNUSABLE)
     sentences.filter(touched()).update(paragraph=None, visibility=Visibility.REMOVED)

@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, TypedDict, cast
 
 from django.http import FileResponse
 from rest_framework import serializers
@@ -9,6 +9,7 @@ from rest_framework.response import Response
 from annotator.core import files
 from annotator.core.api import checked, documented
 from annotator.core.errors import ConflictError
+from annotator.core.revisions import revision_field, revision_of
 from annotator.corpus.models import Sentence, Split, Visibility
 from annotator.jobs.api import JobJson, job_json, jobs_json
 from annotator.jobs.models import UNFINISHED, JobState
@@ -26,6 +27,7 @@ from annotator.learning.state import (
     MODELS_ON_OFFER,
     accepted_labels,
     change_choices,
+    choices_of,
     encoders_on_offer,
     labels_until_update,
     state_of,
@@ -98,11 +100,12 @@ class Learning(TypedDict):
     outranked_by: SuggestionSource | None  # a source that is better on dev than the live model
     estimate: RetrainEstimate | None  # of a retrain, if one can start
     cannot_retrain: str
-    new_labels: int  # accepted since the latest model took its training data
+    new_labels: int  # accepted or corrected since the latest model took its training data
     labels_until_update: int | None  # null: automatic retraining is off
     test_set: Literal["none", "unlabelled", "labelled"]
     models: list[ModelOnOffer]
     choices: LearningSettingsJson
+    revision: str  # of the choices
     encoders: list[str]
 
 
@@ -167,6 +170,7 @@ class ChoicesForm(serializers.Serializer[Any]):
     bring_in = serializers.BooleanField(required=False)
     replace_imported = serializers.BooleanField(required=False)
     use_starter = serializers.BooleanField(required=False)
+    revision = revision_field()
 
 
 class LearningView(ProjectView):
@@ -214,14 +218,8 @@ class LearningView(ProjectView):
             "labels_until_update": labels_until_update(state, labels),
             "test_set": _test_set(project),
             "models": [_model_on_offer(name) for name in MODELS_ON_OFFER],
-            "choices": {
-                "retrain_every": state.retrain_every,
-                "model": state.model,
-                "encoder": state.encoder,
-                "bring_in": state.bring_in,
-                "replace_imported": state.replace_imported,
-                "use_starter": state.use_starter,
-            },
+            "choices": cast(LearningSettingsJson, choices_of(state)),
+            "revision": revision_of(choices_of(state)),
             "encoders": encoders_on_offer(),
         }
 

@@ -62,7 +62,7 @@ def _basis(state: LearningState) -> int:
     about = labels - labels % 2 ** (labels // LOOK_AGAIN_SHARE).bit_length()
     models = (state.live_id, state.starter_id)
     facts = (about, models, state.corpus_revision, project.schema_version, templates_of(project))
-    corrected = project.corrections.values_list("pk").last()  # which changes no count of labels
+    corrected = project.corrections.values_list("pk").last()  # which may change only a few labels
     return text_digest(repr((facts, corrected)))
 
 

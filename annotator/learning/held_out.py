@@ -58,3 +58,8 @@ def _draw(name: str) -> int:
 
 def _events(sentences: Iterable[Sentence]) -> int:
     return sum(len(sentence.events) for sentence in sentences)
+
+
+def scenes_in(sentences: Iterable[Sentence]) -> set[tuple[str, int]]:
+    """The film and number of each scene that these sentences come from."""
+    return {(s.document, s.extra["scene"]) for s in sentences if type(s.extra.get("scene")) is int}

@@ -7,8 +7,11 @@ from pathlib import Path
 from annotator.core import files
 from annotator.labelling.models import SuggestionSource
 from annotator.learning.active import StoredModel
+from annotator.learning.models import ModelVersion
+from annotator.learning.training_data import learnt_from
 from annotator.projects.models import Project
 from annotator.projects.versions import Translator
+from extraction.errors import InputError
 from extraction.prediction.names import NameMap
 from extraction.prediction.predictor import Predictor
 from extraction.starter.lines import Adaptation, AdaptedPredictor
@@ -39,3 +42,12 @@ def starter_adaptation(project: Project) -> Adaptation:
     """The starter's names count as those of the project's first schema, and follow its changes."""
     names = Translator(copy(project))  # which a later refresh of `project` leaves as it is
     return Adaptation(project.schema, partial(names.translate, version=1))
+
+
+def texts_learnt(model: ModelVersion | None, local: Path) -> set[str]:
+    """The labelled texts that shaped a model, or none if its files are lost."""
+    try:
+        labels = model and fetch_part(StoredModel.of_version(model), "labels", local)
+    except InputError:
+        return set()
+    return {sentence.text for sentence in learnt_from(labels)} if labels else set()

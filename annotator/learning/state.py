@@ -4,10 +4,12 @@ from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
+from django.db.models import F
 
 from annotator.accounts.models import User
 from annotator.core import environment
-from annotator.labelling.models import Label
+from annotator.core.revisions import check_revision
+from annotator.labelling.models import Label, PastLabel
 from annotator.learning.models import LearningState
 from annotator.projects.log import record
 from annotator.projects.models import Project
@@ -15,6 +17,7 @@ from extraction.errors import InputError
 from extraction.training.recipe import MODELS, Recipe
 
 MODELS_ON_OFFER = [name for name, kind in MODELS.items() if not kind.paper_plan]
+CHOICES = ("retrain_every", "model", "encoder", "bring_in", "replace_imported", "use_starter")
 
 
 def state_of(project: Project) -> LearningState:
@@ -30,8 +33,9 @@ def lock_state(project: Project) -> LearningState:
 
 
 def accepted_labels(project: Project) -> int:
-    """How many labels were ever accepted. Archived ones count, so that it never goes down."""
-    return Label.objects.filter(project=project).count()
+    """How many labels were ever accepted. Archived and replaced ones count, so it never falls."""
+    replaced = PastLabel.objects.alias(owner=F("sentence__project") + 0).filter(owner=project.pk)
+    return Label.objects.filter(project=project).count() + replaced.count()
 
 
 def labels_until_update(state: LearningState, accepted: int) -> int | None:
@@ -60,12 +64,19 @@ def recipe_for(state: LearningState) -> Recipe:
     return replace(recipe, encoder=None if recipe.kind.own_encoder else default_encoder())
 
 
+def choices_of(state: LearningState) -> dict[str, Any]:
+    return {name: getattr(state, name) for name in CHOICES}
+
+
 @transaction.atomic
-def change_choices(project: Project, *, by: User | None, **choices: Any) -> None:
+def change_choices(
+    project: Project, *, by: User | None, revision: str | None = None, **choices: Any
+) -> None:
     if choices.get("encoder", "") not in ("", *encoders_on_offer()):
         offered = ", ".join(encoders_on_offer()) or "only its default"
         raise InputError(f"This installation does not offer that encoder. It offers {offered}.")
     state = lock_state(project)
+    check_revision(revision, choices_of(state), choices_of(state) | choices, "these settings")
     if changed := {k: value for k, value in choices.items() if getattr(state, k) != value}:
         LearningState.objects.filter(pk=state.pk).update(**changed)
         record(project, "changed how the project learns", by=by, **changed)

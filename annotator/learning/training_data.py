@@ -17,7 +17,7 @@ from annotator.learning.dev_set import (
     is_enough,
 )
 from annotator.learning.figures import hours_worked
-from annotator.learning.held_out import hold_out_scenes
+from annotator.learning.held_out import hold_out_scenes, scenes_in
 from annotator.learning.models import ModelVersion
 from annotator.learning.state import accepted_labels
 from annotator.learning.unlabelled import unlabelled_text
@@ -153,7 +153,7 @@ def _negatives(
     )
     drawn = list(columns[: int(NEGATIVE_SHARE * len(train))])
     texts = {s.text for s in (*train, *dev)} | held_out_texts(project, (row[3] for row in drawn))
-    scenes = {(s.document, s.extra["scene"]) for s in dev if type(s.extra.get("scene")) is int}
+    scenes = scenes_in(dev)
     found = [
         Sentence(public_id(key, document, pk), document, text, (), {"verdict": "no_event"})
         for pk, key, document, text, scene in drawn

@@ -6,6 +6,7 @@ from annotator.core.rows import chunks
 from annotator.corpus.models import Sentence as Row
 from annotator.corpus.models import Split, Visibility
 from annotator.corpus.splits import held_out_texts
+from annotator.learning.held_out import scenes_in
 from annotator.projects.models import Project
 from extraction.events import Sentence
 
@@ -19,7 +20,7 @@ def unlabelled_text(
 
     Sentences at the stages `without` are left out too.
     """
-    scenes = {(s.document, s.extra["scene"]) for s in dev if type(s.extra.get("scene")) is int}
+    scenes = scenes_in(dev)
     films = project.films.filter(split=Split.TRAIN).order_by("pk").values_list("pk", flat=True)
     for film in films[:MOST_FILMS]:
         rows = (

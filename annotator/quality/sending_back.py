@@ -14,9 +14,12 @@ from annotator.projects.models import Project
 from annotator.quality.people import HASTY
 from extraction.progress import Progress
 
+_CHECKED = Q(sentence__label__decided_by__isnull=False) | Q(
+    sentence__label__source__in=(Source.ADJUDICATED, Source.AUDITED, Source.CORRECTED)
+)
 SCOPES = {
     "hasty": HASTY,
-    "unchecked": ~Q(sentence__label__source__in=(Source.ADJUDICATED, Source.AUDITED)),
+    "unchecked": ~_CHECKED,
     "all": Q(),
 }
 

@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Callable
 from typing import Any, TypedDict
 
@@ -9,6 +10,7 @@ from rest_framework.response import Response
 from annotator.core.api import checked, documented
 from annotator.core.errors import ConflictError
 from annotator.corpus.models import Sentence
+from annotator.corpus.priorities import film_access
 from annotator.labelling.blindness import open_up
 from annotator.labelling.linking import answers
 from annotator.labelling.linking.agreement import LinkAgreement, share_agreed
@@ -107,7 +109,9 @@ class Status(LinkView):
         desk = Desk(self.member)
         desk.progress.count_more()
         available = not self.member.must_practise and desk.has_offer()
-        pending = sum(desk.progress.waiting.values()) + waiting_for_a_second(self.project).count()
+        waiting = Counter(each.film_id for each in waiting_for_a_second(self.project))
+        waiting.update(desk.progress.waiting)
+        pending = waiting.total() - sum(waiting[film] for film in film_access(self.project).paused)
         counting = bool(desk.progress.uncounted)
         return Response(LinkQueueJson(available=available, pending=pending, counting=counting))
 
@@ -201,7 +205,7 @@ class Agreement(ProjectView):
         return Response(
             LinkAgreementJson(
                 scenes=agreement.scenes,
-                waiting=waiting_for_a_second(self.project).count(),
+                waiting=len(waiting_for_a_second(self.project)),
                 arguments=len(agreement.arguments),
                 same_arguments=share_agreed(agreement.arguments),
                 implied=len(agreement.implied),

@@ -9,6 +9,7 @@ from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotator.core.errors import ConflictError
+from annotator.core.rows import among
 from annotator.corpus.film_text import Entry
 from annotator.corpus.models import Film, Sentence
 from annotator.corpus.priorities import film_access
@@ -43,7 +44,16 @@ def expire_leases(project: Project) -> None:
         ended.update(state=State.EXPIRED)
 
 
-def waiting_for_a_second(project: Project) -> QuerySet[LinkAssignment]:
+def waiting_for_a_second(project: Project) -> list[LinkAssignment]:
+    """The sampled scenes that have no second answer yet, and still have a live sentence."""
+    firsts = list(_without_a_second(project).order_by("pk"))
+    own = Sentence.objects.live_by_id(project.pk)
+    own = own.filter(pk__in=among(pk for first in firsts for pk in first.sentences))
+    live = set(own.values_list("pk", flat=True)) if firsts else set()
+    return [first for first in firsts if live.intersection(first.sentences)]
+
+
+def _without_a_second(project: Project) -> QuerySet[LinkAssignment]:
     answered = LinkAssignment.objects.filter(first=OuterRef("pk"), state=State.SUBMITTED)
     sampled = LinkAssignment.objects.filter(project=project, state=State.SUBMITTED, sampled=True)
     return sampled.filter(~Exists(answered))
@@ -159,7 +169,8 @@ class Desk:
             yield self._offer(film, [entry.id for entry in page], Purpose.CONFIRM)
 
     def _second_answers(self) -> Iterator[LinkAssignment]:
-        for first in self._sampled().order_by("pk"):
+        free = set(self._sampled().values_list("pk", flat=True))
+        for first in (each for each in waiting_for_a_second(self.project) if each.pk in free):
             offer = self._offer(first.film_id, first.sentences, Purpose.COMPARE, first)
             if not self._may_know(first) and self.to_link(offer):
                 yield offer
@@ -168,9 +179,7 @@ class Desk:
         skipped = Q(state=State.SKIPPED, user=self.member.user_id)
         taken = LinkAssignment.objects.filter(Q(state__in=HOLDING) | skipped, first=OuterRef("pk"))
         return (
-            waiting_for_a_second(self.project)
-            .filter(~Exists(taken))
-            .exclude(user=self.member.user_id)
+            _without_a_second(self.project).filter(~Exists(taken)).exclude(user=self.member.user_id)
         )
 
     def _may_know(self, first: LinkAssignment) -> bool:

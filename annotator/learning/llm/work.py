@@ -7,6 +7,8 @@ import time
 from collections.abc import Sequence
 from datetime import timedelta
 from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from django.core.exceptions import ImproperlyConfigured
@@ -24,13 +26,18 @@ from annotator.labelling.accepted import Accepted
 from annotator.labelling.models import Label, Suggestion
 from annotator.labelling.suggestions import NewSuggestion, store_suggestions
 from annotator.learning import sources
+from annotator.learning.dev_set import dev_labels, is_enough
+from annotator.learning.held_out import hold_out_scenes
 from annotator.learning.llm import choosing
 from annotator.learning.llm.choosing import AHEAD, MOST_TAUGHT, SOURCE
 from annotator.learning.llm.config import configured_endpoint, destination_of
 from annotator.learning.llm.ledger import StoredLedger
 from annotator.learning.models import LlmUse
-from annotator.learning.training_data import trainable
+from annotator.learning.predictors import texts_learnt
+from annotator.learning.state import state_of
+from annotator.learning.training_data import MOST_DEV, trainable
 from annotator.projects.models import Project
+from extraction import events
 from extraction.errors import InputError
 from extraction.events import Json
 from extraction.llm.answers import NO_ANSWER
@@ -153,19 +160,32 @@ class Turn:
                 f"Nothing was sent. The project agreed to {self.use.destination}, but this "
                 f"worker is set to {destination_of(endpoint) or 'no LLM'}."
             )
-        labels = Label.objects.live(self.project).filter(sentence__split=Split.TRAIN)
-        latest = labels.filter(pk__in=labels.order_by("-pk").values("pk")[:MOST_EXAMPLES])
         llm = Llm(
             endpoint,
             self.project.schema,
             self.ledger,
             guidelines=self.project.guidelines,
-            labelled=trainable(Accepted(self.project, latest)).values(),
+            labelled=self._examples(),
             sleep=self._sleep,
             while_waiting=self._step_aside,
         )
         llm.useless = self.use.useless
         return llm
+
+    def _examples(self) -> list[events.Sentence]:
+        """The latest training labels, except the scenes that a retrain would score on.
+
+        The LLM's answers may teach a model, and would carry those scenes' labels to it.
+        """
+        labels = Label.objects.live(self.project).filter(sentence__split=Split.TRAIN)
+        if is_enough(dev_labels(self.project, MOST_DEV)):
+            latest = labels.filter(pk__in=labels.order_by("-pk").values("pk")[:MOST_EXAMPLES])
+            return list(trainable(Accepted(self.project, latest)).values())
+        every = list(trainable(Accepted(self.project, labels)).values())
+        with TemporaryDirectory() as local:
+            seen = texts_learnt(state_of(self.project).live, Path(local))
+        held_out = {each.text for each in hold_out_scenes(every, seen)}
+        return [each for each in every if each.text not in held_out][-MOST_EXAMPLES:]
 
     def _measure(self) -> None:
         """The one time that dev text is sent. A refusal counts as finding nothing."""

@@ -22,10 +22,10 @@ from annotator.learning.dev_set import dev_labels, is_enough
 from annotator.learning.figures import hours_worked
 from annotator.learning.held_out import hold_out_scenes
 from annotator.learning.models import ModelVersion
-from annotator.learning.predictors import fetch_part, load_predictor
+from annotator.learning.predictors import load_predictor, texts_learnt
 from annotator.learning.sources import Reading
 from annotator.learning.state import state_of
-from annotator.learning.training_data import MOST_DEV, learnt_from, trainable
+from annotator.learning.training_data import MOST_DEV, trainable
 from annotator.learning.transfer import origins
 from annotator.learning.transfer.origins import Origin
 from annotator.learning.versions import record_version
@@ -112,7 +112,7 @@ class Import:
         predictor = _tried(new / "model")
 
         contests = Contests(project, self.local, partial(self.progress, 0.5))
-        seen = self._seen_by(state.live)
+        seen = texts_learnt(state.live, self.local)
         dev, held_out_scenes = self._dev(seen)
         on_dev = contests.read(predictor, dev, "Scoring on dev")
         del predictor
@@ -158,13 +158,6 @@ class Import:
         with _removed_on_error(model.folder):
             files.store_folder(new, model.folder)
         return model, on_dev
-
-    def _seen_by(self, live: ModelVersion | None) -> set[str]:
-        try:
-            labels = live and fetch_part(StoredModel.of_version(live), "labels", self.local)
-        except InputError:  # its files are lost, which the contest will say
-            return set()
-        return {sentence.text for sentence in learnt_from(labels)} if labels else set()
 
     def _dev(self, seen: set[str]) -> tuple[list[Sentence], bool]:
         """As in a retrain: dev, with some scenes of training films while it has too few labels."""

@@ -17,6 +17,7 @@ const ACTIONS = {
   annotate: "annotated it",
   adjudicate: "adjudicated it",
   audit: "audited it",
+  pilot: "answered it in a pilot",
   flag: "flagged it",
   reply: "replied to a flag",
   reopening: "sent it back",

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { api } from "../shared/api";
+import { ApiError, api } from "../shared/api";
 import type { Learning, LearningSettingsJson } from "../shared/api-types";
 import { useAction } from "../shared/hooks";
 import { Notice } from "../shared/ui";
@@ -9,17 +9,34 @@ const USUAL_INTERVAL = 200;
 export function ChoicesForm(props: { url: string; state: Learning; onSaved: () => unknown }) {
   const { choices, encoders, models } = props.state;
   const [changes, setChanges] = useState<Partial<LearningSettingsJson>>({});
+  const [begunOn, setBegunOn] = useState<string>(); // the revision on show at the first change
   const [saved, setSaved] = useState(false);
   const action = useAction();
   const now = { ...choices, ...changes };
   const own = models.find((model) => model.name === now.model)?.own_encoder;
   const set = (change: Partial<LearningSettingsJson>) => {
     setChanges({ ...changes, ...change });
+    setBegunOn(begunOn ?? props.state.revision);
     setSaved(false);
   };
+  async function write() {
+    try {
+      await api.patch(props.url, { ...changes, revision: begunOn });
+    } catch (error) {
+      if (error instanceof ApiError && error.body.code === "stale") {
+        setBegunOn(error.body.revision as string);
+        await props.onSaved();
+        throw new Error(`${error.message} Check the settings, and save again.`);
+      }
+      throw error;
+    }
+    await props.onSaved();
+    setChanges({});
+    setBegunOn(undefined);
+  }
   const save = (event: Event) => {
     event.preventDefault();
-    action.run(() => api.patch(props.url, changes).then(props.onSaved)).then(setSaved);
+    action.run(write).then(setSaved);
   };
   const tick = (
     label: string,

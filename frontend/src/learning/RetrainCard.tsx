@@ -48,7 +48,9 @@ export function Retraining(props: { project: Project; load: Load<Learning>; link
     action.run(() => api.post(`/api/projects/${project.slug}/${path}`, body).then(load.reload));
   const choose = (model: string) =>
     action.run(() =>
-      api.patch(`/api/projects/${project.slug}/learning`, { model }).then(load.reload),
+      api
+        .patch(`/api/projects/${project.slug}/learning`, { model, revision: state?.revision })
+        .then(load.reload),
     );
   const chosen = state?.models.find((model) => model.name === state.choices.model);
   const idle = state && !action.busy && !state.cannot_retrain && !isUnderWay(state.retrain);
@@ -151,7 +153,7 @@ function advice(state: Learning | undefined): string {
   }
   const left = state.labels_until_update;
   const automatic = left ? ` The model updates itself after ${number(left)} more.` : "";
-  return `${count(state.new_labels, "label")} accepted since the last retrain.${automatic}`;
+  return `${count(state.new_labels, "label")} accepted or corrected since the last retrain.${automatic}`;
 }
 
 function Live({ model }: { model: ModelJson }) {

@@ -114,8 +114,9 @@ export function RemoveScript(props: Props & { script: Script; onDelete: () => vo
           <div class="stack">
             <p>
               An archived script keeps its {count(script.sentences, "sentence")} and their labels,
-              but is left out of the queues, training and exports. Deleting is for good, and is
-              possible until someone has answered on it or flagged it.
+              but is left out of the queues, training and exports. Work on a sentence that another
+              draft of the film also has moves to that draft. Deleting is for good, and is possible
+              until someone has answered on it or flagged it.
             </p>
             <Notice kind="error">{acting.error}</Notice>
             <div class="row end">

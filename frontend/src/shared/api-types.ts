@@ -490,6 +490,10 @@ export interface PatchedChoicesFormRequest {
   bring_in?: boolean;
   replace_imported?: boolean;
   use_starter?: boolean;
+  /**
+   * The revision that you read. If it is stale, the answer is 409.
+   */
+  revision?: string;
 }
 export interface PatchedCorrectionFormRequest {
   /**
@@ -1384,7 +1388,16 @@ export interface HistoryEntryJson {
   events?: EventJson[];
   flag?: number;
   guidelines_version?: number;
-  kind: "adjudicate" | "annotate" | "audit" | "filter" | "flag" | "label" | "reopening" | "reply";
+  kind:
+    | "adjudicate"
+    | "annotate"
+    | "audit"
+    | "filter"
+    | "flag"
+    | "label"
+    | "pilot"
+    | "reopening"
+    | "reply";
   note: string;
   person: string | null;
   precedents?: number[];
@@ -1522,6 +1535,7 @@ export interface Learning {
   outranked_by: SuggestionSource | null;
   preannotation: JobJson | null;
   retrain: JobJson | null;
+  revision: string;
   starter: StarterJson | null;
   test_set: "labelled" | "none" | "unlabelled";
 }

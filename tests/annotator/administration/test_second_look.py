@@ -1,6 +1,9 @@
+from annotator.administration.second_look import finished_without
+from annotator.browsing.words.selection import plan_edit
 from annotator.corpus.models import Sentence
+from annotator.labelling import corrections
 from annotator.labelling.models import Label
-from tests.support import accept, add_sentences
+from tests.support import accept, add_sentences, event
 
 BODY = {"type": "Dance", "pattern": "waltz"}
 
@@ -41,3 +44,15 @@ def test_a_type_stays_new_through_renames(project, admin, change):
     url = f"{admin.base}/schema/second-look"
     assert "not a type that was added" in admin.post(url, BODY).json()["detail"]
     assert "no template yet" in admin.post(url, {"type": "Waltz"}).json()["detail"]
+
+
+def test_a_correction_or_its_undo_is_no_look_for_the_new_type(project, admin, change):
+    text = "Mia hits Rex in the waltz."
+    [sentence] = add_sentences(project, text)
+    accept(sentence, event(text, "Fight", "hits"))
+    change("add_type", "Dance")
+    project.refresh_from_db()
+    done = corrections.apply(plan_edit(project, sentence.pk, [], None, None), "No", by=admin.member)
+    assert list(finished_without(project, "Dance")) == [sentence]
+    corrections.undo(done, by=admin.member)
+    assert list(finished_without(project, "Dance")) == [sentence]

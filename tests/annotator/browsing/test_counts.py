@@ -26,6 +26,7 @@ Rex dies. Mia walks away.
 
 A crow lands.
 """
+NEXT_DRAFT = SCRIPT.replace("A crow lands.", "A raven lands.")
 HITS = event("Mia hits Rex.", "Fight", "hits", Attacker="Mia", Victim="Rex")
 DIES = event("Rex dies.", "Death", "dies", Victim="Rex")
 LABELS = [
@@ -82,7 +83,7 @@ def test_a_script_in_two_formats_is_read_once(project, admin, upload):
     upload("barn.fountain", SCRIPT)
     for row in LABELS:
         accept(Sentence.objects.get(text=row["text"]), *row["events"])
-    upload("barn.txt", SCRIPT.replace("A crow lands.", "A raven lands."))
+    upload("barn.txt", NEXT_DRAFT)
     assert timeline(admin, project) == IN_THEIR_SCENES
     assert assert_counts_agree(project) == (2, {"Fight": 1, "Death": 1})
 
@@ -136,7 +137,7 @@ def test_sentences_that_a_correction_removed_are_gone_everywhere(project, admin,
     assert "was removed" in get(f"sentences/{removed}")["detail"]
 
 
-def test_a_restored_draft_that_was_labelled_too_is_counted_alike(project, upload):
+def test_a_text_that_was_labelled_in_two_drafts_counts_once(project, admin, upload):
     def label_draft(text):
         upload("barn.fountain", text)
         sentence = Sentence.objects.live(project).get(text="Mia hits Rex.")
@@ -145,6 +146,31 @@ def test_a_restored_draft_that_was_labelled_too_is_counted_alike(project, upload
 
     first = label_draft(SCRIPT)
     archive_script(first, True, by=None)
-    label_draft(SCRIPT.replace("A crow lands.", "A raven lands."))
+    second = label_draft(NEXT_DRAFT)
+    earlier = first.sentences.get(text="Mia hits Rex.")
     archive_script(first, False, by=None)
-    assert assert_counts_agree(project) == (2, {"Fight": 2})
+    assert assert_counts_agree(project) == (1, {"Fight": 1})
+    assert "a later draft" in admin.get(f"{admin.base}/sentences/{earlier.pk}").json()["detail"]
+    archive_script(second, True, by=None)
+    assert assert_counts_agree(project) == (1, {"Fight": 1})
+    assert Sentence.objects.live(project).get(text="Mia hits Rex.") == earlier
+
+
+def test_archiving_a_draft_leaves_its_work_with_the_next_one(project, admin, upload):
+    upload("barn.fountain", SCRIPT)
+    first = project.scripts.get()
+    for row in LABELS:
+        accept(Sentence.objects.get(text=row["text"]), *row["events"])
+    upload("barn.fountain", "EXT. FIELD - DAY\n\nA hen.\n\n" + SCRIPT.replace("Rex dies. ", ""))
+    archive_script(first, True, by=None)
+    assert assert_counts_agree(project) == (1, {"Fight": 1})
+    assert [events for _, events in timeline(admin, project)] == [{}, {"Fight": 1}, {}]
+    archive_script(first, False, by=None)
+    assert assert_counts_agree(project) == (2, {"Fight": 1, "Death": 1})
+
+
+def test_a_draft_s_sentence_that_differs_only_in_punctuation_is_a_repeat(project, upload):
+    upload("barn.fountain", SCRIPT)
+    upload("barn.txt", NEXT_DRAFT.replace("hits Rex.", "HITS Rex!").replace("dies.", "dies hard."))
+    stages = dict(project.scripts.last().sentences.values_list("text", "stage"))
+    assert stages["Mia HITS Rex!"] == "duplicate" != stages["Rex dies hard."]

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from datetime import timedelta
+from itertools import islice
 
 import pytest
 from django.utils import timezone
@@ -10,6 +11,7 @@ from django.utils import timezone
 from annotator.jobs.lifecycle import cancel
 from annotator.jobs.models import Job
 from annotator.jobs.upkeep import start_due_work
+from annotator.labelling import corrections
 from annotator.labelling.models import Suggestion
 from tests.annotator.learning.studio import get, label, retrain, toys, wait
 
@@ -105,3 +107,22 @@ def test_the_web_process_and_the_workers_sweep_load_no_torch():
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert "annotator.learning.training" in done.stdout.split()
     assert not {"torch", "transformers"} & set(done.stdout.split())
+
+
+def test_corrected_labels_count_toward_the_next_retrain(project, admin):
+    rows = label(project, toys(50))
+    admin.patch(f"{admin.base}/learning", {"retrain_every": 53})
+    plan = corrections.Plan("Removed events", project.schema_version)
+    marked = (s for s in corrections.standing_labels(project, (r.pk for r in rows)) if s.events)
+    for standing in islice(marked, 3):
+        plan.add(standing, ())
+    corrections.apply(plan, "No events", by=admin.member)
+    assert len(retrains()) == 1
+
+
+def test_settings_from_an_older_page_are_refused(admin):
+    url, seen = f"{admin.base}/learning", {"revision": get(admin, "learning")["revision"]}
+    for _ in range(2):  # a retry is harmless
+        assert admin.patch(url, {"retrain_every": 100, **seen}).status_code == 200
+    refused = admin.patch(url, {"retrain_every": 500, **seen}).json()
+    assert (refused["code"], refused["current"]["retrain_every"]) == ("stale", 100)

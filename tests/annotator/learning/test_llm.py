@@ -11,11 +11,13 @@ from annotator.administration.checks import check_settings
 from annotator.jobs.kinds import Stopped
 from annotator.jobs.models import Job
 from annotator.labelling.models import Suggestion
-from annotator.learning import sources
+from annotator.learning import sources, training_data
 from annotator.learning.evidence import gather_evidence
 from annotator.learning.llm import choosing, work
 from annotator.learning.models import LlmUse
+from extraction.formats.native import read_dataset
 from extraction.llm.prompt import as_answer
+from extraction.training.recipe import Recipe
 from tests import llm_server as mock
 from tests.annotator.learning.studio import get, label, toys, wait
 from tests.browser.accessibility import assert_accessible
@@ -68,6 +70,19 @@ def test_nothing_is_sent_until_an_admin_agrees_to_that_address(
     assert error.startswith("Nothing was sent") and not server.requests
 
 
+def test_the_scenes_that_stand_in_for_dev_are_no_examples(
+    project, admin, server, run_jobs, tmp_path
+):
+    label(project, toys(12))
+    wait(project, toys(8, "w"))
+    choose(admin)
+    assert not errors(run_jobs())
+    training_data.freeze(project, tmp_path / "labels", Recipe(), [], start_from=None)
+    data = read_dataset(tmp_path / "labels")
+    assert data.dev and not any(each.text in server.all_sent for each in data.dev)
+    assert any(each.text in server.all_sent for each in data.train)
+
+
 def test_it_suggests_from_training_text_alone(project, admin, ann, bo, server, run_jobs):
     dev, test, train, waiting = toys(5, "d"), toys(5, "t"), toys(5), toys(12, "w")
     label(project, dev[:3], film="dev", split="dev")
@@ -79,7 +94,7 @@ def test_it_suggests_from_training_text_alone(project, admin, ann, bo, server, r
     choose(admin, teaches=True)
     assert not errors(run_jobs())
     assert sorted(server.asked) == sorted(each.text for each in waiting)
-    assert all(each.text in server.all_sent for each in train)
+    assert sum(each.text in server.all_sent for each in train) == 4  # one stands in for dev
     assert not any(each.text in server.all_sent for each in dev + test)
 
     while (first := ann.next())["sentence"]["text"] not in {each.text for each in waiting}:

@@ -1,7 +1,10 @@
+from annotator.browsing.words.selection import plan_edit
 from annotator.corpus.models import Sentence, Visibility
 from annotator.corpus.visibility import set_visibility
 from annotator.jobs.models import Job
+from annotator.labelling import corrections
 from annotator.labelling.models import Label
+from annotator.labelling.rounds import queue_audit
 from annotator.quality.sending_back import send_work_back, work_of
 from tests.annotator.scenes import HALF, both_answer
 from tests.support import SHOOTS
@@ -86,3 +89,14 @@ def test_overruled_answers_are_a_share_of_the_same_work_after_archiving(
     cy.answer(SHOOTS, queue="adjudicate")
     set_visibility(disputed.script, Visibility.ARCHIVED)
     assert (people(admin)["bo"]["overruled"], people(admin)["bo"]["compared"]) == (1, 1)
+
+
+def test_work_that_an_auditor_confirmed_or_an_admin_corrected_is_checked(
+    project, admin, ann, bo, cy
+):
+    audited, corrected, _ = (both_answer(project, {ann: [SHOOTS], bo: [SHOOTS]}) for _ in range(3))
+    queue_audit(project, audited.pk, "Check")
+    cy.answer(SHOOTS, queue="audit")
+    corrections.apply(plan_edit(project, corrected.pk, [], None, None), "None", by=admin.member)
+    counts = admin.get(f"{admin.base}/quality/people/{ann.user.pk}/send-back").json()
+    assert (counts["unchecked"], counts["all"]) == (1, 3)

@@ -185,3 +185,14 @@ def test_each_pairs_agreement_is_the_scorers():
         both = [(row[a], row[b]) for row in sheet if a in row and b in row]
         assert (pair["sentences"], pair["same"]) == (len(both), sum(x == y for x, y in both))
         assert pair["arguments"]["value"] == pytest.approx(score(both)["argument_cls"].f1)
+
+
+def test_a_sentence_s_history_has_its_pilot_answers_once_they_are_revealed(run, admin, sentences):
+    url = f"{admin.base}/sentences/{sentences[1].pk}"
+    assert (admin.get(url).json()["sealed"], admin.get(url).json()["entries"]) == (True, [])
+    admin.post(f"{url}/reveal")
+    said = [
+        (e["kind"], e["person"], e["events"], e["tags"]) for e in admin.get(url).json()["entries"]
+    ]
+    answers = {"ann": SHOOTS, "bo": HALF, "cy": SHOOTS}
+    assert said == [("pilot", name, [each], ["First"]) for name, each in answers.items()]

@@ -5,6 +5,7 @@ from django.db import connection
 from django.utils import timezone
 
 from annotator.corpus.models import Sentence
+from annotator.importing.scripts import archive_script
 from annotator.labelling.linking.models import LinkAnswer, LinkAssignment
 from annotator.labelling.models import Label
 from annotator.labelling.rounds import send_back
@@ -160,6 +161,25 @@ def test_a_label_that_was_sent_back_is_not_shown_to_those_still_blind(project, f
     send_back(project, [pronouns.pk], by=admin.user)
     assert [shown(scene) for scene in hold(ann, 2) if scene["number"] == 1] == [BARN[:1]]
     assert pronouns.pk in to_annotate(ann)
+
+
+def test_no_scene_of_an_archived_script_or_a_paused_film_is_pending(
+    project, admin, ann, monkeypatch
+):
+    film = linking_film(project, monkeypatch, link_sample_share=1)
+    confirm_next(ann)
+
+    def pending():
+        waiting = admin.get(f"{admin.base}/links/agreement").json()["waiting"]
+        return admin.get(f"{admin.base}/links").json()["pending"], waiting
+
+    assert pending() == (2, 1)
+    archive_script(film.scripts.get(), True, by=None)
+    assert pending() == (0, 0)
+    archive_script(film.scripts.get(), False, by=None)
+    assert pending() == (2, 1)
+    admin.put(f"{admin.base}/films/{film.pk}/priority", {"order": "paused"})
+    assert pending() == (0, 1)
 
 
 def test_a_sample_is_linked_twice_without_proposals(project, admin, ann, bo, monkeypatch):

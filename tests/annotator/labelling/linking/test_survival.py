@@ -125,7 +125,7 @@ def test_a_correction_that_would_remove_a_repeats_links_is_refused(film, confirm
         scene=repeat.scene, position=99, kind="action", text=repeat.text
     )
     film.sentences.filter(pk=repeat.pk).update(paragraph=alone, start=0)
-    with pytest.raises(ConflictError, match="has confirmed links"):
+    with pytest.raises(ConflictError, match="confirmed links"):
         correct_paragraph(alone, {"kind": "other"}, revision=None, by=None)
     assert film.sentences.get(pk=repeat.pk, paragraph__kind="action").links.answer
 
