@@ -72,6 +72,7 @@ def create_project(
     except IntegrityError:
         raise ConflictError(f"A project with the slug {slug!r} exists already.") from None
     _add_templates(project, project.language)
+    project.templates.update(unapplied=0)  # there is no sentence to apply them to
     for admin in [by] if by else User.objects.filter(is_superuser=True, is_active=True):
         Member.objects.create(project=project, user=admin, role=Role.ADMIN)
     keep_version(project, by=by)

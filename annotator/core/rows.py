@@ -11,6 +11,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections, models, transac
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models.base import ModelState
 from django.db.models.expressions import RawSQL
+from django.db.models.functions import Cast
 
 CHUNK = 500
 IDLE_CHUNK, BUSY_CHUNK = 5000, 100  # rows in a transaction, without and with people writing
@@ -59,6 +60,11 @@ def direct_connection() -> BaseDatabaseWrapper:
 def among(numbers: Iterable[int]) -> RawSQL:
     """Integers for an `__in` lookup, skipping Django's slow check of each value in a list."""
     return RawSQL(",".join(f"{number:d}" for number in numbers) or "NULL", ())
+
+
+def json_text(name: str) -> Cast:
+    """A JSON column as text, for msgspec to decode in a third of the time that Django takes."""
+    return Cast(name, models.TextField())
 
 
 def draft(model: type[M], **values: object) -> M:

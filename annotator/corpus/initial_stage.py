@@ -46,8 +46,8 @@ def lane_for(split: str, origin: str, digest: int) -> Lane:
     return Lane.CHOSEN
 
 
-def stored_matches(matches: Sequence[Match]) -> list[list[object]] | None:
-    return [[m.type, m.start, m.end, m.template.id] for m in matches] or None
+def stored_matches(matches: Sequence[Match]) -> list[tuple[str, int, int, int | None]] | None:
+    return [(m.type, m.start, m.end, m.template.id) for m in matches] or None
 
 
 def place(sentence: Sentence, project: Project, screen: Screen | None) -> None:

@@ -132,6 +132,8 @@ class Template(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="templates")
     type = models.CharField(max_length=100)
     pattern = models.TextField()
+    # Its changes that some sentence's stored matches may not follow yet.
+    unapplied = models.PositiveIntegerField(default=1)
 
 
 class SentenceQuerySet(models.QuerySet["Sentence"]):

@@ -11,6 +11,7 @@ from annotator.core.locks import exclusive
 from annotator.corpus.models import Film, Script, Sentence, Visibility
 from annotator.corpus.priorities import gather, priorities_of
 from annotator.corpus.visibility import set_visibility
+from annotator.importing.screening.jobs import following_templates
 from annotator.labelling.models import Label
 from annotator.projects.models import Project
 
@@ -26,6 +27,7 @@ def import_lock(project: Project, *, wait: bool = True) -> Iterator[None]:
             stack.enter_context(exclusive(f"import-{project.pk}", patience=patience))
         except TimeoutError:
             raise ConflictError("An import is running. Try again when it has ended.") from None
+        stack.enter_context(following_templates(project))
         remove_abandoned(project)
         newest = Sentence.objects.aggregate(newest=Max("pk"))["newest"] or 0
         stack.callback(_follow_priorities, project, newest)

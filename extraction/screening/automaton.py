@@ -4,12 +4,12 @@ Each word test in each pattern is one bit. A state is the set of tests that the 
 held as an integer, so a step costs one lookup and one `&` however many patterns there are.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from extraction.errors import InputError
-from extraction.events import Span
 from extraction.screening.cache import BoundedCache
 from extraction.screening.pattern import Choice, Phrase, Word, fold
 from extraction.words import word_spans
@@ -25,6 +25,7 @@ _PRONOUNS = frozenset(
 _NOT_NAMES = frozenset(
     "a an the it its his their our this that these those there then and but as".split()  # noqa: SIM905
 )
+_ASCII = re.compile(r"\w+|[!-~]")
 # A gap stays inside its clause.
 _STOPS = frozenset(",;:.!?。—–") | {"..."}
 
@@ -71,7 +72,7 @@ class Automaton:
     def locate(self, text: str, wanted: Iterable[int]) -> dict[int, tuple[int, int]]:
         """The offsets of the words at these places of `read`."""
         offsets, chunks = {}, iter(text.split())
-        spans: list[Span] = []
+        spans: list[tuple[int, int]] = []
         before = start = end = 0  # the words before the present chunk, and its offsets
         for place in sorted(wanted):
             while place >= before + len(spans):
@@ -144,15 +145,11 @@ class Automaton:
         return tests
 
 
-def _chunk_spans(chunk: str) -> list[Span]:
-    """`word_spans`, spared for a plain word with at most one mark after it."""
-    if chunk.isascii():
-        end = len(chunk)
-        if chunk.isalnum():
-            return [Span(0, end)]
-        if chunk[-1] in ".,!?" and chunk[:-1].isalnum():
-            return [Span(0, end - 1), Span(end - 1, end)]
-    return word_spans(chunk)
+def _chunk_spans(chunk: str) -> list[tuple[int, int]]:
+    """`word_spans`, which is several times as slow, is needed only beyond ASCII."""
+    if not chunk.isascii():
+        return [*word_spans(chunk)]
+    return [(0, len(chunk))] if chunk.isalnum() else [m.span() for m in _ASCII.finditer(chunk)]
 
 
 def _positions(bits: int) -> Iterator[int]:

@@ -50,7 +50,8 @@ def change_template(
         current = template_content(row.type, row.pattern)
         check_revision(revision, current, template_content(new.type, new.pattern), "the template")
         row.type, row.pattern = _type_named(project, new.type), new.pattern
-        row.save(update_fields=["type", "pattern"])
+        row.unapplied += 1
+        row.save(update_fields=["type", "pattern", "unapplied"])
         record(
             project, "changed a template", by=by, before=before, after=f"{row.type}: {row.pattern}"
         )

@@ -3,20 +3,25 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import TypedDict
 
-from annotator.corpus.initial_stage import project_screen, screening_outcome
+from django.db.models import Count, Q, QuerySet
+
+from annotator.corpus.initial_stage import screening_outcome
 from annotator.corpus.models import SETTLED, Lane, Origin, Sentence, Stage, Visibility
-from annotator.importing.screening.scanning import Row, chunks
+from annotator.importing.screening.scanning import Matcher, Matches, Row, chunks
 from annotator.jobs.models import JobState
 from annotator.labelling.models import Assignment, LabelIndex, Queue, State
 from annotator.projects.models import Project
 from extraction.screening.recall import Share, Stratum, estimate_recall
-from extraction.screening.screen import Match, Template
+from extraction.screening.screen import Template
 
 SCREENING = "screen"  # the kind of job
 # A label whose sentence was sent back is left out: the new round must stay blind to it.
 _DISCARDED = (Stage.NO_EVENT, Stage.UNUSABLE)
+_JUDGED = frozenset((*SETTLED, *_DISCARDED))
+_template_id = itemgetter(3)
 # With this many labels in random order, those in a model's order are no longer needed.
 _ENOUGH_LABELS = 50
 
@@ -76,26 +81,30 @@ class ScreeningCounts:
         self.project = project
         self.sentences: Counter[bool] = Counter()  # by whether a template matches
         self.screened: Counter[bool] = Counter()  # the same, less those imported past screening
-        self.hits: Counter[Template] = Counter()
-        self.alone: Counter[Template] = Counter()
-        self.by_template: dict[Template, Outcomes] = defaultdict(Outcomes)
+        self.hits: Counter[int | None] = Counter()  # by the template's id, as are the next two
+        self.alone: Counter[int | None] = Counter()
+        self.by_template: dict[int | None, Outcomes] = defaultdict(Outcomes)
         self.all_hits, self.random_hits, self.sample = Outcomes(), Outcomes(), Outcomes()
 
-    def add(self, rows: Sequence[Row], found: Sequence[list[Match]]) -> None:
+    def add(self, rows: Sequence[Row], found: Sequence[Matches | None]) -> None:
+        """Take rows that are not duplicates."""
         kept, types = _judgements(rows)
+        live, direct, alike = Visibility.LIVE.value, Origin.DIRECT.value, []
         for row, matches in zip(rows, found, strict=True):
-            if row.visibility != Visibility.LIVE or row.stage == Stage.DUPLICATE:
+            if row.visibility != live:
                 continue
-            templates = {match.template for match in matches}
-            self.sentences[bool(matches)] += 1
-            self.screened[bool(matches)] += row.origin != Origin.DIRECT
-            for template in templates:
-                self.hits[template] += 1
-                self.alone[template] += len(templates) == 1
-            if row.id in kept or row.stage in SETTLED or row.stage in _DISCARDED:
-                groups = [self.by_template[template] for template in templates]
+            templates = frozenset(map(_template_id, matches or ()))
+            alike.append((templates, row.origin != direct))
+            if row.stage in _JUDGED or row.id in kept:
+                groups = [self.by_template[pk] for pk in templates]
                 for outcomes in groups + self._strata(row, matched=bool(matches)):
                     outcomes.add(row.stage, row.id in kept, types[row.id])
+        for (templates, screened), count in Counter(alike).items():
+            self.sentences[bool(templates)] += count
+            self.screened[bool(templates)] += count * screened
+            for pk in templates:
+                self.hits[pk] += count
+                self.alone[pk] += count * (len(templates) == 1)
 
     def _strata(self, row: Row, *, matched: bool) -> list[Outcomes]:
         if row.origin == Origin.DIRECT:  # chosen elsewhere, by rules that we do not know
@@ -107,12 +116,12 @@ class ScreeningCounts:
         return [self.sample] if Origin.SAMPLE in (drawn, row.origin) else []
 
     def of_template(self, template: Template) -> TemplateFigures:
-        outcomes = self.by_template[template]
+        outcomes = self.by_template[template.id]
         # A discard counts at once and a keep only when labelled, so the two rates are multiplied.
         stratum = outcomes.stratum(1, template.type)
         return {
-            "hits": self.hits[template],
-            "alone": self.alone[template],
+            "hits": self.hits[template.id],
+            "alone": self.alone[template.id],
             "kept": outcomes.kept,
             "discarded": outcomes.discarded,
             "accepted": outcomes.accepted,
@@ -146,31 +155,32 @@ class ScreeningCounts:
 
 def measure(project: Project) -> Totals:
     """Count afresh, and change nothing."""
-    screen, counts = project_screen(project), ScreeningCounts(project)
-    # Every change to the templates starts this job, which stores each sentence's matches.
+    matcher, counts = Matcher(project), ScreeningCounts(project)
+    sentences = Sentence.objects.live_by_id(project.pk).exclude(stage=Stage.DUPLICATE)
     last = project.jobs.filter(kind=SCREENING).order_by("pk").last()
-    up_to_date = last is None or last.state == JobState.DONE
-    by_id = {template.id: template for template in screen.templates}
-
-    def matches(row: Row) -> list[Match]:
-        stored = row.matches or []
-        if up_to_date and row.origin != Origin.DIRECT and all(m[-1] in by_id for m in stored):
-            return [Match(name, start, end, by_id[pk]) for name, start, end, pk in stored]
-        return screen.matches(row.text)
-
-    for rows in chunks(Sentence.objects.by_id(project.pk)):
-        counts.add(rows, [*map(matches, rows)])
+    if not matcher.unapplied and (last is None or last.state == JobState.DONE):
+        # The stored matches hold, so the database can count the screened ones that nobody judged.
+        kept = Q(pk__in=_kept().filter(project=project))
+        read = Q(stage__in=_JUDGED) | Q(origin=Origin.DIRECT) | kept
+        rest = sentences.exclude(read).aggregate(all=Count("pk"), matched=Count("matches"))
+        for counter in counts.sentences, counts.screened:
+            counter.update({True: rest["matched"], False: rest["all"] - rest["matched"]})
+        sentences = sentences.filter(read)
+    for rows in chunks(sentences):
+        counts.add(rows, matcher.matches_in(rows))
     return counts.totals()
+
+
+def _kept() -> QuerySet[Assignment, int]:
+    verdicts = Assignment.objects.filter(queue=Queue.FILTER, state=State.SUBMITTED)
+    return verdicts.filter(answer__verdict="keep").values_list("sentence", flat=True)
 
 
 def _judgements(rows: Sequence[Row]) -> tuple[set[int], dict[int, set[str]]]:
     """The sentences that the filter kept, and the types in each accepted label."""
     ids = (rows[0].id, rows[-1].id)
-    verdicts = Assignment.objects.filter(
-        sentence__id__range=ids, queue=Queue.FILTER, state=State.SUBMITTED, answer__verdict="keep"
-    )
     types = defaultdict(set)
     triggers = LabelIndex.objects.filter(sentence__id__range=ids, role="")
     for sentence, name in triggers.values_list("sentence", "type"):
         types[sentence].add(name)
-    return set(verdicts.values_list("sentence", flat=True)), types
+    return set(_kept().filter(sentence__id__range=ids)), types

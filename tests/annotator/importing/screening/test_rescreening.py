@@ -1,5 +1,7 @@
+from annotator.corpus.initial_stage import project_screen, stored_matches
 from annotator.corpus.models import Lane, Origin, Sentence
-from annotator.importing.screening import jobs, scanning
+from annotator.importing.lock import import_lock
+from annotator.importing.screening import scanning
 from annotator.importing.screening.models import Report
 from annotator.jobs.models import Job
 from tests.support import add_sentences
@@ -68,14 +70,14 @@ def test_a_job_overtaken_by_an_edit_leaves_the_work_to_the_next(
 ):
     add_sentences(project, "Rex kicks.", "Rex eats.", screened=True)
     replace_template(project, admin, "kick")
-    real = jobs.matches_in
+    real = scanning.Matcher.matches_in
 
-    def edited_meanwhile(rows, screen):
-        monkeypatch.setattr(jobs, "matches_in", real)
+    def edited_meanwhile(matcher, rows):
+        monkeypatch.setattr(scanning.Matcher, "matches_in", real)
         replace_template(project, admin, "eat")
-        return real(rows, screen)
+        return real(matcher, rows)
 
-    monkeypatch.setattr(jobs, "matches_in", edited_meanwhile)
+    monkeypatch.setattr(scanning.Matcher, "matches_in", edited_meanwhile)
     run_jobs()
     assert [job.result for job in Job.objects.order_by("pk")] == [
         {"moved": 0, "superseded": True},
@@ -83,3 +85,34 @@ def test_a_job_overtaken_by_an_edit_leaves_the_work_to_the_next(
     ]
     assert places() == [("unmatched", ""), ("filter", "template")]
     assert Report.objects.get().figures["templates"][0][1] == "eat"
+
+
+def test_stored_matches_are_those_of_a_fresh_screen_after_each_change(project, admin, run_jobs):
+    texts = "Mia shoots.", "Rex KICKS and shoots.", "Rex ｋｉｃｋｓ.", "Mia ate.", "Rain."
+    add_sentences(project, *texts, screened=True)
+    add_sentences(project, "Zoe shoots.")
+    url = f"{admin.base}/templates"
+    for change in (
+        lambda: admin.post(f"{url}/screen"),
+        lambda: admin.post(url, {"type": "Fight", "pattern": "<someone> kick"}),
+        lambda: admin.put(
+            f"{url}/{project.templates.last().pk}", {"type": "Fight", "pattern": "eat"}
+        ),
+        lambda: admin.delete(f"{url}/{project.templates.first().pk}"),
+    ):
+        assert change().status_code < 300
+        run_jobs()
+        assert not project.templates.filter(unapplied__gt=0).exists()
+        screen = project_screen(project)
+        for text, stored in Sentence.objects.values_list("text", "matches"):
+            assert (stored and [*map(tuple, stored)]) == stored_matches(screen.matches(text))
+
+
+def test_an_import_that_a_change_overtook_is_screened_again(project, admin, run_jobs):
+    with import_lock(project):
+        replace_template(project, admin, "kick")
+        run_jobs()
+        [late] = add_sentences(project, "Rex kicks.", screened=True)
+        Sentence.objects.filter(pk=late.pk).update(stage="unmatched", origin="", matches=None)
+    run_jobs()
+    assert places() == [("filter", "template")]
