@@ -1,23 +1,25 @@
 """Tables as lines of JSON, in a form that is the same on SQLite and PostgreSQL."""
 
-import json
-from base64 import b64decode, b64encode
-from collections.abc import Callable, Iterable, Iterator
-from datetime import date
-from itertools import islice
-from typing import Any
+from base64 import b64decode
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from itertools import chain
+from typing import IO, Any
 
-from django.db import connection, models
+import msgspec
+from django.core.management.color import no_style
+from django.db import OperationalError, connection, models, transaction
 from django.db.migrations.loader import MigrationLoader
-from django.db.models.functions import Cast
 
 from annotator.core.database_version import Migration, unknown_migrations
-from annotator.core.rows import direct_connection, streamed
+from annotator.core.rows import direct_connection
 from extraction.errors import InputError
 
 Table = type[models.Model]
 
-CHUNK = 500
+DUMPED_ROWS = 200
+INSERTED_ROWS = 50
+LOADED_BYTES = 2**16
 
 
 def refuse_newer(migrations: Iterable[Migration], loader: MigrationLoader, what: str) -> None:
@@ -40,46 +42,123 @@ def columns_of(table: Table) -> dict[str, "models.Field[Any, Any]"]:
     return {str(field.column): field for field in table._meta.local_concrete_fields}
 
 
-def dump_rows(table: Table) -> Iterator[bytes]:
+def dump_rows(table: Table) -> Iterator[tuple[int, bytes]]:
+    """Batches of lines, each with its number of rows. Call it inside a transaction."""
+    quote, meta, encoder = connection.ops.quote_name, table._meta, msgspec.json.Encoder()
+    values = ", ".join(_selected(quote(name), field) for name, field in columns_of(table).items())
+    with connection.chunked_cursor() as cursor:
+        order = quote(str(meta.pk.column))
+        cursor.execute(f"SELECT {values} FROM {quote(meta.db_table)} ORDER BY {order}")
+        while rows := cursor.fetchmany(DUMPED_ROWS):
+            yield len(rows), encoder.encode_lines(rows)
+
+
+def _selected(column: str, field: "models.Field[Any, Any]") -> str:
     """JSON columns go as text: that is faster, and keeps JSON's null apart from SQL's."""
-    selected = [
-        Cast(field.attname, models.TextField())
-        if isinstance(field, models.JSONField)
-        else field.attname
-        for field in columns_of(table).values()
-    ]
-    encode = json.JSONEncoder(default=_as_text, separators=(",", ":")).encode
-    for row in streamed(table._base_manager.order_by("pk").values_list(*selected)):
-        yield f"{encode(row)}\n".encode()
+    if connection.vendor == "postgresql":
+        return f"{column}::text" if isinstance(field, models.JSONField) else column
+    is_time = isinstance(field, models.DateTimeField)
+    return f"replace({column}, ' ', 'T') || 'Z'" if is_time else column
 
 
-def load_rows(table: Table, columns: list[str], lines: Iterator[bytes]) -> int:
+def load_rows(table: Table, columns: list[str], source: IO[bytes]) -> int:
     """Plain SQL, since saving a model would stamp today's date on its rows."""
     fields, quote = columns_of(table), connection.ops.quote_name
-    names, marks = ", ".join(map(quote, columns)), ", ".join(["%s"] * len(columns))
-    statement = f"INSERT INTO {quote(table._meta.db_table)} ({names}) VALUES ({marks})"
+    target = f"{quote(table._meta.db_table)} ({', '.join(map(quote, columns))})"
     readers = [(at, read) for at, name in enumerate(columns) if (read := _reader(fields[name]))]
+    decoder = msgspec.json.Decoder(tuple[*[Any] * len(columns)])  # type: ignore[misc]
+    write = _copy if connection.vendor == "postgresql" else _insert
     count = 0
-    with connection.cursor() as cursor:
-        while rows := json.loads(b"[%s]" % b",".join(islice(lines, CHUNK))):
-            for at, read in readers:
-                for row in rows:
-                    row[at] = None if row[at] is None else read(row[at])
-            cursor.executemany(statement, rows)
-            count += len(rows)
+    for lines in _whole_lines(source):
+        rows = decoder.decode_lines(lines)
+        values = list(chain.from_iterable(rows))
+        for at, read in readers:
+            column = slice(at, None, len(columns))
+            values[column] = [None if value is None else read(value) for value in values[column]]
+        write(target, values, len(columns))
+        count += len(rows)
     return count
 
 
-def _as_text(value: object) -> str:
-    if isinstance(value, bytes | memoryview):
-        return b64encode(value).decode()
-    return value.isoformat() if isinstance(value, date) else str(value)
+def _whole_lines(source: IO[bytes]) -> Iterator[bytes]:
+    rest = b""
+    while block := source.read(LOADED_BYTES):
+        lines, _, rest = (rest + block).rpartition(b"\n")
+        yield lines
+    yield rest
+
+
+def _copy(target: str, values: list[Any], width: int) -> None:
+    with (
+        connection.wrap_database_errors,
+        connection.cursor() as cursor,
+        cursor.copy(f"COPY {target} FROM STDIN") as copy,
+    ):
+        for start in range(0, len(values), width):
+            copy.write_row(values[start : start + width])
+
+
+def _insert(target: str, values: list[Any], width: int) -> None:
+    """Many rows in a statement, since each statement also updates the table's counter of ids."""
+    marks, step = f"({','.join('?' * width)})", INSERTED_ROWS * width
+    with connection.wrap_database_errors:
+        for start in range(0, len(values), step):
+            own = values[start : start + step]
+            statement = f"INSERT INTO {target} VALUES {','.join([marks] * (len(own) // width))}"
+            connection.connection.execute(statement, own)
 
 
 def _reader(field: "models.Field[Any, Any]") -> Callable[[Any], Any] | None:
+    database = direct_connection()
+
+    def prepared(text: str) -> Any:
+        return field.get_db_prep_save(field.to_python(text), database)
+
+    def time_for_sqlite(text: str) -> Any:
+        bare = text.removesuffix("Z").removesuffix("+00:00")
+        return prepared(text) if bare == text else bare.replace("T", " ")
+
     if isinstance(field, models.BinaryField):
         return b64decode
-    if isinstance(field, models.DateField | models.UUIDField | models.DurationField):
-        database = direct_connection()
-        return lambda text: field.get_db_prep_save(field.to_python(text), database)
-    return None
+    if isinstance(field, models.DateTimeField) and database.vendor == "sqlite":
+        return time_for_sqlite
+    return prepared if isinstance(field, models.DateField) else None
+
+
+@contextmanager
+def loading(tables: Collection[Table]) -> Iterator[None]:
+    """One transaction, which empties these tables and ends by checking what was put into them."""
+    names = [table._meta.db_table for table in tables]
+    on_sqlite = connection.vendor == "sqlite"
+    with (
+        _without_log() if on_sqlite else nullcontext(),
+        connection.constraint_checks_disabled(),
+        transaction.atomic(),
+        connection.cursor() as cursor,
+    ):
+        for statement in connection.ops.sql_flush(no_style(), names):
+            cursor.execute(statement)
+        indexes = []
+        if on_sqlite:  # an index is built far faster than it is kept up
+            cursor.execute("SELECT name, sql FROM sqlite_master WHERE type = 'index' AND sql > ''")
+            indexes = cursor.fetchall()
+        for name, _ in indexes:
+            cursor.execute(f"DROP INDEX {connection.ops.quote_name(name)}")
+        yield
+        for _, statement in indexes:
+            cursor.execute(statement)
+        for statement in connection.ops.sequence_reset_sql(no_style(), list(tables)):
+            cursor.execute(statement)
+        connection.check_constraints()
+
+
+@contextmanager
+def _without_log() -> Iterator[None]:
+    """The write-ahead log would take every new page first, where a rollback journal takes none."""
+    with connection.cursor() as cursor:
+        with suppress(OperationalError):  # another process has the database open
+            cursor.execute("PRAGMA journal_mode = DELETE").fetchall()
+        try:
+            yield
+        finally:
+            cursor.execute("PRAGMA journal_mode = WAL").fetchall()

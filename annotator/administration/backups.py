@@ -4,7 +4,6 @@ import json
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BufferedWriter
 from pathlib import Path
 from typing import Any, TypedDict
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -25,6 +24,7 @@ from annotator.core.atomic_files import whole_file
 from annotator.core.files import TEMPORARY
 from annotator.core.storage import names_in
 from extraction.errors import InputError
+from extraction.formats.archives import open_to_write
 
 FORMAT = 1
 MANIFEST = "backup.json"
@@ -49,7 +49,7 @@ def back_up(path: Path) -> Manifest:
     """Write a backup. It only reads, so it blocks nobody and works before an upgrade."""
     with (
         whole_file(path) as draft,
-        ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive,
+        ZipFile(draft, "w", ZIP_DEFLATED) as archive,
         _snapshot(),
     ):
         loader = MigrationLoader(connection)
@@ -107,7 +107,9 @@ def _add_file(archive: ZipFile, name: str) -> bool:
 
 
 def _add_table(archive: ZipFile, name: str, table: Table) -> TableFacts:
-    entry: Any = archive.open(f"tables/{name}.jsonl", "w", force_zip64=True)
-    with BufferedWriter(entry, 2**16) as target:
-        rows = sum(bool(target.write(line)) for line in dump_rows(table))
+    rows = 0
+    with open_to_write(archive, f"tables/{name}.jsonl", force_zip64=True) as entry:
+        for count, lines in dump_rows(table):
+            entry.write(lines)
+            rows += count
     return {"columns": list(columns_of(table)), "rows": rows}

@@ -5,7 +5,6 @@ import json
 import secrets
 import time
 import zlib
-from io import BufferedReader
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -14,20 +13,21 @@ from django.core.exceptions import SuspiciousFileOperation
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.files.utils import validate_file_name
-from django.core.management import call_command
-from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Max
+from msgspec import DecodeError
 
 from annotator.accounts.models import User
 from annotator.administration.backup_tables import (
     columns_of,
     load_rows,
+    loading,
     refuse_newer,
     tables_at,
 )
 from annotator.administration.backups import FORMAT, MANIFEST, Manifest
+from annotator.administration.upgrade import migrate
 from annotator.core.database_version import Migration
 from annotator.core.locks import exclusive
 from annotator.jobs.models import Job
@@ -36,9 +36,11 @@ from annotator.labelling.models import Assignment, Correction, Flag
 from annotator.projects.models import Project
 from annotator.quality.pilots.models import PilotSentence
 from extraction.errors import InputError
+from extraction.formats.archives import open_to_read
 
 MAX_MANIFEST_BYTES = 10_000_000
 ID_GAP = 10**9
+_DAMAGE = (BadZipFile, zlib.error, EOFError, UnicodeError, json.JSONDecodeError, DecodeError)
 
 
 def restore(path: Path) -> Manifest:
@@ -51,13 +53,16 @@ def restore(path: Path) -> Manifest:
             refuse_newer(migrations, loader, path.name)
             refuse_newer(loader.applied_migrations, loader, "The database")
             _require_empty()
-            _verify(archive)
             _migrate_to(migrations)
-            _load(archive, manifest, migrations)
-            call_command("migrate", verbosity=0, skip_checks=True)
+            try:
+                _load(archive, manifest, migrations)
+            except Exception:
+                _verify(archive)
+                raise
+            migrate()
             _skip_issued_ids()
             return manifest
-    except (BadZipFile, zlib.error, EOFError, UnicodeError, json.JSONDecodeError) as error:
+    except _DAMAGE as error:
         raise InputError(f"{path.name} is damaged, or is not a backup ({error}).") from None
     except (DataError, IntegrityError) as error:
         raise InputError(f"The database refused a row, so nothing is restored: {error}") from None
@@ -83,7 +88,7 @@ def _manifest(archive: ZipFile, name: str) -> Manifest:
 
 
 def _verify(archive: ZipFile) -> None:
-    """A checksum fails only at a file's end, by when its rows would have reached the database."""
+    """A checksum fails only at a file's end, so damage may first show as any other error."""
     try:
         if name := archive.testzip():
             raise BadZipFile(f"{name} fails its checksum")
@@ -112,6 +117,8 @@ def _migrate_to(wanted: list[Migration]) -> None:
     order = dict.fromkeys(key for leaf in graph.leaf_nodes() for key in graph.forwards_plan(leaf))
     too_new = [key for key in reversed(order) if key in applied and key not in wanted]
     missing = [key for key in order if key in wanted and key not in applied]
+    if not applied:
+        return _create_tables(executor, missing)
     for keys, backwards in ((too_new, True), (missing, False)):
         if keys:
             executor = MigrationExecutor(connection)
@@ -119,22 +126,28 @@ def _migrate_to(wanted: list[Migration]) -> None:
             executor.migrate(keys, plan)
 
 
+def _create_tables(executor: MigrationExecutor, migrations: list[Migration]) -> None:
+    """As these migrations would leave an empty database, in a tenth of the time."""
+    executor.recorder.ensure_schema()
+    with connection.schema_editor() as editor:
+        for table in tables_at(migrations).values():
+            if not table._meta.auto_created:
+                editor.create_model(table)
+        record = executor.recorder.Migration
+        record.objects.bulk_create(record(app=app, name=name) for app, name in migrations)
+
+
 def _load(archive: ZipFile, manifest: Manifest, migrations: list[Migration]) -> None:
     tables = tables_at(migrations)
     stored: list[str] = []
     try:
-        with transaction.atomic(), connection.cursor() as cursor:
-            for statement in connection.ops.sql_flush(no_style(), list(tables)):
-                cursor.execute(statement)
+        with loading(tables.values()):
             for name, facts in manifest["tables"].items():
                 if name not in tables or set(facts["columns"]) != set(columns_of(tables[name])):
                     raise BadZipFile(f"the table {name} does not fit its migrations")
-                entry: Any = archive.open(f"tables/{name}.jsonl")
-                with BufferedReader(entry, 2**16) as lines:
+                with open_to_read(archive, f"tables/{name}.jsonl") as lines:
                     if load_rows(tables[name], facts["columns"], lines) != facts["rows"]:
                         raise BadZipFile(f"the table {name} should have {facts['rows']} rows")
-            for statement in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):
-                cursor.execute(statement)
             for name in _files_in(archive):
                 _store(archive, name, stored)
     except BaseException:

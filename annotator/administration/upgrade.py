@@ -3,6 +3,7 @@
 import logging
 import sqlite3
 from contextlib import closing
+from typing import Any
 
 from django.conf import settings
 from django.core.management import call_command
@@ -14,6 +15,7 @@ from annotator.administration.backup_tables import refuse_newer
 from annotator.administration.backups import back_up
 from annotator.core.atomic_files import whole_file
 from annotator.core.locks import exclusive
+from annotator.core.rows import direct_connection
 from extraction.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -27,7 +29,20 @@ def upgrade() -> None:
         if _is_behind(executor):
             if executor.loader.applied_migrations:
                 _keep_a_copy(len(executor.loader.applied_migrations))
-            call_command("migrate", verbosity=0, skip_checks=True)
+            migrate()
+
+
+def migrate() -> None:
+    """On SQLite, Django checks every foreign key after each migration. Once is enough."""
+    database: Any = direct_connection()
+    if not _is_behind(MigrationExecutor(connection)):
+        return
+    database.check_constraints = lambda: None
+    try:
+        call_command("migrate", verbosity=0, skip_checks=True)
+    finally:
+        del database.check_constraints
+    database.check_constraints()
 
 
 def _is_behind(executor: MigrationExecutor) -> bool:

@@ -1,6 +1,5 @@
 """A command calls `open_database()` first, and imports Django's models only after it."""
 
-import gc
 import os
 import time
 from typing import TYPE_CHECKING
@@ -13,6 +12,7 @@ from django.db import OperationalError, connection
 
 from annotator.core.environment import command_line
 from annotator.core.failures import is_outage, machine_trouble
+from annotator.core.garbage import collect_seldom
 from extraction.errors import InputError
 
 if TYPE_CHECKING:
@@ -27,7 +27,6 @@ def open_database() -> None:
     from annotator.administration.upgrade import upgrade
 
     upgrade()
-    gc.freeze()  # what is loaded stays, so collections need not walk it
 
 
 def open_project(slug: str) -> "Project":
@@ -50,6 +49,7 @@ def start_django() -> None:
         django.setup()
     except ImproperlyConfigured as error:
         raise click.ClickException(str(error)) from error
+    collect_seldom()
 
 
 def prepare_to_serve() -> None:

@@ -1,6 +1,5 @@
 """The process that runs one job: a crash, a cancel or a model's memory ends with it."""
 
-import gc
 import os
 import signal
 import sys
@@ -9,6 +8,7 @@ import time
 import django
 from django.utils.module_loading import autodiscover_modules
 
+from annotator.core.garbage import collect_seldom
 from annotator.jobs.processes import (
     TIDY_SECONDS,
     end_own_group,
@@ -37,7 +37,7 @@ def main(job_id: int, attempt: int) -> None:
     job = Job.objects.get(pk=job_id)
     job.attempt = attempt
     autodiscover_modules("jobs")
-    gc.freeze()  # what is loaded stays, so collections need not walk it
+    collect_seldom()
     os.nice(NICENESS)
     try:
         signal.signal(signal.SIGTERM, interrupt)

@@ -4,7 +4,7 @@ import shutil
 import zipfile
 import zlib
 from pathlib import Path
-from typing import IO
+from typing import IO, Any, cast
 
 from extraction.errors import InputError
 
@@ -19,8 +19,28 @@ def pack(folder: Path, into: IO[bytes], top: str) -> None:
             entry = zipfile.ZipInfo(f"{top}/{path.relative_to(folder).as_posix()}")
             entry.compress_type, entry.external_attr = zipfile.ZIP_DEFLATED, 0o100644 << 16
             entry.file_size = path.stat().st_size
-            with path.open("rb") as source, archive.open(entry, "w") as target:
+            with path.open("rb") as source, open_to_write(archive, entry) as target:
                 shutil.copyfileobj(source, target)
+
+
+def open_to_write(
+    archive: zipfile.ZipFile, entry: str | zipfile.ZipInfo, **options: bool
+) -> IO[bytes]:
+    """A deflated entry, at several times zlib's speed. `zipfile` has no public way to ask that."""
+    from isal import isal_zlib
+
+    target: Any = archive.open(entry, "w", **options)
+    target._compressor = isal_zlib.compressobj(1, wbits=-15)
+    return cast(IO[bytes], target)
+
+
+def open_to_read(archive: zipfile.ZipFile, name: str) -> IO[bytes]:
+    from isal import isal_zlib
+
+    source: Any = archive.open(name)
+    if archive.getinfo(name).compress_type == zipfile.ZIP_DEFLATED:
+        source._decompressor = isal_zlib.decompressobj(-15)
+    return cast(IO[bytes], source)
 
 
 def unpack(source: Path | IO[bytes], into: Path, name: str) -> Path:

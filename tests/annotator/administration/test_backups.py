@@ -1,5 +1,6 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from zipfile import ZipFile
 
 import pytest
@@ -68,6 +69,33 @@ def test_every_row_and_file_arrives_in_postgresql(backup, elsewhere, tmp_path):
     assert len(contents(backup)["tables/labelling_annotation.jsonl"]) == 6
 
 
+def test_a_new_database_gets_the_tables_that_migrations_would_make(backup, elsewhere, tmp_path):
+    def tables(database):
+        with database.cursor() as cursor:
+            look = database.introspection
+            return {
+                table: (
+                    {
+                        (c.name, c.type_code, c.null_ok)
+                        for c in look.get_table_description(cursor, table)
+                    },
+                    sorted(
+                        str((c["columns"], c["unique"], c["index"], c["foreign_key"]))
+                        for c in look.get_constraints(cursor, table).values()
+                    ),
+                )
+                for table in look.table_names(cursor)
+            }
+
+    if connection.vendor != "sqlite":
+        pytest.skip("The restored database is SQLite.")
+    elsewhere("restore", backup)
+    restored = connection.copy()
+    restored.settings_dict["NAME"] = str(tmp_path / "home/scenemark.sqlite3")
+    with closing(restored):
+        assert tables(restored) == tables(connection)
+
+
 def test_a_backup_is_one_moment_and_keeps_nobody_waiting(backup, tmp_path, monkeypatch):
     add_table = backups._add_table
 
@@ -99,6 +127,8 @@ def test_a_bad_backup_is_named_and_leaves_nothing(backup, tmp_path):
         entries = {name: archive.read(name) for name in archive.namelist()}
     manifest, labels = json.loads(entries["backup.json"]), "tables/labelling_label.jsonl"
 
+    films = entries["tables/corpus_film.jsonl"]
+
     def told(**changes):
         return {"backup.json": json.dumps(manifest | changes)}
 
@@ -111,6 +141,8 @@ def test_a_bad_backup_is_named_and_leaves_nothing(backup, tmp_path):
         ({labels: None}, "lacks tables/labelling_label"),
         ({labels: b""}, "should have 2 rows"),
         ({labels: entries[labels] * 2}, "refused a row"),
+        ({"tables/corpus_film.jsonl": films.replace(b"[", b"[77")}, "refused a row"),  # other ids
+        ({labels: entries[labels].replace(b"[", b"[7,", 1)}, "damaged"),
         ({"files/../escape": b"", **told(files=manifest["files"] + 1)}, "leads out"),
     ]:
         with ZipFile(bad, "w") as archive:
