@@ -80,6 +80,15 @@ STATIC_ROOT = PACKAGE / "static"
 WHITENOISE_MAX_AGE = 0  # main.js keeps its name across upgrades
 WHITENOISE_IMMUTABLE_FILE_TEST = r"-[A-Z0-9]{8}\.js$"  # the other scripts carry a hash
 MEDIA_ROOT = HOME / "files"
+CACHES = {
+    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+    "films": {  # what the resolver read
+        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+        "LOCATION": HOME / "cache" / "films",
+        "TIMEOUT": None,
+        "OPTIONS": {"MAX_ENTRIES": 2000},
+    },
+}
 S3_BUCKET = environment.text("SCENEMARK_S3_BUCKET")
 if S3_BUCKET:
     STORAGES = {"default": {"BACKEND": "annotator.core.buckets.Bucket"}}

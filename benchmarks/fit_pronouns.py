@@ -34,7 +34,7 @@ START = {
 
 class Example(NamedTuple):
     script: int
-    candidates: list[Features]
+    candidates: list[list[tuple[str, float]]]
     fits: list[float]  # the chance that each candidate has the pronoun's gender
 
 
@@ -55,7 +55,11 @@ def examples_in(number: int, path: Path, weights: dict[str, float]) -> list[Exam
         ranker.seen = {}
         ranker.read()
     return [
-        Example(number, [*found.values()], [ranker.genders.chance(n, m.gender) for n in found])
+        Example(
+            number,
+            [[*values, *((flag, 1.0) for flag in flags)] for values, flags in found.values()],
+            [ranker.genders.chance(n, m.gender) for n in found],
+        )
         for m, found in ranker.seen.items()
     ]
 

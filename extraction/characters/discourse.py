@@ -5,13 +5,14 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from extraction.characters.mentions import Form, Mention, Part
 
 REMEMBERED = 8  # the most recent characters, which keeps the time linear
 LOOK_AHEAD = 8  # mentions
 
-Features = list[tuple[str, float]]
+Features = tuple[list[tuple[str, float]], list[str]]  # those with a value, and those that hold
 
 
 @dataclass(slots=True)
@@ -97,18 +98,20 @@ class Discourse:
         coming = {m.name: m for m in reversed(list(self.ahead())) if m.name}
         subject = self.subject_of(mention)
         openers = [m for m in self._openers[-3:] if m.scene == mention.scene]
-        ranks: Counter[str | None] = Counter()
-        found: dict[str, Features] = {}
+        ranks: dict[str | None, int] = {}
+        present, found = self.present[mention.scene], {}
+        in_scene, counted, salience, presence = _of_case(case)
         for rank, (name, gender) in enumerate(genders.items()):
-            trace, count = self.traces.get(name), self.present[mention.scene][name]
-            flags = [f"{case} in scene"] if count else []
-            values = [(f"{case} count", math.log1p(count))]
+            trace, count = self.traces.get(name), present.get(name, 0)
+            flags = [in_scene] if count else []
+            values = [(counted, math.log1p(count))]
             if trace:
+                rivals = ranks.get(gender, 0)
                 flags += _history(mention, case, trace)
-                flags += (f"{case} rank {min(rank, 4)}", f"{case} rival {min(ranks[gender], 2)}")
-                values.append((f"{case} salience", math.log(trace.salience + 0.01)))
-                values.append((f"{case} presence", math.log(trace.presence + 0.05)))
-                ranks[gender] += 1
+                flags += _order(case, rank, rivals)
+                values.append((salience, math.log(trace.salience + 0.01)))
+                values.append((presence, math.log(trace.presence + 0.05)))
+                ranks[gender] = rivals + 1
             else:
                 flags.append(f"{case} unseen")
             if name in subject:
@@ -120,26 +123,44 @@ class Discourse:
                     flags.append(f"{case} opened {min(mention.step - opener.step, 3)}")
             if later := coming.get(name):
                 steps = min(later.step - mention.step, 3)
-                flags.append(f"{case} next {steps} {_role(later)}")
+                flags.append(f"{case} next {steps} {_role(later.form, later.part, later.opens)}")
                 if not steps and not mention.subject:
-                    flags.append(f"next {later.part.name} after {mention.before}")
+                    flags.append(f"next {later.part} after {mention.before}")
             if mention.step - self._spoken.get(name, -9) < 3:
                 flags.append(f"{case} spoken of")
-            found[name] = values + [(flag, 1.0) for flag in flags]
-        found[""] = [(f"{case} nobody", 1.0)]
+            found[name] = values, flags
+        found[""] = [], [f"{case} nobody"]
         return found
 
 
-def _history(mention: Mention, case: str, trace: Trace) -> list[str]:
-    last, role = trace.last, _role(trace.last)
-    steps = bisect_left((0, 1, 2, 4, 8), mention.step - last.step)
-    place = (last.scene != mention.scene) + (last.element != mention.element)
-    flags = [
+@cache
+def _of_case(case: str) -> tuple[str, ...]:
+    return tuple(f"{case} {name}" for name in ("in scene", "count", "salience", "presence"))
+
+
+@cache
+def _order(case: str, rank: int, rivals: int) -> tuple[str, ...]:
+    return f"{case} rank {min(rank, 4)}", f"{case} rival {min(rivals, 2)}"
+
+
+@cache
+def _distance(
+    case: str, form: Form, part: Part, opens: bool, steps: int, place: int
+) -> tuple[str, ...]:
+    role = _role(form, part, opens)
+    return (
         f"{case} {role} {min(steps, 3)}",
         f"{case} steps {steps} place {place}",
-        f"{case} {last.form.name} {min(steps, 2)}",
-        f"{role} {last.form.name} place {place}",
-    ]
+        f"{case} {form} {min(steps, 2)}",
+        f"{role} {form} place {place}",
+    )
+
+
+def _history(mention: Mention, case: str, trace: Trace) -> list[str]:
+    last = trace.last
+    steps = bisect_left((0, 1, 2, 4, 8), mention.step - last.step)
+    place = (last.scene != mention.scene) + (last.element != mention.element)
+    flags = [*_distance(case, last.form, last.part, last.opens, steps, place)]
     if last.is_plural:
         flags.append(f"{case} listed")
     if last.is_new:
@@ -149,14 +170,14 @@ def _history(mention: Mention, case: str, trace: Trace) -> list[str]:
     if steps < 2 and last.form is not Form.SPEAKER:
         opens = "first" if mention.subject is None else "later"
         if last.part is Part.SUBJECT:
-            flags.append(f"{opens} {mention.part.name} who {last.after}")
+            flags.append(f"{opens} {mention.part} who {last.after}")
         else:
             flags += (f"{steps} whom {last.before}", f"{steps} whom verb {last.verb}")
         if not steps:
             words = bisect_left((1, 2, 4, 8, 16), mention.position - last.position)
-            flags.append(f"{mention.part.name} {last.part.name} words {words}")
+            flags.append(f"{mention.part} {last.part} words {words}")
             if last.part is not Part.SUBJECT:
-                flags.append(f"{mention.part.name} other {mention.link_word}")
+                flags.append(f"{mention.part} other {mention.link_word}")
     return flags
 
 
@@ -175,13 +196,13 @@ def _own_subject(mention: Mention, case: str) -> list[str]:
 def _case(mention: Mention) -> str:
     if mention.word.endswith("SELF"):
         return "self"
-    return mention.part.name.lower() + ("" if mention.subject else "-first")
+    return mention.part.lower() + ("" if mention.subject else "-first")
 
 
-def _role(mention: Mention) -> str:
-    if mention.form is Form.SPEAKER:
-        return "voice" if mention.part is Part.VOICE else "speaker"
-    return mention.part.name.lower() + ("-opening" if mention.opens else "")
+def _role(form: Form, part: Part, opens: bool) -> str:
+    if form is Form.SPEAKER:
+        return "voice" if part is Part.VOICE else "speaker"
+    return part.lower() + ("-opening" if opens else "")
 
 
 def _weight(mention: Mention) -> float:

@@ -9,6 +9,7 @@ from extraction.characters.lexicon import FEMALE, MALE
 from extraction.characters.mentions import Mention
 from extraction.characters.merging import bare, is_description, stated_gender
 from extraction.characters.text import key_of
+from extraction.screening.cache import BoundedCache
 
 STATED = 8.0  # the log odds that a title gives
 UNKNOWN = 0.7  # most parts are men's
@@ -21,6 +22,7 @@ class Genders:
 
     def __init__(self, cast: Cast) -> None:
         self._cast = cast
+        self._male = BoundedCache(self._chance_of_male)
         self._priors: dict[str, float] = {}
         self._learnt: dict[str, float] = {}
         self._learning: dict[str, float] = defaultdict(float)
@@ -31,13 +33,16 @@ class Genders:
         """The pronoun that is being judged is no evidence for itself."""
         if gender is None:
             return 1
-        learnt = self._learnt.get(name, 0) - self._observed.get((judging, name), 0)
-        odds = max(-20, min(self._prior(name) + learnt, 20))
-        male = SLIP + (1 - 2 * SLIP) / (1 + math.exp(-odds))
+        own = self._observed.get((judging, name))
+        male = self._male[name] if own is None else self._chance_of_male(name, own)
         return male if gender == MALE else 1 - male
 
     def likeliest(self, name: str) -> str:
-        return MALE if self.chance(name, MALE) >= 0.5 else FEMALE
+        return MALE if self._male[name] >= 0.5 else FEMALE
+
+    def _chance_of_male(self, name: str, left_out: float = 0) -> float:
+        odds = max(-20, min(self._prior(name) + (self._learnt.get(name, 0) - left_out), 20))
+        return SLIP + (1 - 2 * SLIP) / (1 + math.exp(-odds))
 
     def observe(self, name: str, pronoun: Mention, own: float, others: float) -> None:
         """Take in a pronoun: `own` is its chance of meaning `name`, were the gender right."""
@@ -46,6 +51,7 @@ class Genders:
         self._learning[name] += self._observing[pronoun, name]
 
     def end_pass(self) -> None:
+        self._male.clear()
         self._learnt, self._learning = self._learning, defaultdict(float)
         self._observed, self._observing = self._observing, {}
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import StrEnum
 
 from extraction.characters import lexicon
 from extraction.characters.cast import Cast
@@ -13,23 +13,23 @@ from extraction.screenplay.paragraphs import Kind
 _REVEALING = ("THIS IS", "IT 'S", "IT IS", "HE IS", "SHE IS", "NAME IS", "WE MEET", "KNOW AS")
 
 
-class Form(Enum):
-    NAME = auto()
-    PRONOUN = auto()
-    DESCRIPTION = auto()  # "the old man"
-    RELATIVE = auto()  # "her father"
-    THEY = auto()
-    GROUP = auto()  # "the guards"
-    SPEAKER = auto()
+class Form(StrEnum):
+    NAME = "NAME"
+    PRONOUN = "PRONOUN"
+    DESCRIPTION = "DESCRIPTION"  # "the old man"
+    RELATIVE = "RELATIVE"  # "her father"
+    THEY = "THEY"
+    GROUP = "GROUP"  # "the guards"
+    SPEAKER = "SPEAKER"
 
 
-class Part(Enum):
-    SUBJECT = auto()
-    OBJECT = auto()
-    POSSESSOR = auto()
-    ASIDE = auto()  # in a heading or a parenthetical
-    SPOKEN = auto()  # in dialogue
-    VOICE = auto()  # a speaker who is off screen
+class Part(StrEnum):
+    SUBJECT = "SUBJECT"
+    OBJECT = "OBJECT"
+    POSSESSOR = "POSSESSOR"
+    ASIDE = "ASIDE"  # in a heading or a parenthetical
+    SPOKEN = "SPOKEN"  # in dialogue
+    VOICE = "VOICE"  # a speaker who is off screen
 
 
 @dataclass(slots=True, eq=False)

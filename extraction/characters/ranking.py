@@ -9,6 +9,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from extraction.characters.descriptions import Descriptions
 from extraction.characters.discourse import REMEMBERED, Discourse, Features
 from extraction.characters.gender import Genders
 from extraction.characters.mentions import Form, Mention, Part
+from extraction.screening.cache import BoundedCache
 
 WEIGHTS = Path(__file__).with_name("pronoun_weights.json")
 PASSES = 3
@@ -49,6 +51,7 @@ class Ranker:
         self.links: dict[Mention, Link] = {}
         self.scores: dict[Mention, dict[str, float]] = {}  # where there was a choice
         self._group: Mention | None = None
+        self._standings = BoundedCache(cast.standing)
 
     def run(self) -> dict[Mention, Link]:
         for _ in range(PASSES):
@@ -72,7 +75,7 @@ class Ranker:
         names = self.discourse.in_mind(pronoun)
         found = self.discourse.features(pronoun, {n: self.genders.likeliest(n) for n in names})
         for name in names:
-            found[name].append((self.cast.standing(name), 1.0))
+            found[name][1].append(self._standings[name])
         return found
 
     def _choose(self, mention: Mention) -> Link:
@@ -97,17 +100,18 @@ class Ranker:
 
     def _pronoun_scores(self, mention: Mention) -> dict[str, float]:
         settings, weight, traces = self.settings, self.settings.weights.get, self.discourse.traces
-        logits = {
-            name: sum([weight(feature, 0) * value for feature, value in features])
-            for name, features in self.features(mention).items()
-        }
-        for name in logits:
-            trace = traces.get(name)
-            logits[name] += settings.salience * math.log((trace.salience if trace else 0) + 0.05)
-            if trace and trace.acted and mention.part is not Part.OBJECT:
-                logits[name] += settings.subject * (mention.step - trace.acted.step <= 1)
-        total = sum(map(math.exp, logits.values()))
-        priors = {name: math.exp(logit) / total for name, logit in logits.items()}
+        odds = {}
+        for name, (values, flags) in self.features(mention).items():
+            logit, trace = 0.0, traces.get(name)
+            for feature, value in values:
+                logit += weight(feature, 0) * value
+            logit = sum(map(weight, flags, repeat(0.0)), logit)
+            logit += settings.salience * math.log((trace.salience if trace else 0) + 0.05)
+            if settings.subject and trace and trace.acted and mention.part is not Part.OBJECT:
+                logit += settings.subject * (mention.step - trace.acted.step <= 1)
+            odds[name] = math.exp(logit)
+        total = sum(odds.values())
+        priors = {name: own / total for name, own in odds.items()}
         scores = {n: p * self.genders.chance(n, mention.gender, mention) for n, p in priors.items()}
         explained = sum(scores.values())
         for name, trace in traces.items():

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from extraction.characters import lexicon
 from extraction.characters.cast import Cast, Edits
@@ -31,8 +32,9 @@ class Resolver:
         passages = list(passages_of(elements))
         self.cast = Cast(passages, edits or {})
         ranker = Ranker(find_mentions(passages, self.cast), self.cast, settings or Settings())
+        in_cast = cache(self._in_cast)
         self.links = {
-            mention: self._in_cast(link)
+            mention: in_cast(link)
             for mention, link in ranker.run().items()
             if mention.part is not Part.SPOKEN
         }

@@ -1,6 +1,7 @@
 """Which roles of a schema hold people, and which of those act and which undergo."""
 
 import re
+from functools import lru_cache
 
 from extraction.characters.lexicon import word_set
 from extraction.schema import Schema
@@ -36,6 +37,7 @@ def acting_role(schema: Schema, type: str) -> str | None:
     return next((role for role in roles if role.upper() not in _UNDERGOING), None)
 
 
+@lru_cache(1024)
 def _is_about_people(concept: str) -> bool:
     """True for "person", "named_person" and "person or group", but not "person_attribute"."""
     choices = re.split(r"/|,|[ _]OR[ _]", concept.upper())

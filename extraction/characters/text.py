@@ -71,7 +71,7 @@ def words_of(text: str, start: int = 0, end: int | None = None) -> list[Word]:
         if word == "." and words and _is_shortened(words[-1].key):
             continue
         key = word if word.isascii() else unicodedata.normalize("NFC", word).replace("’", "'")
-        words.append(Word(key.upper(), word, *found.span()))
+        words.append(tuple.__new__(Word, (key.upper(), word, *found.span())))
     return words
 
 

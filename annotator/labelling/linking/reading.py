@@ -1,8 +1,15 @@
 """Give a film's text and its cast's edits to the resolver, and keep what it read."""
 
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+import hashlib
+from contextlib import suppress
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from typing import NamedTuple, cast
 
+import msgspec
+from django.core.cache import caches
+
+import extraction
 from annotator.corpus.film_text import FilmText
 from annotator.corpus.models import Film
 from annotator.labelling.linking.layer import names_in
@@ -11,6 +18,7 @@ from extraction.characters.cast import Cast
 from extraction.characters.resolver import Resolver
 from extraction.characters.text import key_of
 from extraction.events import events_from_json
+from extraction.formats.archives import files_in
 from extraction.screenplay.paragraphs import Kind
 
 # Characters of text, about five feature scripts. A page would wait too long for more.
@@ -52,7 +60,7 @@ class Reading:
 
     @cached_property
     def resolver(self) -> Resolver:
-        """It takes about a second the first time. For too long a text, it reads only the cues."""
+        """Up to a second the first time. For too long a text, it reads only the cues."""
         return _resolver(self._elements, tuple(self.edits.items()))
 
     @property
@@ -69,4 +77,21 @@ class Reading:
 
 @lru_cache(maxsize=4)
 def _resolver(elements: tuple[Element, ...], edits: tuple[tuple[str, str], ...]) -> Resolver:
-    return Resolver(elements, dict(edits))
+    """It is kept on disk too, under a hash of all that it depends on, so it is never stale."""
+    key = hashlib.sha256(_code() + msgspec.msgpack.encode((elements, edits))).hexdigest()
+    if (resolver := caches["films"].get(key)) is None:
+        resolver = Resolver(elements, dict(edits))
+        with suppress(OSError):  # on a full disk, the film is only read again
+            caches["films"].set(key, resolver)
+    return cast(Resolver, resolver)
+
+
+@cache
+def _code() -> bytes:
+    library = Path(extraction.__file__).parent
+    files = (
+        path
+        for name in ("characters", "screenplay", "screening")
+        for path in files_in(library / name)
+    )
+    return b"".join(hashlib.sha256(p.read_bytes()).digest() for p in files if p.suffix != ".pyc")
