@@ -147,7 +147,7 @@ class Span(NamedTuple):
 
     @classmethod
     def from_json(cls, raw: Mapping[str, Any]) -> Self:
-        return cls(raw["start"], raw["end"])
+        return tuple.__new__(cls, (raw["start"], raw["end"]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -179,7 +179,7 @@ class Argument:
         )
 
     def to_json(self, text: str | None = None) -> ArgumentJson:
-        return cast(ArgumentJson, {"role": self.role, **self.span.to_json(text), **_dumped(self)})
+        return cast(ArgumentJson, _dumped(self, {"role": self.role, **self.span.to_json(text)}))
 
     @classmethod
     def from_json(cls, raw: Mapping[str, Any]) -> Self:
@@ -208,7 +208,7 @@ class Event:
         """With the sentence's `text`, each span also quotes its words."""
         arguments = [argument.to_json(text) for argument in self.arguments]
         known = {"type": self.type, "trigger": self.trigger.to_json(text), "arguments": arguments}
-        return cast(EventJson, {**known, **_dumped(self)})
+        return cast(EventJson, _dumped(self, known))
 
     @classmethod
     def from_json(cls, raw: Mapping[str, Any]) -> Self:
@@ -314,10 +314,14 @@ OPTIONAL_FIELDS: dict[type, dict[str, Mapping[str, Any]]] = {
 
 
 def _loaded(cls: type, raw: Mapping[str, Any]) -> Json:
-    own = OPTIONAL_FIELDS[cls].items()
-    return {name: how["load"](raw[name]) for name, how in own if raw.get(name) is not None}
+    own = OPTIONAL_FIELDS[cls]
+    if own.keys().isdisjoint(raw):
+        return {}
+    return {name: how["load"](raw[name]) for name, how in own.items() if raw.get(name) is not None}
 
 
-def _dumped(part: Argument | Event) -> Json:
-    own = OPTIONAL_FIELDS[type(part)].items()
-    return {name: how["dump"](v) for name, how in own if (v := getattr(part, name)) is not None}
+def _dumped(part: Argument | Event, known: Json) -> Json:
+    for name, how in OPTIONAL_FIELDS[type(part)].items():
+        if (value := getattr(part, name)) is not None:
+            known[name] = how["dump"](value)
+    return known

@@ -4,8 +4,9 @@ from array import array
 from collections.abc import Collection, Container, Iterator
 
 from django.db.models import QuerySet
+from msgspec.json import decode
 
-from annotator.core.rows import among, chunks, streamed
+from annotator.core.rows import among, chunks, json_text, streamed
 from annotator.labelling.models import Label, Queue, Source
 from annotator.projects.models import Project
 from annotator.projects.versions import Translator
@@ -41,9 +42,9 @@ def stored_labels(
     sentence_ids: Collection[int], translator: Translator
 ) -> dict[int, tuple[Event, ...]]:
     """The accepted labels of these sentences, sealed ones included."""
-    rows = Label.objects.values_list("pk", "events", "schema_version")
+    rows = Label.objects.values_list("pk", json_text("events"), "schema_version")
     return {
-        pk: translator.events(events, version)
+        pk: translator.events(decode(events), version)
         for chunk in chunks(sentence_ids)
         for pk, events, version in rows.filter(pk__in=among(chunk))
     }
@@ -98,12 +99,12 @@ class Accepted:
 
     def _load(self, ids: list[int], split: str) -> Iterator[tuple[int, Sentence]]:
         own = (f"sentence__{name}" for name in ("key", "film__document", "text", "extra"))
-        rows = Label.objects.filter(pk__in=ids).values_list(
-            "pk", "events", "schema_version", *own, "sentence__scene__number"
+        rows = Label.objects.filter(pk__in=among(ids)).values_list(
+            "pk", json_text("events"), "schema_version", *own, "sentence__scene__number"
         )
         for pk, stored, version, key, document, text, extra, scene in rows:
             extra = (extra or {}) if scene is None else {"scene": scene, **(extra or {})}
-            if split_named(extra.get("split")) not in (None, split):
+            if "split" in extra and split_named(extra["split"]) not in (None, split):
                 extra["split"] = split  # an import would follow the row's own word
             id = ids_of(key, document, pk)[pk in self.second_ids]
-            yield pk, Sentence(id, document, text, self.events(stored, version), extra)
+            yield pk, Sentence(id, document, text, self.events(decode(stored), version), extra)

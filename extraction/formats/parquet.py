@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
-from extraction.events import Json, Sentence, events_to_json
+from extraction.events import Json, Sentence
+from extraction.formats.native import KEYS
 from extraction.formats.records import json_line
 from extraction.formats.report import Report
 from extraction.schema import Schema
@@ -15,6 +16,10 @@ ROW_GROUP = 2000
 def write(
     folder: Path, split: str, sentences: Iterable[Sentence], schema: Schema, report: Report
 ) -> None:
+    write_json(folder, split, map(Sentence.to_json, sentences), schema)
+
+
+def write_json(folder: Path, split: str, native: Iterable[Json], schema: Schema) -> None:
     import pyarrow as pa
     from pyarrow.parquet import ParquetWriter
 
@@ -27,7 +32,7 @@ def write(
     event = pa.struct(fields)
     names = [(name, text) for name in ("id", "document", "text")]
     columns = pa.schema([*names, ("events", pa.list_(event)), ("extra", text)])
-    rows = map(_row, sentences)
+    rows = map(_with_extra, native)
     # `datasets` refuses a whole folder if one split has no rows, so such a split has no file.
     if batch := list(islice(rows, ROW_GROUP)):
         with ParquetWriter(folder / f"{split}.parquet", columns, compression="zstd") as writer:
@@ -36,11 +41,6 @@ def write(
                 batch = list(islice(rows, ROW_GROUP))
 
 
-def _row(sentence: Sentence) -> Json:
-    return {
-        "id": sentence.id,
-        "document": sentence.document,
-        "text": sentence.text,
-        "events": events_to_json(sentence.events, sentence.text),
-        "extra": json_line(dict(sentence.extra)).rstrip(),
-    }
+def _with_extra(row: Json) -> Json:
+    extra = {key: value for key, value in row.items() if key not in KEYS}
+    return {**row, "extra": json_line(extra).rstrip()}

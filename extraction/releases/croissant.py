@@ -4,15 +4,15 @@
 """
 
 import json
-from collections.abc import Iterator
 from contextlib import ExitStack
-from itertools import islice
 from pathlib import Path
+from typing import Any
+
+from msgspec.json import decode
 
 from extraction.events import SPLITS, Json
-from extraction.formats.parquet import ROW_GROUP
 from extraction.formats.records import write_lines
-from extraction.releases.rows import file_digest, stored_rows
+from extraction.releases.rows import file_digest
 
 CROISSANT = "croissant.json"
 TABLES = "tables"
@@ -42,6 +42,7 @@ _COLUMNS = {
     "arguments": ("split", "id", "event", "role", "start", "end", "text"),
     "attributes": ("split", "id", "event", "name", "value"),
 }
+_BATCH_BYTES = 2**21
 _NUMBERS = {"event", "start", "end"}
 
 
@@ -80,24 +81,40 @@ def _write_tables(folder: Path, tables: dict[str, list[str]]) -> None:
             types = pa.schema([(c, pa.int32() if c in _NUMBERS else pa.string()) for c in columns])
             writer = ParquetWriter(folder / _path(name), types, compression="zstd")
             writers[name] = stack.enter_context(writer)
-        records = _records(folder)
-        while batch := list(islice(records, 10 * ROW_GROUP)):
-            for name, writer in writers.items():
-                if own := [record for table, record in batch if table == name]:
-                    writer.write_table(pa.Table.from_pylist(own, writer.schema))
+        for split in SPLITS:
+            with (folder / f"{split}.jsonl").open("rb") as file:
+                while lines := file.readlines(_BATCH_BYTES):
+                    for name, records in _records(split, lines).items():
+                        if records:
+                            writers[name].write_table(_table(records, name, writers[name].schema))
 
 
-def _records(folder: Path) -> Iterator[tuple[str, Json]]:
-    for split in SPLITS:
-        for row in stored_rows(folder / f"{split}.jsonl"):
-            yield "sentences", {**row, "split": split}
-            for number, event in enumerate(row["events"], 1):
-                key = {"split": split, "id": row["id"], "event": number}
-                yield "events", {**key, "type": event["type"], **event["trigger"]}
-                for argument in event["arguments"]:
-                    yield "arguments", {**key, **argument}
-                for name, value in event.get("attributes", {}).items():
-                    yield "attributes", {**key, "name": name, "value": value}
+def _table(records: list[tuple[object, ...]], name: str, types: Any) -> Any:
+    import pyarrow as pa
+
+    columns = dict(zip(_COLUMNS[name], zip(*records, strict=True), strict=True))
+    return pa.Table.from_pydict(columns, types)
+
+
+def _records(split: str, lines: list[bytes]) -> dict[str, list[tuple[object, ...]]]:
+    """Each table's rows, with all of its `_COLUMNS`."""
+    tables: dict[str, list[tuple[object, ...]]] = {name: [] for name in _COLUMNS}
+    sentences, events, arguments, attributes = tables.values()
+    for row in map(decode, lines):
+        id = row["id"]
+        sentences.append((split, id, row["document"], row.get("text"), row.get("sha256")))
+        for number, event in enumerate(row["events"], 1):
+            own = event["trigger"]
+            events.append(
+                (split, id, number, event["type"], own["start"], own["end"], own.get("text"))
+            )
+            for a in event["arguments"]:
+                arguments.append(
+                    (split, id, number, a["role"], a["start"], a["end"], a.get("text"))
+                )
+            for name, value in event.get("attributes", {}).items():
+                attributes.append((split, id, number, name, value))
+    return tables
 
 
 def _file_object(folder: Path, table: str) -> Json:

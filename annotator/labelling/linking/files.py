@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from django.db.models import QuerySet
 
+from annotator.core.rows import among
 from annotator.corpus.film_text import FilmText
 from annotator.corpus.models import Film, Paragraph, Sentence, Stage, Visibility
 from annotator.labelling.accepted import Accepted
@@ -27,7 +28,7 @@ class ExportedLinks:
 
     def add_to(self, rows: Mapping[int, native.Sentence]) -> dict[int, native.Sentence]:
         linked, schema = dict(rows), self.accepted.project.schema
-        stored = ConfirmedLinks.objects.filter(pk__in=rows)
+        stored = ConfirmedLinks.objects.filter(pk__in=among(rows))
         for pk, film, events, version in stored.values_list(
             "pk", "sentence__film", "events", "schema_version"
         ):
