@@ -1,9 +1,10 @@
 """How the time and memory of `scenemark import` grow, and how long it keeps other writers waiting.
 
-    python -m benchmarks.importing SCREENPLAYS [TIMES]
+    python -m benchmarks.importing SCREENPLAYS [--times N] [--beside CHECKOUT] [--runs N]
 
-It imports and screens the scripts in text/ and gold/ into a new SQLite project, and then TIMES
-(10) copies of them into another. Each copy's sentences are changed, or they would be repeats.
+It imports and screens the scripts in text/ and gold/ into a new SQLite project, and then N (10)
+copies of them into another. Each copy's sentences are changed, or they would be repeats.
+`--beside` names another version's source, which takes turns with this one.
 """
 
 import json
@@ -11,13 +12,14 @@ import os
 import re
 import sqlite3
 import subprocess
-import sys
 import time
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-SCENEMARK = [sys.executable, "-m", "annotator.commands"]
+import click
+
+from benchmarks.installation import HERE, scenemark
 
 
 def write_copies(scripts, times, folder):
@@ -29,16 +31,17 @@ def write_copies(scripts, times, folder):
             (folder / f"{script.stem}-{copy}.txt").write_bytes(text)
 
 
-def measure(scripts, times):
+def measure(scripts, times, checkout):
+    command = scenemark(checkout)
     with TemporaryDirectory() as home:
         env = {**os.environ, "SCENEMARK_HOME": home, "DATABASE_URL": "", "REDIS_URL": ""}
         quiet = {"env": env, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         write_copies(scripts, times, Path(home, "scripts"))
-        subprocess.run([*SCENEMARK, "project", "create", "films"], check=True, **quiet)
+        subprocess.run([*command, "project", "create", "films"], check=True, **quiet)
         path = Path(home, "scenemark.sqlite3")
         with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as database:
             start, waits = time.perf_counter(), []
-            child = subprocess.Popen([*SCENEMARK, "import", "films", f"{home}/scripts"], **quiet)
+            child = subprocess.Popen([*command, "import", "films", f"{home}/scripts"], **quiet)
             while not (ended := os.wait4(child.pid, os.WNOHANG))[0]:
                 asked = time.perf_counter()
                 database.executescript("BEGIN IMMEDIATE; COMMIT")  # as a claim or a submit does
@@ -61,12 +64,18 @@ def measure(scripts, times):
             }
 
 
-def main(folder, times):
+@click.command(help=__doc__)
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--times", default=10, show_default=True)
+@click.option("--beside", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--runs", default=1, show_default=True)
+def main(folder, times, beside, runs):
     scripts = sorted([*folder.glob("text/*.txt"), *folder.glob("gold/*.txt")])
-    once, many = measure(scripts, 1), measure(scripts, times)
-    ratios = {key: round(many[key] / once[key], 2) for key in ("seconds", "cpu_seconds", "peak_mb")}
-    print(json.dumps({"once": once, f"times_{times}": many, "ratios": ratios}, indent=2))
+    for copies in sorted({1, times}):
+        for checkout in [HERE, *filter(None, [beside])] * runs:
+            found = measure(scripts, copies, checkout)
+            print(json.dumps({"copies": copies, "beside": checkout != HERE, **found}), flush=True)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 10)
+    main()

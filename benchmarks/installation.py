@@ -14,6 +14,8 @@ from typing import Any
 
 import requests
 
+HERE = Path(__file__).parents[1]
+
 
 class Caller:
     """One person with a token, in one project."""
@@ -46,17 +48,28 @@ class Caller:
             raise RuntimeError(f"The job {job['state']}: {job['error']}")
         return bool(job["state"] != "done")
 
+    def wait_for_all(self, kind: str) -> None:
+        for job in self.call("GET", f"{self.project}/jobs?kind={kind}"):
+            if job["state"] in ("queued", "running"):
+                self.wait(job)
+
     def wait(self, job: Any, every: float = 0.1) -> Any:
         while self.is_running(job):
             time.sleep(every)
         return job
 
 
+def scenemark(checkout: Path = HERE) -> list[str]:
+    """The command of this version of the source, or of another that has the same dependencies."""
+    start = f"import os, sys; os.environ['PYTHONPATH'] = sys.path[0] = {str(checkout.resolve())!r}"
+    return [sys.executable, "-c", f"{start}; from annotator.commands import main; main()"]
+
+
 class Installation:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, checkout: Path = HERE) -> None:
+        self.folder = folder = folder.resolve()
         self.environment = {**os.environ, "SCENEMARK_HOME": str(folder / "home")}
-        self.command = [sys.executable, "-m", "annotator.commands"]
+        self.checkout, self.command = checkout, scenemark(checkout)
         self.url, self.pid = "", 0
 
     def run(self, *arguments: object) -> str:
@@ -74,7 +87,7 @@ class Installation:
     def serving(self, *options: str) -> Iterator[None]:
         command = [*self.command, "serve", "--port", "0", *options]
         with subprocess.Popen(
-            command, env=self.environment, stdout=subprocess.PIPE, text=True
+            command, env=self.environment, cwd=self.checkout, stdout=subprocess.PIPE, text=True
         ) as server:
             try:
                 assert server.stdout is not None
@@ -82,7 +95,7 @@ class Installation:
                 self.pid = server.pid
                 yield
             finally:
-                server.send_signal(signal.SIGINT)
+                server.send_signal(signal.SIGTERM)
 
 
 @contextmanager

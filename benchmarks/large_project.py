@@ -9,6 +9,7 @@ slips, so no score or agreement in it means anything. Call `open_database()` bef
 import random
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import cycle, islice
@@ -26,19 +27,22 @@ from django.utils import timezone
 from annotator.accounts.models import User
 from annotator.administration.people import find_or_add_user, set_role
 from annotator.administration.projects import create_project
+from annotator.core.errors import ConflictError
 from annotator.core.rows import chunks
 from annotator.corpus.initial_stage import project_screen
 from annotator.corpus.models import Film, Script, Sentence, Stage, Visibility
 from annotator.importing.storing import store_script
 from annotator.labelling import models as work
 from annotator.labelling import rounds
+from annotator.labelling.guidance.precedents import make_precedent
 from annotator.labelling.labels import store_labels
 from annotator.labelling.settling import _compare
 from annotator.labelling.sightings import record_sightings
 from annotator.learning import scores
 from annotator.learning.models import LearningState, ModelVersion
 from annotator.projects.models import Project
-from annotator.quality import practice
+from annotator.quality import practice, word_index
+from annotator.quality.pilots.setup import start_pilot
 from extraction.events import Event, events_to_json
 from extraction.events import Sentence as Row
 from extraction.formats.native import read_sentences
@@ -72,8 +76,21 @@ def build(dataset: Path, sentences: int = 100_000, annotations: int = 20_000) ->
 
 
 def find_or_build(dataset: Path, sentences: int) -> Project:
-    """A tenth of the sentences have two annotations."""
-    return Project.objects.filter(slug=SLUG).first() or build(dataset, sentences, sentences // 5)
+    """A tenth of the sentences have two annotations. An earlier version may have built it."""
+    project = Project.objects.filter(slug=SLUG).first() or build(dataset, sentences, sentences // 5)
+    if not project.pilots.exists():
+        add_guidance(project)
+    word_index.catch_up(project)  # as a worker would have, label by label
+    return project
+
+
+def add_guidance(project: Project) -> None:
+    admin = project.members.get(user__username="admin")
+    start_pilot(project, "First pilot", by=admin.user, size=20)
+    accepted = Sentence.objects.live(project).filter(stage=Stage.ACCEPTED, split="train")
+    for pk in accepted.order_by("pk").values_list("pk", flat=True)[100:200]:
+        with suppress(ConflictError):  # dev or test has its text
+            make_precedent(pk, "A made-up precedent.", by=admin)
 
 
 class Builder:

@@ -28,8 +28,11 @@ from extraction.events import Json
 TARGET_MS = 300
 ROUTES = Path(__file__).parents[1] / "frontend/src/shell/routes.ts"
 VARIANTS = (
-    "attention?tab=stuck",
-    *(f"quality?tab={tab}" for tab in ("types", "audits", "people", "practice")),
+    *("attention?tab=stuck", "attention?tab=films", "words?q=walk", "films/:id?tab=characters"),
+    *(
+        f"quality?tab={tab}"
+        for tab in ("types", "audits", "links", "people", "hours", "pilots", "practice")
+    ),
     *(
         "sentences?q=gun",
         "sentences?stage=accepted",
@@ -89,22 +92,27 @@ def prepare(dataset: Path, sentences: int) -> tuple[list[str], dict[str, str]]:
     project = find_or_build(dataset, sentences)
     admin, film = project.members.get(user__username="admin"), project.films.earliest("pk")
     note_suggestions_seen(admin, [film.pk])  # the reader at its fullest
+    decided = Label.objects.filter(source=Source.ADJUDICATED, sentence__stage="accepted")
     ids = {
         "films": film.pk,
         "scripts": film.scripts.get().pk,
-        "sentences": Label.objects.filter(source=Source.ADJUDICATED).latest("pk").pk,
+        "sentences": decided.latest("pk").pk,
     }
+    ids["corrections"] = ids["sentences"]
     # Read from the app's own table, so that a new page cannot be left out.
-    routes = re.findall(r'^  "?([\w/:-]*)"?: (?:open|admin)\(', ROUTES.read_text(), re.MULTILINE)
+    routes = re.findall(
+        r'^  "?([\w/:-]*)"?: (?:{ \.\.\.)?(?:open|admin|task)\(', ROUTES.read_text(), re.MULTILINE
+    )
     paths = [
         route if route.startswith("/") else f"/p/{SLUG}/{route}".rstrip("/")
-        for route in (re.sub(r"(\w+)/:id", lambda m: f"{m[1]}/{ids[m[1]]}", r) for r in routes)
+        for route in (
+            re.sub(r"(\w+)/:id", lambda m: f"{m[1]}/{ids[m[1]]}", r) for r in (*routes, *VARIANTS)
+        )
     ]
     client = Client()
     client.force_login(admin.user)
     cookie = client.cookies[settings.SESSION_COOKIE_NAME]
-    paths += [*(f"/p/{SLUG}/{variant}" for variant in VARIANTS), "/password", "/signin"]
-    return paths, {"name": cookie.key, "value": cookie.value}
+    return [*paths, "/password", "/signin"], {"name": cookie.key, "value": cookie.value}
 
 
 def open_once(page: Page, path: str) -> list[float]:
@@ -138,7 +146,7 @@ def measure(url: str, paths: list[str], cookie: dict[str, str], given: argparse.
                 page.screenshot(path=given.screenshots / f"{name}.png", full_page=True)
     over = {
         key: [path for path in times if times[path][key] > TARGET_MS]
-        for key in ("screen_ms", "complete_ms")
+        for key in ("screen_ms", "complete_ms", "first_ms")
     }
     return {
         "pages": times,
@@ -160,6 +168,9 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         served = Installation(given.home or Path(scratch))
         os.environ.update(served.environment)
+        shutil.rmtree(
+            served.folder / "home/cache", ignore_errors=True
+        )  # so that a first load is one
         paths, cookie = prepare(given.dataset, given.sentences)
         with served.serving():
             chosen = [path for path in paths if re.search(given.only, path)]
