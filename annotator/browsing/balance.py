@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from django.db.models import Count
 
-from annotator.corpus.models import has_live_sentence
+from annotator.corpus.models import Sentence, has_live_sentence
 from annotator.labelling.blindness import sealed_again
 from annotator.labelling.models import Label, LabelIndex
 from annotator.projects.models import Member
@@ -33,13 +33,15 @@ def balance(member: Member) -> BalanceJson:
     )
     for role, name, count in rows.order_by():
         (roles if role else types)[role or name] += count
-    labels = Label.objects.live(project)
-    genres = labels.values_list("sentence__film__genre").annotate(n=Count("*")).order_by()
+    labels = Label.objects.filter(project=project).values("pk")
+    # From this side, the sentences are read in the order in which they are stored.
+    labelled = Sentence.objects.live_by_id(project.pk).filter(pk__in=labels)
+    genres = labelled.values_list("film__genre").annotate(n=Count("*")).order_by()
     return {
         "types": _ranked(types),
         "roles": _ranked(roles),
         "genres": _ranked(Counter(dict(genres))),
-        "sealed": Label.objects.live(project).filter(sentence__in=sealed).count(),
+        "sealed": Label.objects.to_count(project).filter(sentence__in=sealed).count(),
     }
 
 

@@ -140,6 +140,10 @@ class SentenceQuerySet(models.QuerySet["Sentence"]):
     def live(self, project: Project) -> "SentenceQuerySet":
         return self.filter(project=project, visibility=Visibility.LIVE)
 
+    def held_out(self, project: Project) -> "SentenceQuerySet":
+        """The live sentences of dev and test, which have an index of their own."""
+        return self.live(project).exclude(split=Split.TRAIN)
+
     def by_stage(self) -> Counter[str]:
         return Counter(dict(self.values_list("stage").annotate(n=models.Count("*")).order_by()))
 
@@ -193,4 +197,9 @@ class Sentence(models.Model):
                 name="sentence_queue",
             ),
             models.Index(fields=["digest"], name="sentence_digest"),
+            models.Index(
+                fields=["project", "visibility", "split", "digest"],
+                condition=~models.Q(split=Split.TRAIN),
+                name="sentence_held_out",
+            ),
         ]

@@ -70,6 +70,9 @@ class StoredEvents(models.Model):
         abstract = True
 
 
+FROM_ELSEWHERE = Q(source=SuggestionSource.LLM) | Q(source=SuggestionSource.IMPORT)
+
+
 class Suggestion(StoredEvents):
     sentence = models.OneToOneField(Sentence, models.CASCADE, primary_key=True)
     source = models.CharField(
@@ -78,6 +81,11 @@ class Suggestion(StoredEvents):
     model_version = models.PositiveIntegerField(null=True)  # or the starter's id, if that made it
     near_misses = models.JSONField(null=True)  # events that the editor offers, but does not mark
     reason = models.CharField(max_length=200, blank=True)  # why the sentence has its rank
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["source"], condition=FROM_ELSEWHERE, name="suggestion_source")
+        ]
 
 
 class Precedence(models.Model):
@@ -121,7 +129,8 @@ class Assignment(models.Model):
         indexes = [
             models.Index(fields=["project", "state", "expires_at"], name="assignment_lease"),
             models.Index(
-                fields=["user", "project", "state", "answer", "submitted_at"], name="assignment_own"
+                fields=["user", "project", "state", "answer", "submitted_at", "queue", "overruled"],
+                name="assignment_own",
             ),
             models.Index(
                 fields=["user", "project", "state", "queue"],

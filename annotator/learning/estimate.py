@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from django.conf import settings
 
-from annotator.corpus.models import Sentence, Split
+from annotator.corpus.models import Sentence
 from annotator.jobs.devices import device_type
 from annotator.jobs.lifecycle import live_workers
 from annotator.jobs.models import JobQueue
@@ -27,8 +27,9 @@ class RetrainEstimate(TypedDict):
 
 def course_for(state: LearningState, labels: int, device: str) -> Course:
     recipe, starter = recipe_for(state), state.starter
-    training_text = Sentence.objects.live(state.project).filter(split=Split.TRAIN)
-    unlabelled = max(training_text[: MOST_UNLABELLED + labels].count() - labels, 0)
+    others = labels + Sentence.objects.held_out(state.project).count()
+    live = Sentence.objects.live(state.project)
+    unlabelled = max(live[: MOST_UNLABELLED + others].count() - others, 0)
     builds_on = starter is not None and recipe.continues("src-gat", starter.encoder)
     some = Label.objects.live(state.project).values_list("sentence__text", flat=True)[:SAMPLE]
     lines = len(starter_sentences()) if builds_on else 0
@@ -41,7 +42,8 @@ def estimate_retrain(state: LearningState) -> RetrainEstimate:
     workers = live_workers().filter(queue=JobQueue.MODEL)
     types = {device_type(worker.device) for worker in workers}
     device = next((each for each in ("cuda", "mps") if each in types), "cpu")
-    labels = Label.objects.live(state.project).filter(sentence__split=Split.TRAIN).count()
+    held_out = Sentence.objects.held_out(state.project).filter(label__isnull=False)
+    labels = Label.objects.to_count(state.project).count() - held_out.count()
     course = course_for(state, labels, device)
     alike = state.project.models.filter(
         report__device=device, report__model=state.model, report__has_key="slowness"

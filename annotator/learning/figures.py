@@ -45,17 +45,46 @@ def hours_worked(project: Project) -> float:
     return float(answers_in(project).aggregate(total=Sum(SECONDS))["total"] or 0) / 3600
 
 
+def acceptance(project: Project) -> list[Acceptance]:
+    """How often each source's suggestions are accepted."""
+    return _acceptance(_shown(project))
+
+
 def suggestion_use(project: Project) -> SuggestionUse:
     """How often suggestions are accepted, and the time that an answer takes with and without.
 
     Times are compared on the same sentences where two people label each, one of them unaided.
     """
+    counts, answers = _shown(project), _answers(project)
+    partner = Assignment.objects.filter(
+        sentence=OuterRef("sentence"), round=OuterRef("round"), assisted=True, answer__isnull=False
+    )
+    unassisted = answers.filter(assisted=False)
+    paired = _pace(unassisted.filter(Exists(partner)))
+    shown = sum(row[2] for row in counts)
+    return {
+        "by_version": _acceptance(counts),
+        "assisted": {
+            "answers": shown,
+            "seconds": sum(row[4] for row in counts) / shown if shown else None,
+        },
+        "unassisted": paired if paired["answers"] else _pace(unassisted),
+        "same_sentences": bool(paired["answers"]),
+    }
+
+
+def _answers(project: Project) -> QuerySet[Assignment]:
     answers = answers_in(project).filter(queue=Queue.ANNOTATE).exclude(lane=Lane.HELD_OUT)
     # "Accepted unchanged" would tell what a first answer is, while the second is still to come.
     half_done = Sentence.objects.live(project).filter(stage=Stage.ANNOTATE, taken__in=(1, 2))
-    answers = answers.exclude(sentence__in=half_done)
+    return answers.exclude(sentence__in=half_done)
+
+
+def _shown(project: Project) -> list[tuple[Any, ...]]:
+    """For each source and version: the answers, those left unchanged, and their seconds."""
     rows = (
-        answers.filter(assisted=True)
+        _answers(project)
+        .filter(assisted=True)
         .exclude(suggestion_source=SuggestionSource.PRECEDENT)  # it proposes no answer to accept
         .annotate(
             version=Case(When(suggestion_source=SuggestionSource.MODEL, then="model_version"))
@@ -67,25 +96,14 @@ def suggestion_use(project: Project) -> SuggestionUse:
             seconds=Sum(SECONDS),
         )
     )
-    counts = sorted(rows, key=lambda row: (row[1] or 0, row[0]))
-    partner = Assignment.objects.filter(
-        sentence=OuterRef("sentence"), round=OuterRef("round"), assisted=True, answer__isnull=False
-    )
-    unassisted = answers.filter(assisted=False)
-    paired = _pace(unassisted.filter(Exists(partner)))
-    shown = sum(row[2] for row in counts)
-    return {
-        "by_version": [
-            {"source": source, "version": version, "shown": n, "unchanged": same}
-            for source, version, n, same, _ in counts
-        ],
-        "assisted": {
-            "answers": shown,
-            "seconds": sum(row[4] for row in counts) / shown if shown else None,
-        },
-        "unassisted": paired if paired["answers"] else _pace(unassisted),
-        "same_sentences": bool(paired["answers"]),
-    }
+    return sorted(rows, key=lambda row: (row[1] or 0, row[0]))
+
+
+def _acceptance(counts: list[tuple[Any, ...]]) -> list[Acceptance]:
+    return [
+        {"source": source, "version": version, "shown": shown, "unchanged": same}
+        for source, version, shown, same, _ in counts
+    ]
 
 
 def payoff(versions: Sequence[VersionScores]) -> Payoff:

@@ -2,12 +2,15 @@
 
 from typing import TypedDict, cast
 
+from django.db.models import Exists, OuterRef, QuerySet
+
+from annotator.corpus.models import Sentence as Row
 from annotator.corpus.models import Split
 from annotator.labelling.models import Suggestion, SuggestionSource
 from annotator.labelling.suggestions import order_of_sources
 from annotator.learning import sources
 from annotator.learning.dev_set import is_enough
-from annotator.learning.figures import suggestion_use
+from annotator.learning.figures import acceptance
 from annotator.learning.models import DevReading
 from annotator.learning.scores import Score
 from annotator.learning.state import state_of
@@ -39,7 +42,7 @@ class SourcesJson(TypedDict):
 
 def scoreboard(project: Project) -> SourcesJson:
     state, dev = state_of(project), sources.dev_sentences(project)
-    use = {(u["source"], u["version"]): u for u in suggestion_use(project)["by_version"]}
+    use = {(u["source"], u["version"]): u for u in acceptance(project)}
 
     def row(source: SuggestionSource, reading: sources.Reading, version: int | None) -> SourceJson:
         pairs = [(s.events, reading[s.text]) for s in dev if s.text in reading]
@@ -66,13 +69,11 @@ def scoreboard(project: Project) -> SourcesJson:
         if model == state.live:
             in_use[SuggestionSource.MODEL] = own
 
-    suggestions = Suggestion.objects.filter(sentence__project=project)
-    stored = set(suggestions.values_list("source", flat=True).distinct())
     measured = DevReading.objects.filter(project=project)
     llm, imported = SuggestionSource.LLM, SuggestionSource.IMPORT
     available = {
-        imported: imported in stored,
-        llm: llm in stored or measured.filter(source=llm).exists(),
+        imported: _stored(project, imported).exists(),
+        llm: _stored(project, llm).exists() or measured.filter(source=llm).exists(),
         SuggestionSource.STARTER: state.starter is not None,
         SuggestionSource.TEMPLATE: project.templates.exists(),
     }
@@ -102,13 +103,20 @@ def scoreboard(project: Project) -> SourcesJson:
     }
 
 
+def _stored(project: Project, source: SuggestionSource) -> QuerySet[Suggestion]:
+    own = Row.objects.by_id(project.pk).filter(pk=OuterRef("pk"))
+    return Suggestion.objects.filter(Exists(own), source=source)
+
+
 def _imported(project: Project, dev: list[Sentence]) -> sources.Reading:
     """What an import suggested for dev sentences before they were labelled. Nobody was shown it."""
-    rows = Suggestion.objects.filter(
-        sentence__project=project,
-        sentence__split=Split.DEV,
-        sentence__label__isnull=False,
-        source=SuggestionSource.IMPORT,
-    ).values_list("sentence__text", "events", "schema_version")
+    rows = (
+        _stored(project, SuggestionSource.IMPORT)
+        .filter(
+            sentence__split=Split.DEV,
+            sentence__label__isnull=False,
+        )
+        .values_list("sentence__text", "events", "schema_version")
+    )
     names, texts = Translator(project), {sentence.text for sentence in dev}
     return {text: names.events(events, version) for text, events, version in rows if text in texts}

@@ -42,10 +42,13 @@ def people_figures(project: Project) -> list[PersonQualityJson]:
     """Everyone who is a member or has answered. The figures reveal no answer."""
     volume: dict[int, Counter[str]] = defaultdict(Counter)
     overruled: Counter[int] = Counter()
-    rows = answers_in(project).values_list("user", "queue", "overruled").annotate(Count("pk"))
-    for user, queue, lost, count in rows.order_by():
-        volume[user][queue] += count
-        overruled[user] += count * lost
+    # By user alone, which is the order of the index, so that nothing is sorted.
+    own = answers_in(project).filter(user__in=project.members.values("user")).values_list("user")
+    counts = {name: Count("user", filter=Q(queue=name)) for name in Queue.values}
+    for user, lost, *answers in own.annotate(
+        lost=Count("user", filter=Q(overruled=True)), **counts
+    ):
+        volume[user], overruled[user] = Counter(dict(zip(counts, answers, strict=True))), lost
     recent = _recent(project, [user for user in volume if volume[user][Queue.ANNOTATE]])
     # Like their answers, a person's pairs still count once the sentence is archived or sent back.
     every_round = Pair.objects.filter(project=project)
