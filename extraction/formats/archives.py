@@ -24,12 +24,12 @@ def pack(folder: Path, into: IO[bytes], top: str) -> None:
 
 
 def open_to_write(
-    archive: zipfile.ZipFile, entry: str | zipfile.ZipInfo, **options: bool
+    archive: zipfile.ZipFile, entry: str | zipfile.ZipInfo, *, force_zip64: bool = False
 ) -> IO[bytes]:
     """A deflated entry, at several times zlib's speed. `zipfile` has no public way to ask that."""
     from isal import isal_zlib
 
-    target: Any = archive.open(entry, "w", **options)
+    target: Any = archive.open(entry, "w", force_zip64=force_zip64)
     target._compressor = isal_zlib.compressobj(1, wbits=-15)
     return cast(IO[bytes], target)
 

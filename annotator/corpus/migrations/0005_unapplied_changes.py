@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def mark_applied(apps, schema_editor):
+def mark_applied(apps: Any, _: object) -> None:
     """Each change of templates started a screening job, so the last one says if all is stored."""
     for project in apps.get_model("projects", "Project").objects.all():
         last = project.jobs.filter(kind="screen").order_by("pk").last()

@@ -36,7 +36,7 @@ def following_templates(project: Project) -> Iterator[None]:
         yield
     finally:
         if (now := set(templates_of(project))) != before:
-            changed = project.templates.filter(pk__in=[template.id for template in now - before])
+            changed = project.templates.filter(pk__in=[t.id for t in now - before if t.id])
             changed.update(unapplied=F("unapplied") + 1)
             start_screening(project, by=None)
 

@@ -53,7 +53,9 @@ class Matcher:
         rows = list(project.templates.order_by("pk"))
         self.templates = tuple(Template(row.type, row.pattern, row.pk) for row in rows)
         self.unapplied = {row.pk: row.unapplied for row in rows if row.unapplied}
-        self._applied = {row.pk: row.type for row in rows if not row.unapplied}
+        self._applied: dict[int | None, str] = {
+            row.pk: row.type for row in rows if not row.unapplied
+        }
         self._sieve = Sieve(t for t in self.templates if t.id in self.unapplied)
         self._screen = Screen(self.templates)
 
