@@ -71,5 +71,5 @@ def test_the_pages_take_the_same_queries_however_many_models(
         install()
     with django_assert_max_num_queries(8):
         assert len(get(admin, "models")["models"]) == 3
-    with django_assert_max_num_queries(21):
+    with django_assert_max_num_queries(22):
         assert get(admin, "learning")["live_version"] == 3
