@@ -1,9 +1,10 @@
-"""The stateful walk's actions for priorities and pilots."""
+"""Priorities and pilots."""
 
 from annotator.corpus.models import Sentence
 from annotator.labelling.models import Assignment
 from annotator.quality.pilots.models import PilotAnswer, PilotSentence
 from extraction.events import events_from_json
+from tests.annotator.labelling.walk.world import World
 
 WEIGHTS = {
     "set_priority": 16,
@@ -14,9 +15,7 @@ WEIGHTS = {
 }
 
 
-class Steering:
-    """Part of `test_stateful.Walk`."""
-
+class Steering(World):
     def set_priority(self):
         film = self.any_of(self.project.films)
         order = self.random.choice(["first", "paused", "usual", "usual"])
