@@ -6,6 +6,9 @@ from collections import deque
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from extraction.llm.answers import Answer
+from extraction.llm.ledger import Ledger
+
 KEY = "sk-mock-5f1c9a7e3b2d4c6a"
 
 
@@ -114,3 +117,23 @@ def mock_llm():
         finally:
             server.closing.set()
             server.shutdown()
+
+
+class MemoryLedger(Ledger):
+    def __init__(self, cap: int) -> None:
+        self.cap, self.spent = cap, 0
+        self.answers: dict[str, Answer] = {}
+
+    def recall(self, text: str, request: str) -> Answer | None:
+        return self.answers.get(request)
+
+    def keep(self, text: str, request: str, answer: Answer) -> None:
+        self.answers[request] = answer
+
+    def reserve(self, tokens: int) -> bool:
+        fits = self.spent + tokens <= self.cap
+        self.spent += tokens if fits else 0
+        return fits
+
+    def settle(self, reserved: int, used: int) -> None:
+        self.spent += used - reserved

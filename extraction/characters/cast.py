@@ -87,9 +87,6 @@ class Cast:
             return ()
         return next((self._slips[n] for n in one_letter_less(word) if n in self._slips), ())
 
-    def is_removed(self, name: str) -> bool:
-        return key_of(name) in self.removed
-
     def is_named(self, name: str) -> bool:
         """Whether a character has a proper name, unlike GUARD."""
         return name in self._named

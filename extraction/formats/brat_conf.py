@@ -23,6 +23,7 @@ from extraction.schema import Schema
 CONF = "annotation.conf"
 _REAL_NAME = re.compile(r'# (\S+) stands for (".*")')
 _OUR_ATTRIBUTES = re.compile(r"# The schema has (\{.*\})")
+_NOT_IN_A_CONF = ("attributes", "attribute_types", "negating")  # keys of schema.json
 _ARGUMENT = re.compile(r"([^\s:?*+{]+)(?:[?*+]|\{[\d-]+\})?:(\S+)")
 _FLAGS = {NEGATION: "Negation", SPECULATION: "Speculation"}  # brat draws these two specially
 
@@ -129,7 +130,7 @@ def write_conf(folder: Path, names: StoredNames) -> None:
 
 def _attribute_lines(names: StoredNames) -> Iterator[str]:
     schema, lines = names.schema, dict[str, list[str]]()
-    if ours := {key: v for key, v in schema.to_json().items() if key.startswith("attribute")}:
+    if ours := {key: v for key, v in schema.to_json().items() if key in _NOT_IN_A_CONF}:
         yield f"# The schema has {json.dumps(ours)}"
     for (name, _), (stored, *value) in names.attributes.items():
         own = schema.attribute_types.get(name)

@@ -17,23 +17,3 @@ class Ledger(Protocol):
 
     def settle(self, reserved: int, used: int) -> None:
         """Replace a reservation by what the server says that it used."""
-
-
-class MemoryLedger(Ledger):
-    def __init__(self, cap: int) -> None:
-        self.cap, self.spent = cap, 0
-        self.answers: dict[str, Answer] = {}
-
-    def recall(self, text: str, request: str) -> Answer | None:
-        return self.answers.get(request)
-
-    def keep(self, text: str, request: str, answer: Answer) -> None:
-        self.answers[request] = answer
-
-    def reserve(self, tokens: int) -> bool:
-        fits = self.spent + tokens <= self.cap
-        self.spent += tokens if fits else 0
-        return fits
-
-    def settle(self, reserved: int, used: int) -> None:
-        self.spent += used - reserved

@@ -137,6 +137,7 @@ def _schema_changes(before: Schema, after: Schema) -> SchemaDifferenceJson:
             *(f"type {name}" for name in types),
             *(f"role {role} ({concept})" for role, concept in schema.roles.items()),
             *(f"{role} in {name}" for name in types if name in shared for role in types[name]),
+            *(f"value {v} of {name}" for name, values in schema.attributes.items() for v in values),
         ]
 
     shared = before.event_types.keys() & after.event_types.keys()

@@ -163,3 +163,11 @@ def test_older_doccano_calls_its_text_data(read, save):
 def test_what_cannot_be_read_is_named(read, save, tmp_path, name, content, words):
     save(f"in/{name}", content)
     assert words in read(tmp_path / "in").problems[0]
+
+
+def test_a_schema_comes_back_from_brat_with_its_renamed_negation(export):
+    schema = replace(
+        SCHEMA, attributes={"Truth": ("true", "untrue")}, negating={"Truth": ("untrue",)}
+    )
+    folder, _ = export("brat", schema=schema)
+    assert load_schema(folder / "annotation.conf").negates(("Truth", "untrue"))

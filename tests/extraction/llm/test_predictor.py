@@ -13,14 +13,13 @@ from extraction.llm import answers
 from extraction.llm.answers import read_answer
 from extraction.llm.endpoint import Endpoint
 from extraction.llm.errors import CapReachedError, LlmError, UnavailableError
-from extraction.llm.ledger import MemoryLedger
 from extraction.llm.predictor import MOST_USELESS, Llm
 from extraction.llm.prompt import as_answer
 from extraction.schema import movie_schema
 from extraction.validation import check_schema
 from tests import llm_server as mock
 from tests.extraction.toy import SCHEMA, toy_sentences
-from tests.llm_server import KEY, fails, finds, quoted
+from tests.llm_server import KEY, MemoryLedger, fails, finds, quoted
 
 TEXT = "Ann hits the man, and the man hits Bo."
 HITS = quoted("Fight", "hits", Attacker="Ann", Victim="man")

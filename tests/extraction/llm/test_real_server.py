@@ -7,10 +7,10 @@ import pytest
 from extraction.llm.answers import TRUNCATED
 from extraction.llm.endpoint import Endpoint
 from extraction.llm.errors import CapReachedError
-from extraction.llm.ledger import MemoryLedger
 from extraction.llm.predictor import Llm
 from extraction.validation import check_schema
 from tests.extraction.toy import SCHEMA, toy_sentences
+from tests.llm_server import MemoryLedger
 
 ADDRESS, MODEL, KEY = (os.getenv(f"TEST_LLM_{n}", "") for n in ("URL", "MODEL", "KEY"))
 

@@ -78,3 +78,14 @@ def test_a_changed_file_or_a_later_format_is_refused(filled, tmp_path):
     (folder / "release.json").write_text(json.dumps({"format_version": 2}))
     with pytest.raises(InputError, match="Upgrade Scenemark"):
         filled(SCRIPT, folder)
+
+
+def test_a_comparison_names_the_values_that_a_schema_gained(filled):
+    out, _ = filled(SCRIPT)
+    schema = json.loads((out / "schema.json").read_text()) | {
+        "attributes": {"Tense": ["now", "past"]}
+    }
+    (out / "schema.json").write_text(json.dumps(schema))
+    with opened(SAMPLE) as (bare, _):
+        added = ["value now of Tense", "value past of Tense"]
+        assert compare(bare, out)["schema"] == {"added": added, "removed": []}
