@@ -13,9 +13,11 @@ import pytest
 import requests
 
 from tests import services
-from tests.annotator.administration.make_samples import CHINESE, SAMPLES
+from tests.annotator.administration.make_samples import CHINESE, NEVER, SAMPLES
+from tests.annotator.linkers import links_of
 from tests.support import EXAMPLE, SHOOTS, event
 
+TEMPLATES = {"0.1": 65, "0.2": 84}
 every_sample = pytest.mark.parametrize("name", sorted(p.stem for p in SAMPLES.glob("*.zip")))
 
 
@@ -49,7 +51,7 @@ def served(elsewhere):
             server.terminate()
 
 
-def check_contents(elsewhere, tmp_path):
+def check_contents(elsewhere, tmp_path, name):
     """Everything that `make_samples.fill` did is there, and its half-done work can be finished."""
     printed = elsewhere("export", "movies", "--format", "jsonl", "--out", tmp_path / "out", later=1)
     rows = map(json.loads, (tmp_path / "out/train.jsonl").read_text().splitlines())
@@ -59,7 +61,7 @@ def check_contents(elsewhere, tmp_path):
         CHINESE: same([fires]),
     }
     database = tmp_path / "home/scenemark.sqlite3"
-    assert ask(database, "SELECT later FROM projects_project") == [("MOVIES",)]
+    assert ask(database, "SELECT later FROM projects_project WHERE id = 1") == [("MOVIES",)]
 
     with served(elsewhere) as call:
 
@@ -72,7 +74,7 @@ def check_contents(elsewhere, tmp_path):
         assert [len(project["schema"][key]) for key in ("event_types", "roles")] == [12, 18]
         assert project["guidelines"].startswith("# Movie scene events")
         assert (project["audit_share"], project["lease_minutes"]) == (0, 30)
-        assert len(call("root", "~/templates").json()["templates"]) == 65
+        assert len(call("root", "~/templates").json()["templates"]) == TEMPLATES[name]
         assert "Froze the release first." in [e["sentence"] for e in call("root", "~/log").json()]
 
         assert answers(1) == [
@@ -97,7 +99,47 @@ def check_contents(elsewhere, tmp_path):
             hashlib.sha256(call("root", "~/releases/first/download").content).hexdigest() == digest
         )
         assert "first" in call("root", "~/releases/first/card").text
+        if name != "0.1":
+            check_second_project(call)
     return printed
+
+
+def check_second_project(call):
+    """Everything that `make_samples.fill_second_project` did is there, and can be taken further."""
+
+    def second(path, body=None, name="cy"):
+        return call(name, f"/api/projects/second/{path}", body).json()
+
+    [priority] = second("priorities")["films"]
+    assert (priority["title"], priority["order"]) == ("The Barn", "paused")
+
+    def pieces():
+        lines = second(f"films/{priority['film']}")["lines"]
+        return {piece["text"]: piece for line in lines for piece in line["pieces"]}
+
+    linked = pieces()["She hits him."]
+    assert links_of(linked["events"]) == {"She": "MIA", "him": "STRANGER"}
+    assert linked["links"] == "confirmed"
+    assert links_of(pieces()["Rex dies."]["events"]) == {"Rex": "BOSS"}
+
+    [correction] = second("corrections")["corrections"]
+    assert correction["reason"] == "It is a dream."
+    assert not pieces()["The stranger shoots Mia."]["events"]
+    second(f"corrections/{correction['id']}/undo", {})
+    assert pieces()["The stranger shoots Mia."]["events"]
+
+    assert [version["summary"] for version in second("guidelines/versions")] == ["Shorter.", ""]
+    [pilot] = second("pilots")
+    assert (pilot["name"], pilot["answers"]) == ("Week 1", {"ann": 1, "bo": 1})
+    [case] = second(f"pilots/{pilot['id']}")["cases"]
+    assert case["label"] == case["settled"]
+    assert case["label"][0]["attributes"] == {"Polarity": "negated"}
+    [precedent] = second("precedents")["precedents"]
+    assert (precedent["text"], precedent["note"]) == (NEVER, "Negated events count.")
+
+    [question] = second("questions", name="bo")["questions"]
+    read = second(f"questions/{question['id']}/read", {"give_up_slot": True}, name="bo")
+    assert "No event." in json.dumps(read)
 
 
 def same(events):
@@ -112,7 +154,7 @@ def same(events):
 def test_an_older_backup_restores_into_newer_tables(elsewhere, tmp_path, name):
     elsewhere("user", "reset", "nobody", later=True, code=1)  # makes the newer tables, empty
     elsewhere("restore", SAMPLES / f"{name}.zip", later=True)
-    check_contents(elsewhere, tmp_path)
+    check_contents(elsewhere, tmp_path, name)
 
 
 @every_sample
@@ -124,7 +166,7 @@ def test_an_older_database_is_copied_and_then_upgraded(elsewhere, tmp_path, name
         backup.extractall(database.parent, [n for n in backup.namelist() if n.startswith("files/")])
     before = ask(database, "SELECT * FROM projects_project")
 
-    printed = check_contents(elsewhere, tmp_path)
+    printed = check_contents(elsewhere, tmp_path, name)
     [copy] = (tmp_path / "home/backups").glob("*.sqlite3")
     assert str(copy) in printed and ask(copy, "SELECT * FROM projects_project") == before
     assert "newer Scenemark" in elsewhere("user", "reset", "ann", code=1)
