@@ -105,7 +105,7 @@ def _splits(project: Project, stages: Counter[str]) -> Iterator[BlockerJson]:
             f"There is no {' or '.join(missing)} set, so {_WITHOUT[missing[-1]]}. Choose a split "
             "for a film that has no labels yet, or upload another."
         )
-        yield _blocker("warn", text, "Choose splits", "scripts")
+        yield _blocker("warn", text, "Choose splits", "films")
 
 
 def _priorities(project: Project) -> Iterator[BlockerJson]:

@@ -11,6 +11,8 @@ from annotator.core.paging import PageQuery, on_page, page_count
 from annotator.core.searching import containing
 from annotator.corpus.film_text import FilmText
 from annotator.corpus.models import Film, Sentence, Visibility
+from annotator.corpus.splits import split_counts
+from annotator.importing.list_api import FilmDetailsJson, film_json
 from annotator.labelling.blindness import note_suggestions_seen
 from annotator.labelling.models import Queue
 from annotator.projects.access import ProjectView
@@ -18,6 +20,7 @@ from annotator.projects.log import record
 from extraction.characters.page import FilmPageJson, page_data
 
 FILMS = 25  # on a page
+SEARCHED = ("title", "document", "genre", "split")
 
 
 class FilmQuery(PageQuery):
@@ -31,11 +34,7 @@ class ReaderQuery(PageQuery):
     sentence = row_id(required=False)
 
 
-class FilmJson(TypedDict):
-    id: int
-    title: str
-    genre: str
-    split: str
+class FilmJson(FilmDetailsJson):
     sentences: int
     accepted: int
     waiting: int
@@ -45,17 +44,18 @@ class FilmsJson(TypedDict):
     total: int
     pages: int
     films: list[FilmJson]
+    splits: dict[str, int]  # how many films each has
 
 
 class Films(ProjectView):
     @documented({200: FilmsJson}, query=FilmQuery)
     def get(self, request: Request, slug: str) -> Response:
-        """The films by title. `q` looks in titles and genres."""
+        """The films by title. `q` looks in titles, genres and splits."""
         given = checked(FilmQuery, request)
         live = Sentence.objects.filter(visibility=Visibility.LIVE)
         films = self.project.films.filter(
             Exists(live.filter(film=OuterRef("pk"))),
-            containing("title", given["q"]) | containing("genre", given["q"]),
+            Q(*(containing(field, given["q"]) for field in SEARCHED), _connector=Q.OR),
         )
         page = list(films.order_by("title", "pk")[on_page(given["page"], FILMS)])
         tallies = (
@@ -71,17 +71,15 @@ class Films(ProjectView):
         )
         counts, total = {pk: rest for pk, *rest in tallies}, films.count()
         listed = [_film_json(film, *counts[film.pk]) for film in page if film.pk in counts]
-        return Response(FilmsJson(total=total, pages=page_count(total, FILMS), films=listed))
+        pages, splits = page_count(total, FILMS), split_counts(self.project.films.all())
+        return Response(FilmsJson(total=total, pages=pages, films=listed, splits=splits))
 
 
 def _film_json(
     film: Film, rows: int, accepted: int, waiting: int, files: int, in_scripts: int
 ) -> FilmJson:
     return {
-        "id": film.pk,
-        "title": film.title,
-        "genre": film.genre,
-        "split": film.split,
+        **film_json(film),
         # Other files may hold the sentences of a script again.
         "sentences": len(FilmText(film).entries) if in_scripts and files > 1 else rows,
         "accepted": accepted,

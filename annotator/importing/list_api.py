@@ -15,7 +15,6 @@ from annotator.core.paging import PageQuery
 from annotator.core.revisions import revision_field, revision_of
 from annotator.core.searching import containing
 from annotator.corpus.models import Film, Scene, Script, Sentence, Split, Visibility
-from annotator.corpus.splits import split_counts
 from annotator.importing.films import edit_film, film_content
 from annotator.projects.access import ProjectView
 from annotator.projects.models import Project
@@ -48,17 +47,6 @@ class ScriptsJson(TypedDict):
     pages: int
 
 
-class CountedFilmJson(FilmDetailsJson):
-    sentences: int
-
-
-class FilmListJson(TypedDict):
-    films: list[CountedFilmJson]
-    splits: dict[str, int]
-    total: int
-    pages: int
-
-
 def shown_scripts(project: Project) -> QuerySet[Script]:
     return project.scripts.exclude(visibility=Visibility.IMPORTING).select_related("film")
 
@@ -75,8 +63,8 @@ def film_json(film: Film) -> FilmDetailsJson:
 
 
 def scripts_json(scripts: Sequence[Script]) -> list[ScriptJson]:
-    scenes = _counts(Scene.objects.filter(number__gt=0), "script", scripts)
-    sentences = _counts(_sentences(), "script", scripts)
+    scenes = _counts(Scene.objects.filter(number__gt=0), scripts)
+    sentences = _counts(_sentences(), scripts)
     return [
         {
             "id": script.pk,
@@ -95,8 +83,8 @@ def _sentences() -> QuerySet[Sentence]:
     return Sentence.objects.exclude(visibility=Visibility.REMOVED)
 
 
-def _counts(rows: QuerySet[Any], key: str, owners: Sequence[Script | Film]) -> dict[int, int]:
-    return dict(rows.filter(**{f"{key}__in": owners}).values_list(key).annotate(Count("pk")))
+def _counts(rows: QuerySet[Any], scripts: Sequence[Script]) -> dict[int, int]:
+    return dict(rows.filter(script__in=scripts).values_list("script").annotate(Count("pk")))
 
 
 class ListQuery(PageQuery):
@@ -116,25 +104,6 @@ class Scripts(ProjectView):
         pages = Paginator(shown_scripts(self.project).filter(wanted).order_by("-pk"), PAGE)
         scripts = scripts_json(list(pages.get_page(query["page"])))
         return Response({"scripts": scripts, "total": pages.count, "pages": pages.num_pages})
-
-
-class Films(ProjectView):
-    @documented({200: FilmListJson}, query=ListQuery)
-    def get(self, request: Request, slug: str) -> Response:
-        """The films by title, and how many each split has."""
-        query = checked(ListQuery, request)
-        wanted = _mentions(query["search"], "document", "title", "genre", "split")
-        pages = Paginator(self.project.films.filter(wanted).order_by("title", "pk"), PAGE)
-        films = list(pages.get_page(query["page"]))
-        counts = _counts(_sentences(), "film", films)
-        return Response(
-            {
-                "films": [{**film_json(f), "sentences": counts.get(f.pk, 0)} for f in films],
-                "splits": split_counts(self.project.films.all()),
-                "total": pages.count,
-                "pages": pages.num_pages,
-            }
-        )
 
 
 class FilmForm(serializers.Serializer[Any]):

@@ -8,7 +8,6 @@ urlpatterns = [
     path(f"{PROJECT}/imports", upload_api.Upload.as_view()),
     path(f"{PROJECT}/imports/<int:id>", upload_api.Reports.as_view()),
     path(f"{PROJECT}/scripts", list_api.Scripts.as_view()),
-    path(f"{PROJECT}/scripts/films", list_api.Films.as_view()),
     path(f"{PROJECT}/scripts/films/<int:id>", list_api.OneFilm.as_view()),
     path(f"{PROJECT}/scripts/<int:id>", script_api.OneScript.as_view()),
     path(f"{PROJECT}/scripts/<int:id>/paragraphs", script_api.Paragraphs.as_view()),

@@ -89,7 +89,6 @@ ROUTES = {
         POST ~/imports
         GET ~/imports/{upload}
         GET ~/scripts
-        GET ~/scripts/films
         PATCH ~/scripts/films/{film}
         GET PATCH DELETE ~/scripts/{script}
         GET ~/scripts/{script}/paragraphs

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { ReplyToFlag } from "../guidance/ReplyToFlag";
 import { Message, Replies } from "../guidance/Thread";
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
 import type { FlagJson, FlagsJson, StuckListJson } from "../shared/api-types";
 import { count, number } from "../shared/format";
 import { useAction, useLoad } from "../shared/hooks";
@@ -10,7 +10,7 @@ import type { PageProps } from "../shared/types";
 import { Empty, Loaded, Notice, PageHeader, Pager } from "../shared/ui";
 import { change, Picker, Reveal, SendBack, SetAside } from "./actions";
 import { HeldBack, heldBack, usePriorities } from "./Priority";
-import { apiOf, SentenceLink } from "./parts";
+import { SentenceLink } from "./parts";
 
 /** A list that shrinks as it is worked through, and steps back from a page that has emptied. */
 function usePages<T extends { pages: number }>(url: string) {

@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
-import { api, queryString } from "../shared/api";
+import { api, apiOf, queryString } from "../shared/api";
 import type { ReaderJson } from "../shared/api-types";
 import { count } from "../shared/format";
+import { Ask } from "../shared/forms";
 import { useLoad } from "../shared/hooks";
 import { useQuery } from "../shared/router";
 import type { PageProps } from "../shared/types";
@@ -9,7 +10,6 @@ import { Loaded, Notice, PageHeader } from "../shared/ui";
 import { Characters } from "./Characters";
 import { FilmScript } from "./FilmScript";
 import { Interactions } from "./Interactions";
-import { Ask, apiOf } from "./parts";
 import { Sheet } from "./Sheet";
 
 const TABS = { script: "Script", characters: "Who does what to whom" };

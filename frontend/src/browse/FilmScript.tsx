@@ -3,12 +3,12 @@ import { useEffect } from "preact/hooks";
 import type { Query } from "../shared/api";
 import type { ReaderJson, SceneJson, SegmentJson } from "../shared/api-types";
 import { cut, sceneName } from "../shared/format";
+import { Choice, named } from "../shared/forms";
 import { Marked } from "../shared/Marked";
 import { useQuery } from "../shared/router";
 import type { Project } from "../shared/types";
 import { Pager } from "../shared/ui";
 import { whoOf } from "../work/linking/choices";
-import { Choice, named } from "./parts";
 import { Timeline } from "./Timeline";
 
 /** A film's timeline, and a page of its script with the events in place. */

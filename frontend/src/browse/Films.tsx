@@ -1,12 +1,15 @@
-import { queryString } from "../shared/api";
+import { EditFilm } from "../scripts/Actions";
+import { SplitBadge } from "../scripts/ScriptTable";
+import { SPLITS } from "../scripts/types";
+import { apiOf, queryString } from "../shared/api";
 import type { FilmsJson } from "../shared/api-types";
 import { number } from "../shared/format";
+import { SearchBox } from "../shared/forms";
 import { useLoad } from "../shared/hooks";
 import { useQuery } from "../shared/router";
 import type { PageProps } from "../shared/types";
-import { Empty, Loaded, PageHeader, Pager } from "../shared/ui";
+import { Empty, Head, Loaded, PageHeader, Pager } from "../shared/ui";
 import { Priority, usePriorities } from "./Priority";
-import { apiOf, SearchBox } from "./parts";
 import { Sheet } from "./Sheet";
 
 export default function Films({ project }: PageProps) {
@@ -18,34 +21,35 @@ export default function Films({ project }: PageProps) {
     <>
       <PageHeader
         title="Films"
-        about="Read a film with its events in place, or choose when it is labelled and by whom."
+        about="Read a film with its events in place, or choose its split, when it is labelled and by whom."
       >
         {!none && <Sheet project={project} />}
       </PageHeader>
       {!none && (
-        <SearchBox
-          value={query.q}
-          hint="Title or genre"
-          onSearch={(q) => setQuery({ q, page: null })}
-        />
+        <div class="row spread">
+          <span class="muted">
+            {load.data &&
+              `Films by split: ${SPLITS.map((name) => `${number(load.data?.splits[name] ?? 0)} ${name}`).join(", ")}`}
+          </span>
+          <SearchBox
+            value={query.q}
+            hint="Title, genre or split"
+            onSearch={(q) => setQuery({ q, page: null })}
+          />
+        </div>
       )}
       <Loaded of={load}>
         {({ films, pages }) =>
           films.length ? (
             <>
               <div class="card flush">
-                <table>
-                  <thead>
-                    <tr>
-                      <th>Title</th>
-                      <th>Genre</th>
-                      <th>Split</th>
-                      <th class="num">Sentences</th>
-                      <th class="num">Waiting</th>
-                      <th class="num">Accepted</th>
-                      <th>Priority</th>
-                    </tr>
-                  </thead>
+                <table class="stacks">
+                  <Head
+                    names={["Title", "Genre", "Split"]}
+                    figures={["Sentences", "Waiting", "Accepted"]}
+                    after={["Priority"]}
+                    actions
+                  />
                   <tbody>
                     {films.map((film) => (
                       <tr key={film.id}>
@@ -55,12 +59,28 @@ export default function Films({ project }: PageProps) {
                           </a>
                         </th>
                         <td>{film.genre}</td>
-                        <td>{film.split}</td>
-                        <td class="num">{number(film.sentences)}</td>
-                        <td class="num">{number(film.waiting)}</td>
-                        <td class="num">{number(film.accepted)}</td>
+                        <td>
+                          <SplitBadge film={film} />
+                        </td>
+                        <td class="num" data-name="Sentences">
+                          {number(film.sentences)}
+                        </td>
+                        <td class="num" data-name="Waiting">
+                          {number(film.waiting)}
+                        </td>
+                        <td class="num" data-name="Accepted">
+                          {number(film.accepted)}
+                        </td>
                         <td>
                           <Priority {...{ project, film, priorities }} />
+                        </td>
+                        <td class="num">
+                          <EditFilm
+                            base={apiOf(project)}
+                            small
+                            film={film}
+                            onChange={load.reload}
+                          />
                         </td>
                       </tr>
                     ))}

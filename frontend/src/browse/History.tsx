@@ -1,16 +1,17 @@
 import { useState } from "preact/hooks";
 import { MakePrecedent } from "../guidance/Case";
 import { ReplyToFlag } from "../guidance/ReplyToFlag";
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
 import type { HistoryEntryJson, HistoryJson } from "../shared/api-types";
 import { dateTime } from "../shared/format";
+import { Ask } from "../shared/forms";
 import { useAction, useLoad } from "../shared/hooks";
 import { EventList, Marked } from "../shared/Marked";
 import type { PageProps } from "../shared/types";
 import { Loaded, Notice, PageHeader } from "../shared/ui";
 import { editPath } from "../words/parts";
 import { Reveal, SendBack, SetAside } from "./actions";
-import { Ask, apiOf, StageBadge } from "./parts";
+import { StageBadge } from "./parts";
 
 const ACTIONS = {
   filter: "filtered it",

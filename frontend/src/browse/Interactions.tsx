@@ -1,11 +1,11 @@
 import "../../../extraction/characters/drawing/film.css";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { drawFilm } from "../../../extraction/characters/drawing/film.js";
+import { apiOf } from "../shared/api";
 import type { FilmPageJson, ReaderJson } from "../shared/api-types";
 import { useLoad } from "../shared/hooks";
 import type { Project } from "../shared/types";
 import { Loaded } from "../shared/ui";
-import { apiOf } from "./parts";
 
 /** Who acts on whom, in the drawing that `predict --format html` uses too. */
 export function Interactions({ project, film }: { project: Project; film: ReaderJson }) {

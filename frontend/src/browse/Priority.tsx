@@ -1,11 +1,10 @@
-import { useState } from "preact/hooks";
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
 import type { PrioritiesJson, PriorityJson } from "../shared/api-types";
 import { number } from "../shared/format";
-import { type Load, useAction, useLoad } from "../shared/hooks";
+import { Ask } from "../shared/forms";
+import { type Load, useLoad } from "../shared/hooks";
 import type { Project } from "../shared/types";
-import { Dialog, Empty, Loaded, Notice } from "../shared/ui";
-import { apiOf } from "./parts";
+import { Empty, Loaded } from "../shared/ui";
 
 interface Props {
   project: Project;
@@ -35,84 +34,65 @@ function inWords(priority: PriorityJson | undefined, all: PrioritiesJson): strin
 /** A film's priority in words, as a button that changes it. */
 export function Priority(props: Props) {
   const { film, priorities } = props;
-  const [open, setOpen] = useState(false);
-  const action = useAction();
   const all = priorities.data;
   if (!all) return null;
   const now = all.films.find((each) => each.film === film.id);
   const revision = now?.revision ?? all.usual_revision;
 
-  async function save(event: SubmitEvent) {
-    event.preventDefault();
-    const fields = new FormData(event.target as HTMLFormElement);
-    const body = { order: fields.get("order"), people: fields.getAll("people"), revision };
+  function save({ order }: Record<string, string>, form: FormData) {
     const url = `${apiOf(props.project)}/films/${film.id}/priority`;
-    setOpen(!(await action.run(() => api.put(url, body).finally(priorities.reload))));
+    const body = { order, people: form.getAll("people"), revision };
+    return api.put(url, body).finally(priorities.reload);
   }
 
   return (
-    <>
-      <button
-        type="button"
-        class={now ? "small" : "small muted"}
-        title={`Change the priority of ${film.title}`}
-        onClick={() => setOpen(true)}
-      >
-        {inWords(now, all)}
-      </button>
-      {open && (
-        <Dialog title={`Priority of ${film.title}`} onClose={() => setOpen(false)}>
-          <form key={revision} class="stack browse-ask" onSubmit={save}>
-            <fieldset class="stack">
-              <legend>In the queues</legend>
-              {ORDERS.map(([order, name, about]) => (
-                <label key={order}>
-                  <input
-                    type="radio"
-                    name="order"
-                    value={order}
-                    defaultChecked={order === (now?.order ?? "usual")}
-                  />
-                  <span>
-                    {name}
-                    <br />
-                    <small class="muted">{about}</small>
-                  </span>
-                </label>
-              ))}
-            </fieldset>
-            <fieldset class="row">
-              <legend>Only for these people</legend>
-              {all.people.map(({ id, name }) => (
-                <label key={id}>
-                  <input
-                    type="checkbox"
-                    name="people"
-                    value={id}
-                    defaultChecked={now?.people.includes(id)}
-                  />
-                  {name}
-                </label>
-              ))}
-            </fieldset>
-            <p class="muted small">
-              With nobody ticked, it is for everyone. Adjudicators and admins can always settle its
-              differences. Dev and test keep their fifth of the queue
-              {film.split !== "train" && `, and this ${film.split} film moves only within that`}.
-            </p>
-            <Notice kind="error">{action.error}</Notice>
-            <div class="row">
-              <button type="submit" class="primary" disabled={action.busy}>
-                Save
-              </button>
-              <button type="button" onClick={() => setOpen(false)}>
-                Cancel
-              </button>
-            </div>
-          </form>
-        </Dialog>
-      )}
-    </>
+    <Ask
+      label={inWords(now, all)}
+      title={`Priority of ${film.title}`}
+      confirm="Save"
+      class={now ? "small" : "small muted"}
+      act={save}
+    >
+      <div key={revision} class="stack">
+        <fieldset class="stack">
+          <legend>In the queues</legend>
+          {ORDERS.map(([order, name, about]) => (
+            <label key={order}>
+              <input
+                type="radio"
+                name="order"
+                value={order}
+                defaultChecked={order === (now?.order ?? "usual")}
+              />
+              <span>
+                {name}
+                <br />
+                <small class="muted">{about}</small>
+              </span>
+            </label>
+          ))}
+        </fieldset>
+        <fieldset class="row">
+          <legend>Only for these people</legend>
+          {all.people.map(({ id, name }) => (
+            <label key={id}>
+              <input
+                type="checkbox"
+                name="people"
+                value={id}
+                defaultChecked={now?.people.includes(id)}
+              />
+              {name}
+            </label>
+          ))}
+        </fieldset>
+        <p class="muted small">
+          With nobody ticked, it is for everyone. Adjudicators and admins can always settle its
+          differences. Dev and test keep their fifth of the queue
+          {film.split !== "train" && `, and this ${film.split} film moves only within that`}.
+        </p>
+      </div>
+    </Ask>
   );
 }
 

@@ -1,15 +1,16 @@
 import { useState } from "preact/hooks";
 import { StartPilot } from "../quality/pilots/Pilots";
-import { api, type Query, queryString } from "../shared/api";
+import { api, apiOf, type Query, queryString } from "../shared/api";
 import type { ChoicesJson, NamedJson, ResultsJson } from "../shared/api-types";
 import { count } from "../shared/format";
+import { Ask, Choice, named, SearchBox } from "../shared/forms";
 import { useLoad } from "../shared/hooks";
 import { Marked } from "../shared/Marked";
 import { useQuery } from "../shared/router";
 import type { PageProps } from "../shared/types";
 import { Empty, Loaded, Notice, PageHeader, Pager } from "../shared/ui";
 import { Picker, SendBack } from "./actions";
-import { Ask, apiOf, Choice, named, SearchBox, SentenceLink, STAGES } from "./parts";
+import { SentenceLink, STAGES } from "./parts";
 
 const byId = (rows: NamedJson[] = []) => rows.map(({ id, name }): [number, string] => [id, name]);
 

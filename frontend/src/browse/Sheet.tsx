@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
 import type { SheetResultJson } from "../shared/api-types";
 import { count } from "../shared/format";
+import { Ask } from "../shared/forms";
 import { JobProgress } from "../shared/JobProgress";
 import type { Job, Project } from "../shared/types";
 import { Dialog } from "../shared/ui";
-import { Ask, apiOf } from "./parts";
 
 /** Downloads the events of one film, or of all. A worker writes the sheet. */
 export function Sheet({ project, film }: { project: Project; film?: number }) {

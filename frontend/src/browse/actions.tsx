@@ -1,10 +1,11 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
 import type { ChangedJson, SentenceRowJson } from "../shared/api-types";
 import { count } from "../shared/format";
+import { Ask } from "../shared/forms";
 import type { Project } from "../shared/types";
-import { Ask, apiOf, StageBadge } from "./parts";
+import { StageBadge } from "./parts";
 
 export interface Target {
   project: Project;

@@ -1,9 +1,8 @@
 import type { ComponentChildren } from "preact";
-import { apiOf } from "../browse/parts";
 import { Bars } from "../charts/Bars";
 import { ColumnChart } from "../charts/ColumnChart";
 import { LineChart } from "../charts/LineChart";
-import { queryString } from "../shared/api";
+import { apiOf, queryString } from "../shared/api";
 import type { BalanceJson, CountJson, DaysJson, OverviewJson } from "../shared/api-types";
 import { typeColour } from "../shared/colours";
 import { count, number, percent } from "../shared/format";
@@ -152,9 +151,8 @@ export function Balance({ project }: { project: Project }) {
         balance.sealed ? `Without ${count(balance.sealed, "label")} sealed for a new round.` : "",
       )}
       {card("Arguments by role", balance.roles, (role) => ({ href: search({ role }) }))}
-      {card("Labels by genre", genres, (genre) => ({
-        name: genre || "No genre",
-      }))}
+      {genres.length > 1 &&
+        card("Labels by genre", genres, (genre) => ({ name: genre || "No genre" }))}
     </div>
   );
 }

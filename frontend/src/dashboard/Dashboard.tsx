@@ -1,15 +1,17 @@
 import "./dashboard.css";
-import { apiOf, STAGES } from "../browse/parts";
+import { STAGES } from "../browse/parts";
 import { Bars } from "../charts/Bars";
 import { LearningCharts } from "../learning/LearningCharts";
 import { RetrainCard } from "../learning/RetrainCard";
 import { PeopleTable } from "../quality/People";
+import { apiOf } from "../shared/api";
 import type { BlockerJson, OverviewJson, PersonQualityJson } from "../shared/api-types";
 import { count, number, percent } from "../shared/format";
 import { useLoad } from "../shared/hooks";
 import type { PageProps, Project } from "../shared/types";
 import { Notice, PageHeader } from "../shared/ui";
 import { Agreed, Balance, Card, Days } from "./Charts";
+import { Tour } from "./Tour";
 
 const FLOW = ["filter", "annotate", "adjudicate", "audit"];
 const ASIDE = {
@@ -20,7 +22,7 @@ const ASIDE = {
 };
 const LEVELS: Record<string, string> = { bad: "Blocked", warn: "Check", info: "Next" };
 
-export default function Dashboard({ project }: PageProps) {
+export default function Dashboard({ me, project }: PageProps) {
   const base = apiOf(project);
   const overview = useLoad<OverviewJson>(`${base}/dashboard`, 5000);
   const now = overview.data;
@@ -43,7 +45,7 @@ export default function Dashboard({ project }: PageProps) {
   return (
     <>
       <PageHeader title="Dashboard" about={project.name}>
-        {ready && !empty && (
+        {Boolean(now?.accepted) && (
           <>
             <a class="button" href={`/p/${project.slug}/datasets`}>
               Export
@@ -63,13 +65,14 @@ export default function Dashboard({ project }: PageProps) {
           ) : (
             <Stages project={project} {...now} />
           ))}
+        {now && me.demo_people.length > 0 && <Tour project={project} />}
         {now && <Blockers project={project} blockers={[...now.blockers, ...warnings]} />}
         {!empty && (
           <>
-            <div class="grid">
+            <div class="dash-cards">
               <RetrainCard project={project} />
-              {now && <Agreed project={project} {...now} />}
               {now && <Funnel project={project} {...now} />}
+              {now && <Agreed project={project} {...now} />}
               {now && <Days {...now.days} />}
               {ready && <LearningCharts project={project} />}
             </div>
@@ -174,12 +177,12 @@ function Start({ project, members }: { project: Project; members: number }) {
     [
       "people",
       members > 2 ? "Look over your team" : "Invite two more people",
-      "Two label each sentence blind, and a third decides where they differ. To work alone, choose one annotation per sentence in the settings.",
+      "Two label each sentence blind, and a third decides where they differ. To work alone, turn off the second annotation in the settings.",
     ],
     [
       "work",
-      "Label 50 sentences",
-      "Then train a model here. It will suggest events, and choose what to label next.",
+      "Start labelling",
+      "Suggestions help from the first sentence. After 50 labels you can train a model of your own.",
     ],
   ];
   return (

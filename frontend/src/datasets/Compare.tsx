@@ -6,7 +6,7 @@ import { useAction, useLoad } from "../shared/hooks";
 import { JobProgress } from "../shared/JobProgress";
 import { EventList } from "../shared/Marked";
 import type { Job, Project } from "../shared/types";
-import { Loaded, Notice } from "../shared/ui";
+import { Head, Loaded, Notice } from "../shared/ui";
 
 interface Props {
   base: string;
@@ -72,13 +72,7 @@ function Changes({ project, url }: { project: Project; url: string }) {
           {schema.added.length > 0 && <p>The schema gained: {schema.added.join("; ")}.</p>}
           {schema.removed.length > 0 && <p>The schema lost: {schema.removed.join("; ")}.</p>}
           <table>
-            <thead>
-              <tr>
-                <th>Events</th>
-                <th class="num">From</th>
-                <th class="num">To</th>
-              </tr>
-            </thead>
+            <Head names={["Events"]} figures={["From", "To"]} />
             <tbody>
               {changedFirst(events).map(({ type, before, after }) => (
                 <tr key={type}>

@@ -1,4 +1,5 @@
 import "./datasets.css";
+import { apiOf } from "../shared/api";
 import type { DatasetsJson } from "../shared/api-types";
 import { count } from "../shared/format";
 import { useLoad } from "../shared/hooks";
@@ -9,7 +10,7 @@ import { Import } from "./Import";
 import { Releases } from "./Releases";
 
 export default function Datasets({ project, reloadProject }: PageProps) {
-  const base = `/api/projects/${project.slug}`;
+  const base = apiOf(project);
   const overview = useLoad<DatasetsJson>(`${base}/datasets`);
   return (
     <>

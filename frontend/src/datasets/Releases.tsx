@@ -1,16 +1,15 @@
 import { useState } from "preact/hooks";
 import { Prose } from "../editor/Prose";
+import { SPLITS } from "../scripts/types";
 import { api } from "../shared/api";
 import type { CardJson, DatasetsJson, ReleaseJson } from "../shared/api-types";
 import { dateTime, number } from "../shared/format";
 import { useAction, useLoad } from "../shared/hooks";
 import { JobProgress } from "../shared/JobProgress";
 import type { Job, Project } from "../shared/types";
-import { Dialog, Loaded, Notice } from "../shared/ui";
+import { Dialog, Head, Loaded, Notice } from "../shared/ui";
 import { Compare } from "./Compare";
 import { Export } from "./Export";
-
-const SPLITS = ["train", "dev", "test"];
 
 interface Props {
   base: string;
@@ -43,20 +42,7 @@ export function Releases({ base, project, overview }: Props) {
           list.length > 0 && (
             <div class="datasets-scroll">
               <table>
-                <thead>
-                  <tr>
-                    <th>Release</th>
-                    <th>Frozen</th>
-                    {SPLITS.map((split) => (
-                      <th key={split} class="num">
-                        {split}
-                      </th>
-                    ))}
-                    <th>
-                      <span class="sr-only">Actions</span>
-                    </th>
-                  </tr>
-                </thead>
+                <Head names={["Release", "Frozen"]} figures={SPLITS} actions />
                 <tbody>
                   {list.map((release) => (
                     <Row
@@ -131,9 +117,10 @@ function Row(props: {
   );
 }
 
-function Freeze({ base, onFrozen }: { base: string; onFrozen: () => void }) {
+function Freeze({ base, onFrozen }: { base: string; onFrozen: () => Promise<void> }) {
   const [job, setJob] = useState<Job>();
   const start = useAction();
+  const ended = (job: Job) => onFrozen().then(() => setJob(job));
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
@@ -170,7 +157,7 @@ function Freeze({ base, onFrozen }: { base: string; onFrozen: () => void }) {
         Leave the text out: readers refill it from their own copies of the scripts
       </label>
       <Notice kind="error">{start.error}</Notice>
-      {job && <JobProgress id={job.id} title="Freezing" onEnd={onFrozen} />}
+      {job && job.state !== "done" && <JobProgress id={job.id} title="Freezing" onEnd={ended} />}
     </form>
   );
 }

@@ -1,7 +1,7 @@
 import "./guidance.css";
-import { Ask, apiOf } from "../browse/parts";
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
 import type { PrecedentJson } from "../shared/api-types";
+import { Ask } from "../shared/forms";
 import { EventList, Marked } from "../shared/Marked";
 import type { Project } from "../shared/types";
 

@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
-import { apiOf, Choice, named } from "../browse/parts";
+import { apiOf } from "../shared/api";
 import type { GuidelinesChangesJson, GuidelinesVersionJson } from "../shared/api-types";
 import { count, dateTime } from "../shared/format";
+import { Choice, named } from "../shared/forms";
 import { useLoad } from "../shared/hooks";
 import type { PageProps, Project } from "../shared/types";
 import { Empty, Loaded, Notice, PageHeader, Pager } from "../shared/ui";

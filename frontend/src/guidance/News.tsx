@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Key } from "../editor/keys";
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
 import type { GuidelinesChangesJson } from "../shared/api-types";
 import { useLoad } from "../shared/hooks";
 import type { PageProps } from "../shared/types";
@@ -26,7 +26,7 @@ export function GuidelinesNews({ page, item }: { page: PageProps; item?: Item })
   }, [newest]);
   if (had >= newest) return null;
 
-  const base = `/api/projects/${page.project.slug}/guidelines`;
+  const base = `${apiOf(page.project)}/guidelines`;
   function onRead() {
     bench.readGuidelines(newest);
     sayRead(base, newest);
@@ -37,7 +37,7 @@ export function GuidelinesNews({ page, item }: { page: PageProps; item?: Item })
 
 /** The same for a page with no assignments. It waits while `isBegun` says that work is under way. */
 export function PageNews({ page, isBegun }: { page: PageProps; isBegun: () => boolean }) {
-  const base = `/api/projects/${page.project.slug}/guidelines`;
+  const base = `${apiOf(page.project)}/guidelines`;
   const { data } = useLoad<GuidelinesChangesJson>(`${base}/changes`, LOOK_MS);
   const [read, setRead] = useState(0);
   useEffect(() => {

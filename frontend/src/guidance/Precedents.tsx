@@ -1,7 +1,7 @@
-import { Ask, apiOf, Choice, named, SearchBox } from "../browse/parts";
-import { api, queryString } from "../shared/api";
+import { api, apiOf, queryString } from "../shared/api";
 import type { PrecedentsJson } from "../shared/api-types";
 import { ago, count } from "../shared/format";
+import { Ask, Choice, named, SearchBox } from "../shared/forms";
 import { useLoad } from "../shared/hooks";
 import { useQuery } from "../shared/router";
 import type { PageProps } from "../shared/types";

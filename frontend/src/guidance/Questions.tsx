@@ -1,8 +1,8 @@
 import { useRef, useState } from "preact/hooks";
-import { Ask, apiOf } from "../browse/parts";
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
 import type { QuestionJson, QuestionsJson } from "../shared/api-types";
 import { count } from "../shared/format";
+import { Ask } from "../shared/forms";
 import { useAction, useLoad } from "../shared/hooks";
 import type { Project } from "../shared/types";
 import { Notice, Pager } from "../shared/ui";

@@ -1,5 +1,5 @@
-import { Ask, apiOf } from "../browse/parts";
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
+import { Ask } from "../shared/forms";
 import type { Project } from "../shared/types";
 import { MessageField } from "./Thread";
 

@@ -4,7 +4,7 @@ import { count, number } from "../shared/format";
 import { useLoad } from "../shared/hooks";
 import { TypeBadge } from "../shared/Marked";
 import type { Project } from "../shared/types";
-import { Loaded } from "../shared/ui";
+import { Head, Loaded } from "../shared/ui";
 import { FourScores } from "./FourScores";
 import { points } from "./measures";
 import { Notes } from "./RetrainCard";
@@ -79,15 +79,7 @@ function Table({ head, children }: { head: string[]; children: ComponentChildren
   return (
     <div class="card flush">
       <table class="learn-breakdown">
-        <thead>
-          <tr>
-            {head.map((name, index) => (
-              <th key={name} class={index ? "num" : ""}>
-                {name}
-              </th>
-            ))}
-          </tr>
-        </thead>
+        <Head names={head.slice(0, 1)} figures={head.slice(1)} />
         <tbody>{children}</tbody>
       </table>
     </div>

@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
 import type { CopyableModel, ModelPreview } from "../shared/api-types";
 import { useAction, useLoad } from "../shared/hooks";
 import { JobProgress } from "../shared/JobProgress";
 import type { Job, Project } from "../shared/types";
-import { Dialog, Notice } from "../shared/ui";
+import { Dialog, Head, Notice } from "../shared/ui";
 
 type Names = ModelPreview["types"];
 
@@ -16,7 +16,7 @@ interface Props {
 
 /** Choose a saved model or another project's, map its names, and follow its import. */
 export function ImportModel({ project, onImported, onClose }: Props) {
-  const url = `/api/projects/${project.slug}/model-imports`;
+  const url = `${apiOf(project)}/model-imports`;
   const [preview, setPreview] = useState<ModelPreview>();
   const [job, setJob] = useState<Job>();
   const action = useAction();
@@ -182,12 +182,7 @@ function NameTable(props: {
   const { what, names } = props;
   return (
     <table>
-      <thead>
-        <tr>
-          <th>Its {what}</th>
-          <th>Becomes</th>
-        </tr>
-      </thead>
+      <Head names={[`Its ${what}`, "Becomes"]} />
       <tbody>
         {Object.entries(names).map(([own, mapped]) => (
           <tr key={own}>

@@ -1,12 +1,13 @@
 import "./learning.css";
 import { useEffect, useState } from "preact/hooks";
 import { LineChart } from "../charts/LineChart";
+import { apiOf } from "../shared/api";
 import type { ModelJson, ModelsJson } from "../shared/api-types";
 import { count, number, percent } from "../shared/format";
 import { type Load, useLoad } from "../shared/hooks";
 import { useStore } from "../shared/store";
 import type { Project } from "../shared/types";
-import { Notice } from "../shared/ui";
+import { Head, Notice } from "../shared/ui";
 import { MEASURES, points } from "./measures";
 import { modelChanges } from "./RetrainCard";
 import { sourceName } from "./sourceNames";
@@ -18,7 +19,7 @@ const AXES = {
 };
 
 export function useHistory(project: Project): Load<ModelsJson> {
-  const load = useLoad<ModelsJson>(`/api/projects/${project.slug}/models`);
+  const load = useLoad<ModelsJson>(`${apiOf(project)}/models`);
   const changes = useStore(modelChanges);
   useEffect(() => void (load.loading || load.reload()), [changes]);
   return load;
@@ -112,11 +113,11 @@ function Use(props: ModelsJson["suggestions"] & { bySource?: boolean }) {
               <strong>{percent(unchanged / assisted.answers)}</strong>accepted unchanged
             </div>
             <div class="stat">
-              <strong>{time(assisted)}</strong>a sentence with them
+              <strong>{time(assisted)}</strong>with one
               <span class="small">{count(assisted.answers, "answer")}</span>
             </div>
             <div class="stat">
-              <strong>{time(unassisted)}</strong>a sentence without
+              <strong>{time(unassisted)}</strong>without one
               <span class="small">
                 {count(unassisted.answers, "answer")}, to {same_sentences ? "the same" : "other"}{" "}
                 sentences
@@ -125,13 +126,7 @@ function Use(props: ModelsJson["suggestions"] & { bySource?: boolean }) {
           </div>
           {props.bySource && (
             <table>
-              <thead>
-                <tr>
-                  <th>From</th>
-                  <th class="num">Shown</th>
-                  <th class="num">Accepted unchanged</th>
-                </tr>
-              </thead>
+              <Head names={["From"]} figures={["Shown", "Accepted unchanged"]} />
               <tbody>
                 {by_version
                   .slice(-5)

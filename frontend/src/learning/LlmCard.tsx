@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
 import type { LlmChoices, LlmJson } from "../shared/api-types";
 import { count, dateTime, number } from "../shared/format";
 import { useAction, useLoad } from "../shared/hooks";
@@ -9,7 +9,7 @@ import { Dialog, Loaded, Notice } from "../shared/ui";
 
 /** Turns the installation's LLM on for a project, and shows what it has spent and dropped. */
 export function LlmCard({ project }: { project: Project }) {
-  const url = `/api/projects/${project.slug}/llm`;
+  const url = `${apiOf(project)}/llm`;
   const load = useLoad<LlmJson>(url, 3000);
   const action = useAction();
   const [dialog, setDialog] = useState<"settings" | "measure" | null>(null);

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { apiOf } from "../shared/api";
 import type { PageProps } from "../shared/types";
 import { Loaded, PageHeader } from "../shared/ui";
 import { ChoicesForm } from "./ChoicesForm";
@@ -12,7 +13,7 @@ import { TrySentence } from "./TrySentence";
 import { Versions } from "./Versions";
 
 export default function Models({ project }: PageProps) {
-  const base = `/api/projects/${project.slug}`;
+  const base = apiOf(project);
   const learning = useLearning(project);
   const history = useHistory(project);
   const [picked, setPicked] = useState(0);
@@ -24,7 +25,7 @@ export default function Models({ project }: PageProps) {
     <>
       <PageHeader
         title="Models"
-        about="The best source on dev suggests events. A new model replaces the live one only if it is no worse there."
+        about="Train a model on your labels, and see whose suggestions annotators get."
       >
         <button type="button" onClick={() => setImporting(true)}>
           Import a model…
@@ -36,7 +37,6 @@ export default function Models({ project }: PageProps) {
       <Retraining project={project} load={learning} />
       {state && (state.live || state.starter?.stage) && <TrySentence project={project} />}
       <Sources url={`${base}/sources`} />
-      <LlmCard project={project} />
       <Loaded of={history}>
         {(data) => (
           <>
@@ -63,6 +63,7 @@ export default function Models({ project }: PageProps) {
           </>
         )}
       </Loaded>
+      <LlmCard project={project} />
       {state && <ChoicesForm url={`${base}/learning`} state={state} onSaved={learning.reload} />}
     </>
   );

@@ -1,12 +1,12 @@
 import "./learning.css";
 import { useEffect, useRef } from "preact/hooks";
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
 import type { Learning, ModelJson, RetrainEstimate } from "../shared/api-types";
 import { ago, count, number } from "../shared/format";
 import { type Load, useAction, useLoad } from "../shared/hooks";
-import { JobProgress } from "../shared/JobProgress";
+import { isUnderWay, JobProgress } from "../shared/JobProgress";
 import { Store } from "../shared/store";
-import type { Job, Project } from "../shared/types";
+import type { Project } from "../shared/types";
 import { Loaded, Notice } from "../shared/ui";
 import { FourScores } from "./FourScores";
 import { points } from "./measures";
@@ -21,10 +21,8 @@ const NO_TEST_SET = {
   unlabelled: "The test films have no accepted labels yet, so no model gets a test score.",
 };
 
-const isUnderWay = (job: Job | null) => job?.state === "queued" || job?.state === "running";
-
 export function useLearning(project: Project): Load<Learning> {
-  const load = useLoad<Learning>(`/api/projects/${project.slug}/learning`, 5000);
+  const load = useLoad<Learning>(`${apiOf(project)}/learning`, 5000);
   const { latest, live_version, starter, outranked_by } = load.data ?? {};
   const now = load.data && [latest?.version, live_version, starter?.stage, outranked_by].join();
   const before = useRef<string | undefined>(undefined);
@@ -35,21 +33,21 @@ export function useLearning(project: Project): Load<Learning> {
   return load;
 }
 
-/** The Retrain button, the jobs under way, and the live model's scores. */
+/** The Retrain button, the jobs under way, and the live model's scores, for the dashboard. */
 export function RetrainCard({ project }: { project: Project }) {
-  return <Retraining project={project} load={useLearning(project)} linked />;
+  return <Retraining project={project} load={useLearning(project)} brief />;
 }
 
-export function Retraining(props: { project: Project; load: Load<Learning>; linked?: boolean }) {
+export function Retraining(props: { project: Project; load: Load<Learning>; brief?: boolean }) {
   const { project, load } = props;
   const state = load.data;
   const action = useAction();
   const post = (path: string, body?: unknown) =>
-    action.run(() => api.post(`/api/projects/${project.slug}/${path}`, body).then(load.reload));
+    action.run(() => api.post(`${apiOf(project)}/${path}`, body).then(load.reload));
   const choose = (model: string) =>
     action.run(() =>
       api
-        .patch(`/api/projects/${project.slug}/learning`, { model, revision: state?.revision })
+        .patch(`${apiOf(project)}/learning`, { model, revision: state?.revision })
         .then(load.reload),
     );
   const chosen = state?.models.find((model) => model.name === state.choices.model);
@@ -58,7 +56,7 @@ export function Retraining(props: { project: Project; load: Load<Learning>; link
     <section class="card stack" aria-label="Model">
       <div class="row">
         <h2 class="grow">Model</h2>
-        {props.linked && (state?.latest || state?.starter?.stage) && (
+        {props.brief && (state?.latest || state?.starter?.stage) && (
           <a href={`/p/${project.slug}/models`}>All models</a>
         )}
       </div>
@@ -111,7 +109,7 @@ export function Retraining(props: { project: Project; load: Load<Learning>; link
               </p>
             )}
             {state && <Starter state={state} onRetry={() => post("starter")} onEnd={load.reload} />}
-            {live && <Live model={live} />}
+            {live && <Live model={live} brief={props.brief} />}
             {live && rest.outranked_by && (
               <Notice kind="warn">
                 {sourceName(rest.outranked_by)} scored higher than version {live.version}, so
@@ -127,7 +125,9 @@ export function Retraining(props: { project: Project; load: Load<Learning>; link
             )}
             {live && latest && !latest.live && <NotLive model={latest} live={live.version} />}
             {chosen?.about && !rest.choices.encoder && <p class="muted">{chosen.about}</p>}
-            {rest.test_set !== "labelled" && <p class="muted">{NO_TEST_SET[rest.test_set]}</p>}
+            {!props.brief && rest.test_set !== "labelled" && (
+              <p class="muted">{NO_TEST_SET[rest.test_set]}</p>
+            )}
             {!isUnderWay(retrain) && <p class="muted">{rest.cannot_retrain || advice(state)}</p>}
           </>
         )}
@@ -156,7 +156,7 @@ function advice(state: Learning | undefined): string {
   return `${count(state.new_labels, "label")} accepted or corrected since the last retrain.${automatic}`;
 }
 
-function Live({ model }: { model: ModelJson }) {
+function Live({ model, brief }: { model: ModelJson; brief?: boolean }) {
   return (
     <>
       <p>
@@ -172,7 +172,14 @@ function Live({ model }: { model: ModelJson }) {
         </span>
       </p>
       {model.dev_sentences > 0 && <FourScores scores={model.scores} />}
-      <Notes model={model} />
+      {brief && model.notes.length ? (
+        <details>
+          <summary>{count(model.notes.length, "note")} on these scores</summary>
+          <Notes model={model} />
+        </details>
+      ) : (
+        <Notes model={model} />
+      )}
     </>
   );
 }

@@ -3,6 +3,7 @@ import type { SourceJson, SourcesJson } from "../shared/api-types";
 import { count, number, percent } from "../shared/format";
 import { useLoad } from "../shared/hooks";
 import { useStore } from "../shared/store";
+import { Head } from "../shared/ui";
 import { points } from "./measures";
 import { modelChanges } from "./RetrainCard";
 import { sourceName } from "./sourceNames";
@@ -20,16 +21,10 @@ export function Sources({ url }: { url: string }) {
       <p class="muted">{whoWins(data)}</p>
       <div class="card flush">
         <table class="stacks">
-          <thead>
-            <tr>
-              <th>Source</th>
-              <th class="num">Trigger F1</th>
-              <th class="num">Argument F1</th>
-              <th class="num">Scored on</th>
-              <th class="num">Shown</th>
-              <th class="num">Accepted unchanged</th>
-            </tr>
-          </thead>
+          <Head
+            names={["Source"]}
+            figures={["Trigger F1", "Argument F1", "Scored on", "Shown", "Accepted unchanged"]}
+          />
           <tbody>
             {data.sources.map((row) => (
               <Row key={`${row.source} ${row.version}`} {...row} />

@@ -1,5 +1,5 @@
 import { useRef, useState } from "preact/hooks";
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
 import type { PredictedRow } from "../shared/api-types";
 import { useAction } from "../shared/hooks";
 import { EventList, Marked } from "../shared/Marked";
@@ -12,8 +12,7 @@ export function TrySentence({ project }: { project: Project }) {
   const [row, setRow] = useState<PredictedRow>();
   const action = useAction();
   const warmed = useRef(false);
-  const ask = (texts: string[]) =>
-    api.post<PredictedRow[]>(`/api/projects/${project.slug}/predict`, { texts });
+  const ask = (texts: string[]) => api.post<PredictedRow[]>(`${apiOf(project)}/predict`, { texts });
   // The model loads while the sentence is typed. Any trouble shows when it is sent.
   const warm = () => {
     if (!warmed.current) ask([]).catch(() => {});

@@ -3,7 +3,7 @@ import { api } from "../shared/api";
 import type { ModelJson } from "../shared/api-types";
 import { ago, number } from "../shared/format";
 import { useAction } from "../shared/hooks";
-import { Dialog, Notice, Pager } from "../shared/ui";
+import { Dialog, Head, Notice, Pager } from "../shared/ui";
 import { points } from "./measures";
 
 const PER_PAGE = 10;
@@ -32,19 +32,12 @@ export function Versions({ base, models, shown, onShow, onChange }: Props) {
       <Notice kind="error">{action.error}</Notice>
       <div class="card flush">
         <table class="stacks">
-          <thead>
-            <tr>
-              <th>Version</th>
-              <th>Trained</th>
-              <th class="num">Labels</th>
-              <th class="num">Trigger F1</th>
-              <th class="num">Argument F1</th>
-              <th>Download</th>
-              <th>
-                <span class="sr-only">Actions</span>
-              </th>
-            </tr>
-          </thead>
+          <Head
+            names={["Version", "Trained"]}
+            figures={["Labels", "Trigger F1", "Argument F1"]}
+            after={["Download"]}
+            actions
+          />
           <tbody>
             {models
               .toReversed()

@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
-import { queryString } from "../shared/api";
+import { apiOf, queryString } from "../shared/api";
 import type { LogEntryJson } from "../shared/api-types";
 import { dateTime } from "../shared/format";
 import { useLoad } from "../shared/hooks";
 import type { PageProps } from "../shared/types";
-import { Loaded, PageHeader, Pager } from "../shared/ui";
+import { Head, Loaded, PageHeader, Pager } from "../shared/ui";
 import "./projects.css";
 
 const PAGE = 100;
@@ -13,7 +13,7 @@ export default function Log({ project }: PageProps) {
   // The id that each page after the first starts below.
   const [starts, setStarts] = useState<(number | undefined)[]>([]);
   const query = queryString({ before: starts.at(-1) });
-  const log = useLoad<LogEntryJson[]>(`/api/projects/${project.slug}/log${query}`);
+  const log = useLoad<LogEntryJson[]>(`${apiOf(project)}/log${query}`);
   return (
     <>
       <PageHeader
@@ -25,13 +25,7 @@ export default function Log({ project }: PageProps) {
           <>
             <div class="card flush projects-log">
               <table class="stacks">
-                <thead>
-                  <tr>
-                    <th>When</th>
-                    <th>Who</th>
-                    <th>What</th>
-                  </tr>
-                </thead>
+                <Head names={["When", "Who", "What"]} />
                 <tbody>
                   {entries.map((entry) => (
                     <tr key={entry.id}>

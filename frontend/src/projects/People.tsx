@@ -1,10 +1,11 @@
 import { useState } from "preact/hooks";
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
 import type { InvitationJson, PasswordLinkJson, PeopleJson, PersonJson } from "../shared/api-types";
 import { dateTime } from "../shared/format";
+import { Ask } from "../shared/forms";
 import { useAction, useLoad } from "../shared/hooks";
 import type { PageProps } from "../shared/types";
-import { Loaded, Notice, PageHeader } from "../shared/ui";
+import { Head, Loaded, Notice, PageHeader } from "../shared/ui";
 import "./projects.css";
 import { Secret } from "./Secret";
 
@@ -13,14 +14,14 @@ const roleOptions = ["annotator", "adjudicator", "admin"].map((role) => (
 ));
 
 export default function People({ me, project, reloadMe, reloadProject }: PageProps) {
-  const base = `/api/projects/${project.slug}`;
-  const team = useLoad<PeopleJson>(`${base}/people`);
+  const base = apiOf(project);
+  const team = useLoad<PeopleJson>(`${base}/people`, 15_000);
   const action = useAction();
   const [role, setRole] = useState("annotator");
   const [shown, show] = useState<{ label: string; value: string } | null>(null);
 
-  const change = (work: () => Promise<unknown>) =>
-    action.run(work).then(() => Promise.all([team.reload(), reloadMe(), reloadProject()]));
+  const reload = () => Promise.all([team.reload(), reloadMe(), reloadProject()]);
+  const change = (work: () => Promise<unknown>) => action.run(work).then(reload);
   async function invite() {
     const { link = "" } = await api.post<InvitationJson>(`${base}/invitations`, { role });
     show({ label: "Send this link to one person. It works once, for a week.", value: link });
@@ -55,15 +56,7 @@ export default function People({ me, project, reloadMe, reloadProject }: PagePro
         {({ people, invitations }) => (
           <div class="card flush projects-people">
             <table class="stacks">
-              <thead>
-                <tr>
-                  <th>Name</th>
-                  <th>Role</th>
-                  <th>
-                    <span class="sr-only">Actions</span>
-                  </th>
-                </tr>
-              </thead>
+              <Head names={["Name", "Role"]} actions />
               <tbody>
                 {people.map((person) => (
                   <tr key={person.id}>
@@ -97,16 +90,14 @@ export default function People({ me, project, reloadMe, reloadProject }: PagePro
                           Reset password
                         </button>
                       )}
-                      <button
-                        type="button"
+                      <Ask
+                        label="Remove"
+                        title={`Remove ${person.name} from the project?`}
                         class="quiet small"
-                        onClick={() =>
-                          confirm(`Remove ${person.name} from the project? Their answers stay.`) &&
-                          change(() => api.delete(`${base}/people/${person.id}`))
-                        }
+                        act={() => api.delete(`${base}/people/${person.id}`).then(reload)}
                       >
-                        Remove
-                      </button>
+                        <p>They lose their access to it, and their answers stay.</p>
+                      </Ask>
                     </td>
                   </tr>
                 ))}

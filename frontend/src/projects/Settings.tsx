@@ -1,17 +1,17 @@
 import { useState } from "preact/hooks";
-import { api } from "../shared/api";
+import { api, apiOf, isStale } from "../shared/api";
+import { Ask } from "../shared/forms";
 import { useAction } from "../shared/hooks";
 import { navigate } from "../shared/router";
 import type { PageProps, Project } from "../shared/types";
 import { Notice, PageHeader } from "../shared/ui";
 import { LANGUAGES, LanguageField } from "./LanguageField";
 import "./projects.css";
-import { isStale } from "./stale";
 
 const scaled = (value: unknown, scale: number) => Number((Number(value) * scale).toFixed(4));
 
 export default function Settings({ me, project, reloadProject, reloadMe }: PageProps) {
-  const url = `/api/projects/${project.slug}`;
+  const url = apiOf(project);
   const [changes, setChanges] = useState<Partial<Project>>({});
   const [saved, setSaved] = useState(false);
   // The settings as this page showed them, once a save has been refused as stale.
@@ -189,13 +189,9 @@ export default function Settings({ me, project, reloadProject, reloadMe }: PageP
           brings it back.
         </p>
         <div class="row">
-          <button
-            type="button"
-            class="danger"
-            onClick={() => confirm(`Archive ${project.name}?`) && action.run(archive)}
-          >
-            Archive
-          </button>
+          <Ask label="Archive" title={`Archive ${project.name}?`} class="danger" act={archive}>
+            <p>Nobody can open it until it is restored on the server.</p>
+          </Ask>
         </div>
       </section>
     </>

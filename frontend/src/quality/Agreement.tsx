@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
-import { apiOf, Choice } from "../browse/parts";
 import { Range } from "../charts/Range";
+import { apiOf } from "../shared/api";
 import type {
   Agreement,
   AgreementJson,
@@ -9,6 +9,7 @@ import type {
   PartsJson,
 } from "../shared/api-types";
 import { count, number, percent } from "../shared/format";
+import { Choice } from "../shared/forms";
 import { useLoad } from "../shared/hooks";
 import { TypeBadge } from "../shared/Marked";
 import type { Project } from "../shared/types";

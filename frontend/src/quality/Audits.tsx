@@ -1,9 +1,8 @@
-import { apiOf } from "../browse/parts";
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
 import type { AuditsJson, Outcomes, SuspectsJson } from "../shared/api-types";
 import { count, number, percent } from "../shared/format";
 import { useAction, useLoad } from "../shared/hooks";
-import { JobProgress } from "../shared/JobProgress";
+import { isUnderWay, JobProgress } from "../shared/JobProgress";
 import type { Job, Project } from "../shared/types";
 import { Loaded, Notice } from "../shared/ui";
 
@@ -19,12 +18,13 @@ export function Audits({ project }: { project: Project }) {
     const fields = Object.fromEntries(new FormData(event.target as HTMLFormElement));
     start.run(() => api.post(`${base}/quality/suspects`, fields).then(jobs.reload));
   }
-  const outcomes = ({ waiting, checked, changed }: Outcomes) => (
-    <p>
-      {count(checked, "label")} checked, {number(changed)} changed, {number(waiting)} waiting.{" "}
-      {waiting > 0 && <a href={`/p/${project.slug}/audit`}>Audit</a>}
-    </p>
-  );
+  const outcomes = ({ waiting, checked, changed }: Outcomes) =>
+    waiting + checked > 0 && (
+      <p>
+        {count(checked, "label")} checked, {number(changed)} changed, {number(waiting)} waiting.{" "}
+        {waiting > 0 && <a href={`/p/${project.slug}/audit`}>Audit</a>}
+      </p>
+    );
   return (
     <Loaded of={figures}>
       {({ error_rate: rate, errors_left: left, ...rest }) => (
@@ -52,9 +52,10 @@ export function Audits({ project }: { project: Project }) {
             <p class="muted">
               {!rate && "There is no estimate until a random audit is done. "}
               {percent(project.audit_share)} of the sentences that two people agree on are drawn for
-              an audit (<a href={`/p/${project.slug}/settings`}>settings</a>). The estimate says
-              nothing of the other {count(rest.other_labels, "label")}: those adjudicated, audited,
-              imported or made by one person.
+              an audit (<a href={`/p/${project.slug}/settings`}>settings</a>).
+              {rate &&
+                rest.other_labels > 0 &&
+                ` The estimate says nothing of the other ${count(rest.other_labels, "label")}: those adjudicated, audited, imported or made by one person.`}
             </p>
           </section>
           <form class="card stack" onSubmit={search}>
@@ -70,11 +71,7 @@ export function Audits({ project }: { project: Project }) {
                 Queue at most
                 <input type="number" name="count" defaultValue="50" min={1} max={2000} required />
               </label>
-              <button
-                type="submit"
-                class="primary"
-                disabled={start.busy || job?.state === "queued" || job?.state === "running"}
-              >
+              <button type="submit" class="primary" disabled={start.busy || isUnderWay(job)}>
                 Find suspects
               </button>
             </div>

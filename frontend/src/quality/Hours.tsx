@@ -1,7 +1,7 @@
-import { apiOf, Choice, named } from "../browse/parts";
-import { queryString } from "../shared/api";
+import { apiOf, queryString } from "../shared/api";
 import type { EffortJson, HoursAndForecastJson } from "../shared/api-types";
 import { count, number } from "../shared/format";
+import { Choice, named } from "../shared/forms";
 import { useLoad } from "../shared/hooks";
 import { useQuery } from "../shared/router";
 import type { Project } from "../shared/types";

@@ -1,12 +1,13 @@
+import { apiOf } from "../shared/api";
 import type { Estimate, LinkAgreementJson } from "../shared/api-types";
 import { count, percent } from "../shared/format";
 import { useLoad } from "../shared/hooks";
 import type { Project } from "../shared/types";
-import { Empty, Loaded } from "../shared/ui";
+import { Empty, Head, Loaded } from "../shared/ui";
 
 /** Agreement on the scenes that two people linked to characters. */
 export function Links({ project }: { project: Project }) {
-  const load = useLoad<LinkAgreementJson>(`/api/projects/${project.slug}/links/agreement`);
+  const load = useLoad<LinkAgreementJson>(`${apiOf(project)}/links/agreement`);
   const base = `/p/${project.slug}`;
   const figure = (share: Estimate | null, of: string) => (
     <p class="card stat">
@@ -21,24 +22,19 @@ export function Links({ project }: { project: Project }) {
         data.scenes ? (
           <>
             <p class="muted">
-              Two people linked {count(data.scenes, "scene")}, and {data.waiting} more wait for a
-              second person. The first person's links stand until an admin corrects them.
+              Two people linked {count(data.scenes, "scene")}.{" "}
+              {data.waiting > 0 &&
+                `${count(data.waiting, "more waits", "more wait")} for a second person. `}
+              The first person's links stand until an admin corrects them.
             </p>
             <div class="grid">
               {figure(data.same_arguments, count(data.arguments, "argument"))}
-              {figure(data.same_implied, count(data.implied, "implied role"))}
+              {data.implied > 0 && figure(data.same_implied, count(data.implied, "implied role"))}
             </div>
             {data.differences.length > 0 && (
               <div class="card flush">
                 <table>
-                  <thead>
-                    <tr>
-                      <th>Where they differ</th>
-                      <th>Words</th>
-                      <th>First</th>
-                      <th>Second</th>
-                    </tr>
-                  </thead>
+                  <Head names={["Where they differ", "Words", "First", "Second"]} />
                   <tbody>
                     {data.differences.map((row, index) => (
                       <tr key={index}>

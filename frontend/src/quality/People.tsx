@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
-import { Ask, apiOf } from "../browse/parts";
 import { Range } from "../charts/Range";
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
 import type { PersonQualityJson, SentBackJson } from "../shared/api-types";
 import { count, number, percent } from "../shared/format";
+import { Ask } from "../shared/forms";
 import { useLoad } from "../shared/hooks";
 import { JobProgress } from "../shared/JobProgress";
 import type { Job, Project } from "../shared/types";

@@ -5,7 +5,7 @@ import { KeyButton, useFocusHome } from "../editor/keys";
 import { bare } from "../editor/spans";
 import type { State } from "../editor/state";
 import { PageNews } from "../guidance/News";
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
 import type { ExerciseJson, FeedbackJson, PracticeJson } from "../shared/api-types";
 import { percent } from "../shared/format";
 import { useAction, useLoad } from "../shared/hooks";
@@ -23,7 +23,7 @@ const draftsOf = (page: PageProps) => new LocalStore<Marks & { text: string }>(p
 
 export default function Practice(page: PageProps) {
   const { project } = page;
-  const url = `/api/projects/${project.slug}/practice`;
+  const url = `${apiOf(project)}/practice`;
   const load = useLoad<PracticeJson>(url);
   const [feedback, setFeedback] = useState<Feedback>();
   const action = useAction();

@@ -1,7 +1,7 @@
-import { apiOf, Choice } from "../browse/parts";
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
 import type { SetupJson } from "../shared/api-types";
 import { count, percent } from "../shared/format";
+import { Choice } from "../shared/forms";
 import { useAction, useLoad } from "../shared/hooks";
 import type { Project } from "../shared/types";
 import { Empty, Loaded, Notice } from "../shared/ui";

@@ -1,5 +1,6 @@
 import "./quality.css";
 import type { ComponentChildren } from "preact";
+import { Head } from "../shared/ui";
 
 interface Props {
   title: string;
@@ -19,13 +20,7 @@ export function Table({ title, about, head, rows }: Props) {
         {about && <p class="muted small">{about}</p>}
       </header>
       <table>
-        <thead>
-          <tr>
-            {head.map((name) => (
-              <th key={name}>{name}</th>
-            ))}
-          </tr>
-        </thead>
+        <Head names={head} />
         <tbody>
           {rows.map(([name, ...cells], index) => (
             <tr key={index}>

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { usePreview } from "../screening/usePreview";
+import { apiOf } from "../shared/api";
 import { useAction } from "../shared/hooks";
 import type { Project } from "../shared/types";
 import { Dialog, Notice } from "../shared/ui";
@@ -45,7 +46,7 @@ export function EditDialog({ project, start, readyMade, onApply, onClose }: Prop
     !taken &&
     (edit.values?.length ?? 2) > 1;
   const ready = filled && (verb === "retire" || JSON.stringify(edit) !== JSON.stringify(start));
-  const url = `/api/projects/${project.slug}/schema/preview`;
+  const url = `${apiOf(project)}/schema/preview`;
   const preview = usePreview<Impact>(url, ready ? edit : null);
   const action = useAction();
   const set = (more: Partial<Edit>) => setEdit({ ...edit, ...more });

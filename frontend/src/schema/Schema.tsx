@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
 import type { SchemaState, SecondLookJson } from "../shared/api-types";
 import { count } from "../shared/format";
 import { useLoad } from "../shared/hooks";
@@ -14,7 +14,7 @@ import { describe, useKeysAndColours } from "./useKeysAndColours";
 import "./schema.css";
 
 export default function Schema({ project, reloadProject }: PageProps) {
-  const base = `/api/projects/${project.slug}/schema`;
+  const base = `${apiOf(project)}/schema`;
   const [edit, setEdit] = useState<Edit | null>(null);
   const [lookingFor, setLookingFor] = useState("");
   const [job, setJob] = useState<number | null>(null);

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { Examples } from "../screening/LiveMatches";
 import { useSearch } from "../screening/usePreview";
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
 import { count } from "../shared/format";
 import { useAction } from "../shared/hooks";
 import type { Job, Project } from "../shared/types";
@@ -15,7 +15,7 @@ interface Props {
 }
 
 export function SecondLook({ project, type, onSent, onClose }: Props) {
-  const url = `/api/projects/${project.slug}/schema/second-look`;
+  const url = `${apiOf(project)}/schema/second-look`;
   const [pattern, setPattern] = useState("");
   const preview = useSearch(`${url}/preview`, { type, pattern });
   const action = useAction();

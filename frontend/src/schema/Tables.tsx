@@ -3,6 +3,7 @@ import { typesFor } from "../shared/attributes";
 import { typeColour } from "../shared/colours";
 import { TypeBadge } from "../shared/Marked";
 import type { KeyAndColour, Project } from "../shared/types";
+import { Head } from "../shared/ui";
 import { KeyAndColourCells } from "./KeyAndColourCells";
 import type { Edit, Kind } from "./types";
 
@@ -20,7 +21,7 @@ export function TypeTable(
   return (
     <section class="card flush schema-table">
       <table class="stacks" aria-label="Event types">
-        <Head columns={["Event type", "Key", "Colour", "Roles"]} />
+        <Head names={["Event type", "Key", "Colour", "Roles"]} figures={["Change"]} />
         <tbody>
           {Object.entries(project.schema.event_types).map(([name, roles], index) => (
             <tr key={name}>
@@ -59,7 +60,7 @@ export function RoleTable({ project, onEdit, onKeyOrColour }: Props) {
   return (
     <section class="card flush schema-table">
       <table class="stacks" aria-label="Roles">
-        <Head columns={["Role", "Key", "Colour", "Concept", "Allowed by"]} />
+        <Head names={["Role", "Key", "Colour", "Concept", "Allowed by"]} figures={["Change"]} />
         <tbody>
           {Object.entries(project.schema.roles).map(([name, concept]) => (
             <tr key={name}>
@@ -102,7 +103,7 @@ export function AttributeTable({ project: { schema }, onEdit }: Omit<Props, "onK
   return (
     <section class="card flush schema-table schema-attributes">
       <table class="stacks" aria-label="Attributes">
-        <Head columns={["Attribute and values", "Applies to"]} />
+        <Head names={["Attribute and values", "Applies to"]} figures={["Change"]} />
         {attributes.map(([name, values]) => {
           const types = typesFor(schema, name);
           return (
@@ -137,19 +138,6 @@ export function AttributeTable({ project: { schema }, onEdit }: Omit<Props, "onK
         })}
       </table>
     </section>
-  );
-}
-
-function Head({ columns }: { columns: string[] }) {
-  return (
-    <thead>
-      <tr>
-        {columns.map((column) => (
-          <th key={column}>{column}</th>
-        ))}
-        <th class="num">Change</th>
-      </tr>
-    </thead>
   );
 }
 

@@ -1,7 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { typeKeys } from "../editor/hints";
-import { isStale } from "../projects/stale";
-import { api } from "../shared/api";
+import { api, apiOf, isStale } from "../shared/api";
 import { typeColour } from "../shared/colours";
 import { useAction } from "../shared/hooks";
 import type { KeyAndColour, Project } from "../shared/types";
@@ -15,7 +14,7 @@ export interface Choice {
 
 /** Saves keys and colours one at a time, each naming the revision that the page shows. */
 export function useKeysAndColours(project: Project, reloadProject: () => Promise<void>) {
-  const url = `/api/projects/${project.slug}`;
+  const url = apiOf(project);
   const action = useAction();
   // Those that the server refused as stale. They wait here for their author to decide.
   const [refused, setRefused] = useState<Choice[]>([]);

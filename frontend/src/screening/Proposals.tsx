@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
 import { count, number } from "../shared/format";
 import { useAction } from "../shared/hooks";
 import { TypeBadge } from "../shared/Marked";
@@ -17,7 +17,7 @@ interface Props {
 export function Proposals({ project, waiting, templates, onEdit }: Props) {
   const [proposals, setProposals] = useState<Proposal[] | null>(null);
   const action = useAction();
-  const url = `/api/projects/${project.slug}/templates/proposals`;
+  const url = `${apiOf(project)}/templates/proposals`;
   const open = proposals?.filter(
     (one) => !templates.some((t) => t.type === one.type && t.pattern === one.pattern),
   );

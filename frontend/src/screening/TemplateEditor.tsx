@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { useRevision } from "../scripts/useRevision";
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
 import { useAction } from "../shared/hooks";
 import type { Project } from "../shared/types";
 import { Dialog, Notice } from "../shared/ui";
@@ -17,7 +17,7 @@ interface Props {
 }
 
 export function TemplateEditor({ project, draft, onClose, onSaved }: Props) {
-  const base = `/api/projects/${project.slug}/templates`;
+  const base = `${apiOf(project)}/templates`;
   const [type, setType] = useState(draft.type);
   const [pattern, setPattern] = useState(draft.pattern);
   const preview = useSearch(`${base}/preview`, pattern.trim() ? { pattern } : null);

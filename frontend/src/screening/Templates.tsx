@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
 import { ago, count, number, percent } from "../shared/format";
 import { useAction, useLoad } from "../shared/hooks";
 import { JobProgress } from "../shared/JobProgress";
@@ -12,7 +12,7 @@ import type { Draft, Overview, Report } from "./types";
 import "./screening.css";
 
 export default function Templates({ project }: PageProps) {
-  const base = `/api/projects/${project.slug}/templates`;
+  const base = `${apiOf(project)}/templates`;
   const overview = useLoad<Overview>(base);
   const [draft, setDraft] = useState<Draft | null>(null);
   const [stopped, setStopped] = useState<Job | null>(null);

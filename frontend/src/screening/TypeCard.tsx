@@ -1,6 +1,7 @@
 import { number, percent } from "../shared/format";
 import { TypeBadge } from "../shared/Marked";
 import type { Project } from "../shared/types";
+import { Head } from "../shared/ui";
 import type { Draft, Figures, Recall, Template } from "./types";
 
 interface Props {
@@ -34,16 +35,10 @@ export function TypeCard({ project, type, templates, recall, onEdit }: Props) {
       </header>
       {templates.length ? (
         <table>
-          <thead>
-            <tr>
-              <th>Pattern</th>
-              <th class="num">Hits</th>
-              <th class="num">Only here</th>
-              <th class="num">Kept</th>
-              <th class="num">Right type</th>
-              <th class="num">Precision</th>
-            </tr>
-          </thead>
+          <Head
+            names={["Pattern"]}
+            figures={["Hits", "Only here", "Kept", "Right type", "Precision"]}
+          />
           <tbody>
             {templates.map((template) => (
               <tr key={template.id}>

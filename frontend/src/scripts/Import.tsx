@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { ago, number } from "../shared/format";
 import { useLoad } from "../shared/hooks";
-import { JobProgress } from "../shared/JobProgress";
+import { isUnderWay, JobProgress } from "../shared/JobProgress";
 import type { Job } from "../shared/types";
 import { Pager } from "../shared/ui";
 import type { Report } from "./types";
@@ -24,12 +24,10 @@ const withDoubts = (row: Report) => ({
   outcome: row.message.startsWith(DOUBT) ? ("doubtful" as const) : row.outcome,
 });
 
-export const isLive = (job: Job) => job.state === "queued" || job.state === "running";
-
 /** One import's progress, and its report on each file. */
 export function Import(props: { slug: string; job: Job; onChange: () => void }) {
   const { slug, job, onChange } = props;
-  const [live, setLive] = useState(isLive(job));
+  const [live, setLive] = useState(isUnderWay(job));
   const [open] = useState(live || Date.now() - Date.parse(job.created_at) < 600_000);
   const [page, setPage] = useState(1);
   const reports = useLoad<Report[]>(`/api/projects/${slug}/imports/${job.id}`, live ? 1000 : 0);

@@ -6,7 +6,7 @@ import type { PageProps } from "../shared/types";
 import { Empty, Loaded, Notice, PageHeader, Pager } from "../shared/ui";
 import { EditFilm, RemoveScript } from "./Actions";
 import { Correction } from "./Correction";
-import { SplitBadge } from "./Tables";
+import { SplitBadge } from "./ScriptTable";
 import { KINDS, type Paragraph, type Scene, type WholeScript } from "./types";
 import "./scripts.css";
 

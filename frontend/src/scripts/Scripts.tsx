@@ -1,85 +1,58 @@
-import { queryString } from "../shared/api";
-import type { FilmListJson, ScriptsJson } from "../shared/api-types";
-import { count, number } from "../shared/format";
+import { apiOf, queryString } from "../shared/api";
+import type { ScriptsJson } from "../shared/api-types";
+import { count } from "../shared/format";
+import { SearchBox } from "../shared/forms";
 import { useLoad } from "../shared/hooks";
+import { isUnderWay } from "../shared/JobProgress";
 import { useQuery } from "../shared/router";
 import type { Job, PageProps } from "../shared/types";
 import { Empty, Loaded, PageHeader, Pager } from "../shared/ui";
-import { Import, isLive } from "./Import";
-import { FilmTable, ScriptTable } from "./Tables";
-import { SPLITS } from "./types";
+import { Import } from "./Import";
+import { ScriptTable } from "./ScriptTable";
 import { Upload } from "./Upload";
 import "./scripts.css";
 
-export default function Scripts({ project: { slug } }: PageProps) {
-  const base = `/api/projects/${slug}`;
-  const [{ show, search = "", page: asked }, change] = useQuery();
+export default function Scripts({ project }: PageProps) {
+  const [base, { slug }] = [apiOf(project), project];
+  const [{ search = "", page: asked }, change] = useQuery();
   const page = Math.max(Number.parseInt(asked ?? "", 10) || 1, 1);
-  const path = show === "films" ? "scripts/films" : "scripts";
-  const listing = useLoad<ScriptsJson | FilmListJson>(
-    `${base}/${path}${queryString({ page, search })}`,
-  );
+  const listing = useLoad<ScriptsJson>(`${base}/scripts${queryString({ page, search })}`);
   const jobs = useLoad<Job[]>(`${base}/jobs?kind=import`);
-  const imports = jobs.data?.filter((job, index) => index === 0 || isLive(job)) ?? [];
-  const tab = (name: string, value: string) => (
-    <button
-      type="button"
-      aria-pressed={(show ?? "") === value}
-      onClick={() => change({ show: value, page: "" })}
-    >
-      {name}
-    </button>
-  );
+  const imports = jobs.data?.filter((job, index) => index === 0 || isUnderWay(job)) ?? [];
 
   return (
     <>
       <PageHeader
         title="Scripts"
-        about="Each script is read into scenes and sentences, and its action is screened."
+        about="Each script is cut into scenes and sentences, and templates pick those to label."
       />
       <Upload base={base} onStart={jobs.reload} />
       {imports.map((job) => (
         <Import key={job.id} slug={slug} job={job} onChange={listing.reload} />
       ))}
       <Loaded of={listing}>
-        {(list) => (
+        {({ scripts, total, pages }) => (
           <>
-            <div class="row">
-              {tab("Scripts", "")}
-              {tab("Films", "films")}
-              <span class="muted grow">
-                {count(list.total, "films" in list ? "film" : "file")}
-                {"films" in list &&
-                  !search &&
-                  `: ${SPLITS.map((name) => `${number(list.splits[name] ?? 0)} ${name}`).join(", ")}`}
-              </span>
-              <input
-                type="search"
-                aria-label="Search by title, genre or file"
-                placeholder="Title, genre or file"
-                maxLength={200}
-                value={search}
-                onInput={(event) => change({ search: event.currentTarget.value, page: "" })}
-              />
-            </div>
-            {list.total === 0 ? (
+            {(total > 0 || search || listing.loading) && (
+              <div class="row spread">
+                <span class="muted">{count(total, "file")}</span>
+                <SearchBox
+                  value={search}
+                  hint="Title, genre or file"
+                  onSearch={(search) => change({ search, page: "" })}
+                />
+              </div>
+            )}
+            {total === 0 ? (
               <Empty title={search ? "Nothing matches" : "No scripts yet"}>
                 <p>{search ? "Try fewer letters." : "Drop a screenplay on this page to begin."}</p>
               </Empty>
             ) : (
               <div class="card flush">
-                {"films" in list ? (
-                  <FilmTable slug={slug} films={list.films} onChange={listing.reload} />
-                ) : (
-                  <ScriptTable slug={slug} scripts={list.scripts} onChange={listing.reload} />
-                )}
+                <ScriptTable slug={slug} scripts={scripts} onChange={listing.reload} />
               </div>
             )}
-            <Pager
-              page={Math.min(page, list.pages)}
-              pages={list.pages}
-              onPage={(page) => change({ page })}
-            />
+            <Pager page={Math.min(page, pages)} pages={pages} onPage={(page) => change({ page })} />
           </>
         )}
       </Loaded>

@@ -13,7 +13,6 @@ export const KINDS: Kind[] = [
 ];
 
 export type {
-  CountedFilmJson as CountedFilm,
   FilmDetailsJson as Film,
   ParagraphJson as Paragraph,
   ReportJson as Report,

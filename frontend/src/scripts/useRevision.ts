@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { ApiError } from "../shared/api";
+import { isStale } from "../shared/api";
 
 /** The revision that a small form builds on. Once told of a newer one, it may save over that. */
 export function useRevision(opened: string | undefined) {
@@ -10,7 +10,7 @@ export function useRevision(opened: string | undefined) {
     try {
       await request(revision);
     } catch (error) {
-      if (error instanceof ApiError && error.body.code === "stale") {
+      if (isStale(error)) {
         const theirs = Object.values(error.body.current as Record<string, string>).filter(Boolean);
         setRevision(error.body.revision as string);
         setNewer(` They saved “${theirs.join(" · ")}”. Save again to replace that.`);

@@ -20,6 +20,9 @@ const STATES = {
   cancelled: ["Cancelled", ""],
 };
 
+export const isUnderWay = (job: Job | null | undefined): boolean =>
+  job?.state === "queued" || job?.state === "running";
+
 /** Follows a job until it ends. */
 export function JobProgress(props: Props) {
   return <Follow key={props.id} {...props} />;
@@ -38,9 +41,9 @@ function Follow({ id, title, onEnd }: Props) {
   const [ended, setEnded] = useState(false);
   const { data: job, error, reload } = useLoad<Job>(`/api/jobs/${id}`, ended ? 0 : 700);
   const cancel = useAction();
-  const live = !job || job.state === "queued" || job.state === "running";
+  const live = !job || isUnderWay(job);
   useEffect(() => {
-    if (live) return;
+    if (!job || live) return;
     setEnded(true);
     onEnd?.(job);
   }, [live]);

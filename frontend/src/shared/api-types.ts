@@ -1165,15 +1165,6 @@ export interface CorrectionsJson {
   corrections: CorrectionJson[];
   pages: number;
 }
-export interface CountedFilmJson {
-  document: string;
-  genre: string;
-  id: number;
-  revision: string;
-  sentences: number;
-  split: Split;
-  title: string;
-}
 export interface Created {
   id: number;
 }
@@ -1286,20 +1277,14 @@ export interface ParticipantJson {
 }
 export interface FilmJson {
   accepted: number;
+  document: string;
   genre: string;
   id: number;
+  revision: string;
   sentences: number;
-  split: string;
+  split: Split;
   title: string;
   waiting: number;
-}
-export interface FilmListJson {
-  films: CountedFilmJson[];
-  pages: number;
-  splits: {
-    [k: string]: number;
-  };
-  total: number;
 }
 export interface FilmPageJson {
   events: number;
@@ -1320,6 +1305,9 @@ export interface FilmSentenceJson {
 export interface FilmsJson {
   films: FilmJson[];
   pages: number;
+  splits: {
+    [k: string]: number;
+  };
   total: number;
 }
 export interface FlagJson {

@@ -14,6 +14,10 @@ export class ApiError extends Error {
   }
 }
 
+/** Whether a write was refused because someone else had changed the same thing. */
+export const isStale = (error: unknown): error is ApiError =>
+  error instanceof ApiError && error.body.code === "stale";
+
 /** True while the server answers 401. The shell then offers to sign in again. */
 export const signedOut = new Store(false);
 
@@ -75,6 +79,8 @@ export const api = {
   patch: <T = null>(url: string, body?: unknown) => request<T>("PATCH", url, body),
   delete: <T = null>(url: string, body?: unknown) => request<T>("DELETE", url, body),
 };
+
+export const apiOf = ({ slug }: { slug: string }): string => `/api/projects/${slug}`;
 
 export type Query = Record<string, string | number | boolean | null | undefined>;
 

@@ -70,6 +70,35 @@ export function Loaded<T>({
   );
 }
 
+/** A table's headings, in this order. `figures` stand on the right, and `actions` has no words. */
+export function Head(props: {
+  names: string[];
+  figures?: string[];
+  after?: string[];
+  actions?: boolean;
+}) {
+  const cells = (names: string[] = [], look?: string) =>
+    names.map((name) => (
+      <th key={name} class={look}>
+        {name}
+      </th>
+    ));
+  return (
+    <thead>
+      <tr>
+        {cells(props.names)}
+        {cells(props.figures, "num")}
+        {cells(props.after)}
+        {props.actions && (
+          <th>
+            <span class="sr-only">Actions</span>
+          </th>
+        )}
+      </tr>
+    </thead>
+  );
+}
+
 /** Pages count from 1. Give `pages`, or `more` where the total is not known. */
 export function Pager(props: {
   page: number;

@@ -60,7 +60,12 @@ export function App() {
     <div class="shell">
       <Sidebar me={me.data} slug={place?.slug} section={section} />
       <main class={projectRoute(section)?.task ? "page task" : "page"}>
-        {member && <Tabs project={member} section={section} />}
+        {member && (
+          <Tabs
+            project={project.data?.slug === member.slug ? project.data : member}
+            section={section}
+          />
+        )}
         {expired && <SignInAgain me={me.data} />}
         {content()}
       </main>

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
-import { Choice, named } from "../browse/parts";
 import type { CorrectionJson, ReadingJson, WordUseJson } from "../shared/api-types";
 import { number } from "../shared/format";
+import { Choice, named } from "../shared/forms";
 import type { Project } from "../shared/types";
 import { PreviewDialog } from "./PreviewDialog";
 

@@ -1,7 +1,6 @@
 import { useState } from "preact/hooks";
-import { apiOf } from "../browse/parts";
 import { overlaps } from "../editor/spans";
-import { queryString } from "../shared/api";
+import { apiOf, queryString } from "../shared/api";
 import type { ConcordanceJson, CorrectionJson, WordUseJson } from "../shared/api-types";
 import { qualifiedType } from "../shared/attributes";
 import { count, cut, number } from "../shared/format";
@@ -138,7 +137,7 @@ function Lines(props: {
                 : count(found.total, "use")}
           </span>
         </label>
-        {!all && (
+        {!all && found.total > 1 && (
           <button type="button" class="link" disabled={loading} onClick={() => setTicked("all")}>
             Select all {number(found.total)} that match
           </button>

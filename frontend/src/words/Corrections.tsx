@@ -1,6 +1,5 @@
 import { useState } from "preact/hooks";
-import { apiOf } from "../browse/parts";
-import { api, queryString } from "../shared/api";
+import { api, apiOf, queryString } from "../shared/api";
 import type { CorrectionJson, CorrectionsJson } from "../shared/api-types";
 import { count, dateTime, number } from "../shared/format";
 import { useAction, useLoad } from "../shared/hooks";
@@ -21,7 +20,6 @@ export default function Corrections({ project }: PageProps) {
         title="Corrections"
         about="Changes that one admin made to accepted labels. Each can be undone as a whole."
       />
-      <ImportExport project={project} onDone={load.reload} />
       <Loaded of={load}>
         {({ corrections, pages }) =>
           corrections.length ? (
@@ -43,6 +41,7 @@ export default function Corrections({ project }: PageProps) {
           )
         }
       </Loaded>
+      {load.data && <ImportExport project={project} onDone={load.reload} />}
     </>
   );
 }
@@ -82,9 +81,10 @@ function ImportExport({ project, onDone }: { project: Project; onDone: () => unk
   }
   return (
     <section class="card stack" aria-label="Import a corrected export">
+      <h2>Import a corrected export</h2>
       <form class="row end" onSubmit={submit}>
         <label class="grow">
-          Corrected an export elsewhere? Its files, or a zip of their folder
+          The corrected files, or a zip of their folder
           <input type="file" name="files" multiple required />
         </label>
         <button type="submit" disabled={send.busy}>

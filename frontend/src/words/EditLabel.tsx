@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
-import { apiOf } from "../browse/parts";
 import { Editor, useEditor } from "../editor/Editor";
 import { withEvents } from "../editor/state";
 import { translateState } from "../editor/translate";
+import { apiOf } from "../shared/api";
 import type { EditableLabelJson } from "../shared/api-types";
 import { useLoad } from "../shared/hooks";
 import { navigate } from "../shared/router";

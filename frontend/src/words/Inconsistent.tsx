@@ -1,11 +1,10 @@
-import { apiOf } from "../browse/parts";
-import { queryString } from "../shared/api";
+import { apiOf, queryString } from "../shared/api";
 import type { InconsistentWordJson, InconsistentWordsJson, ReadingJson } from "../shared/api-types";
 import { count } from "../shared/format";
 import { useLoad } from "../shared/hooks";
 import { useQuery } from "../shared/router";
 import type { Project } from "../shared/types";
-import { Empty, Loaded } from "../shared/ui";
+import { Empty, Head, Loaded } from "../shared/ui";
 import { narrowedTo, ReadingChip, useCatchingUp, wordsPath } from "./parts";
 
 const KINDS = { "": "All", type: "Type", role: "Role", unmarked: "Left unmarked" };
@@ -51,13 +50,7 @@ export function Inconsistent({ project }: { project: Project }) {
           words.length ? (
             <section class="card flush words-table" aria-label="Inconsistent words">
               <table>
-                <thead>
-                  <tr>
-                    <th class="nowrap">Most suspicious first</th>
-                    <th>What differs</th>
-                    <th>How it is labelled</th>
-                  </tr>
-                </thead>
+                <Head names={["Least consistent first", "What differs", "How it is labelled"]} />
                 <tbody>
                   {words.map((word) => (
                     <tr key={word.trigger}>

@@ -1,8 +1,7 @@
 import "./words.css";
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { apiOf } from "../browse/parts";
-import { ApiError, api, reasonOf } from "../shared/api";
+import { api, apiOf, isStale, reasonOf } from "../shared/api";
 import type { CorrectionJson, CorrectionPreviewJson, PlannedChangeJson } from "../shared/api-types";
 import { count, number } from "../shared/format";
 import { useAction } from "../shared/hooks";
@@ -29,8 +28,6 @@ interface Shown {
   preview?: CorrectionPreviewJson;
   failure?: unknown;
 }
-
-const isStale = (error: unknown) => error instanceof ApiError && error.body.code === "stale";
 
 /** Shows what a correction would do, asks for its reason, and applies exactly what it showed. */
 export function PreviewDialog({ project, title, request, ...props }: Props) {
@@ -75,7 +72,7 @@ export function PreviewDialog({ project, title, request, ...props }: Props) {
   const verb = ["audit", "recheck"].includes(request?.action ?? "") ? "Send" : "Change";
   return (
     <Dialog title={title} onClose={props.onClose} wide>
-      <form class="stack browse-ask" onSubmit={submit}>
+      <form class="stack" onSubmit={submit}>
         {props.fields && <div class="row end">{props.fields(preview)}</div>}
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so keys must reach it */}
         <ul class="words-changes" aria-label="Preview" tabIndex={0}>

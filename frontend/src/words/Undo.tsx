@@ -1,7 +1,7 @@
-import { Ask, apiOf } from "../browse/parts";
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
 import type { CorrectionJson } from "../shared/api-types";
 import { count } from "../shared/format";
+import { Ask } from "../shared/forms";
 import type { Project } from "../shared/types";
 import { Notice } from "../shared/ui";
 

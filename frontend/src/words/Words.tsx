@@ -1,4 +1,4 @@
-import { SearchBox } from "../browse/parts";
+import { SearchBox } from "../shared/forms";
 import { navigate, useQuery } from "../shared/router";
 import type { PageProps } from "../shared/types";
 import { PageHeader } from "../shared/ui";
@@ -19,7 +19,7 @@ export default function Words({ project }: PageProps) {
       </PageHeader>
       <SearchBox
         value={query.q}
-        hint="A trigger or filler, in any inflection"
+        hint="A trigger or an argument, in any inflection"
         onSearch={(typed) => navigate(wordsPath(project, { q: typed }), { replace: Boolean(q) })}
       />
       {q ? <Concordance key={q} project={project} /> : <Inconsistent project={project} />}

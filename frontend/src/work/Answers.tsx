@@ -1,5 +1,6 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { MakePrecedent, maySetPrecedents } from "../guidance/Case";
+import { apiOf } from "../shared/api";
 import type { OverruledJson } from "../shared/api-types";
 import { ago } from "../shared/format";
 import { useAction, useLoad } from "../shared/hooks";
@@ -154,7 +155,7 @@ function Recent({ page, onEdit }: { page: PageProps; onEdit: (id: string) => voi
 }
 
 function Overruled({ project }: PageProps) {
-  const overruled = useLoad<OverruledJson[]>(`/api/projects/${project.slug}/overruled`);
+  const overruled = useLoad<OverruledJson[]>(`${apiOf(project)}/overruled`);
   const side = (title: string, text: string, events: SceneEvent[]) => (
     <div class="stack tight">
       <h2 class="muted small">{title}</h2>

@@ -1,8 +1,7 @@
 import "./work.css";
 import { useState } from "preact/hooks";
 import { Prose } from "../editor/Prose";
-import { isStale } from "../projects/stale";
-import { api } from "../shared/api";
+import { api, apiOf, isStale } from "../shared/api";
 import { count } from "../shared/format";
 import { useAction } from "../shared/hooks";
 import type { PageProps } from "../shared/types";
@@ -41,7 +40,7 @@ export default function Guidelines(page: PageProps) {
   }
   async function save(guidelines_revision: string) {
     try {
-      await api.patch(`/api/projects/${project.slug}`, {
+      await api.patch(apiOf(project), {
         guidelines: source,
         guidelines_summary: summary,
         guidelines_revision,

@@ -1,6 +1,6 @@
-import { Ask, apiOf } from "../browse/parts";
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
 import type { AnnotatesJson } from "../shared/api-types";
+import { Ask } from "../shared/forms";
 import { useLoad } from "../shared/hooks";
 import type { Project } from "../shared/types";
 
@@ -30,7 +30,7 @@ export function NeverAnnotate({ project, onDone }: { project: Project; onDone: (
   }
   return load.data && project.role === "admin" ? (
     <div class="row muted">
-      If you only lead the work, you need not reveal sentences one by one.
+      Answers are sealed for you while you might still annotate their sentences.
       <Ask
         label="I never annotate"
         title="Never annotate in this project"

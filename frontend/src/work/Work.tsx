@@ -3,8 +3,9 @@ import { PilotNotice } from "../quality/pilots/PilotNotice";
 import { count, number } from "../shared/format";
 import type { PageProps } from "../shared/types";
 import { Empty, Loaded, PageHeader } from "../shared/ui";
-import { LinkCard } from "./linking/LinkCard";
+import { LinkRow } from "./linking/LinkRow";
 import { NeverAnnotate } from "./NeverAnnotate";
+import { QueueRow, whyIdle } from "./QueueRow";
 import { PractiseFirst, QUEUES, useQueues } from "./queues";
 import type { Queue, Queues } from "./types";
 import { Refused, SaveState } from "./Unsent";
@@ -56,31 +57,22 @@ function Stages({ page, data }: { page: PageProps; data: Queues }) {
   }
   const first = URGENCY.find((queue) => data[queue].available);
   return (
-    <div class="grid work-stages">
+    <div class="card work-stages">
       {(Object.keys(QUEUES) as Queue[]).map((queue) => {
         const { available, pending } = data[queue];
         return (
-          <section key={queue} class="card stack" aria-label={QUEUES[queue].title}>
-            <div class="grow">
-              <h2>{QUEUES[queue].title}</h2>
-              <p class="muted">{QUEUES[queue].about}</p>
-            </div>
-            <p class="stat">
-              <strong>{number(pending)}</strong> at this stage
-            </p>
-            {available ? (
-              <a class={queue === first ? "button primary" : "button"} href={`${base}/${queue}`}>
-                {QUEUES[queue].title}
-              </a>
-            ) : (
-              <p class="muted work-idle">
-                {pending ? "Pending with other people" : "Nothing waiting"}
-              </p>
-            )}
-          </section>
+          <QueueRow
+            key={queue}
+            {...QUEUES[queue]}
+            count={number(pending)}
+            unit="at this stage"
+            href={available ? `${base}/${queue}` : undefined}
+            idle={whyIdle(pending)}
+            isNext={queue === first}
+          />
         );
       })}
-      {project.link_queue && <LinkCard page={page} />}
+      {project.link_queue && <LinkRow page={page} />}
     </div>
   );
 }

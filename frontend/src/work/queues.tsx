@@ -1,6 +1,7 @@
 import "./work.css";
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { apiOf } from "../shared/api";
 import { count, number } from "../shared/format";
 import { useLoad } from "../shared/hooks";
 import type { PageProps } from "../shared/types";
@@ -21,7 +22,7 @@ const COUNT_EVERY_MS = 3000;
 
 /** The counts, fetched again after answers go through, but no faster than people read them. */
 export function useQueues(page: PageProps, everyMs = 0) {
-  const load = useLoad<Queues>(`/api/projects/${page.project.slug}/queues`, everyMs);
+  const load = useLoad<Queues>(`${apiOf(page.project)}/queues`, everyMs);
   const [stale, setStale] = useState(false);
   const waiting = useWorkbench(page).bench.waiting().length;
   useLayoutEffect(() => {

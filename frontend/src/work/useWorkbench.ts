@@ -1,6 +1,6 @@
 /** Joins the workbench to the browser: its timers, the other tabs, and redrawing. */
 
-import { api } from "../shared/api";
+import { api, apiOf } from "../shared/api";
 import { useStore } from "../shared/store";
 import type { PageProps } from "../shared/types";
 import { prefixOf } from "./storage";
@@ -73,7 +73,7 @@ export function useWorkbench(page: PageProps): Session & { trouble: string } {
 /** The ids of the person's latest answers, as the server lists them. */
 export async function loadAnswers({ bench, sender, flush }: Session): Promise<string[]> {
   await flush();
-  const url = `/api/projects/${bench.project.slug}/answers`;
+  const url = `${apiOf(bench.project)}/answers`;
   const ids = (await sender.learn(() => api.get(url))).map(idOf);
   bench.prune(ids);
   return ids;

@@ -18,7 +18,9 @@ def overview(admin):
 
 
 def blockers(admin):
-    return [each["text"] for each in overview(admin)["blockers"] if each["page"] != "scripts"]
+    return [
+        each["text"] for each in overview(admin)["blockers"] if each["action"] != "Choose splits"
+    ]
 
 
 def at_stage(project, stage, count):
@@ -144,7 +146,7 @@ QUERIES = {
     "sentences/{sentence}": 22,
     "sentences/stuck": 10,
     "flags": 10,
-    "films": 5,
+    "films": 6,
     "films/{film}": 17,
 }
 

@@ -95,7 +95,7 @@ def test_a_removed_sentence_is_gone_everywhere_though_it_was_opened(
     counts = [
         film["sentences"],
         admin.get(script_url).json()["sentences"],
-        admin.get(f"{admin.base}/scripts/films").json()["films"][0]["sentences"],
+        admin.get(f"{admin.base}/films").json()["films"][0]["sentences"],
         Sentence.objects.live(project).count(),
         measure(project)["sentences"],
     ]

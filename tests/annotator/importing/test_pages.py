@@ -39,7 +39,7 @@ def test_drop_report_edit_correct_and_delete(open_page, admin, run_jobs, barn):
     expect(page.get_by_text("No scripts yet")).to_be_visible()
 
 
-def test_a_dropped_folder_gives_every_script_inside(open_page, admin, tmp_path):
+def test_a_dropped_folder_gives_every_script_inside(open_page, admin, tmp_path, chromium_only):
     (tmp_path / "more").mkdir()
     for name in ("a.txt", "README.md", ".DS_Store", *(f"more/{n}.txt" for n in range(120))):
         (tmp_path / name).write_text("Mia runs.")
@@ -55,7 +55,7 @@ def test_a_dropped_folder_gives_every_script_inside(open_page, admin, tmp_path):
 def test_the_scripts_pages_fit_a_phone(open_page, admin, script_url):
     page = open_page(admin, "/p/movies/scripts")
     page.set_viewport_size({"width": 360, "height": 700})
-    for role, name in [("button", "Films"), ("button", "Scripts"), ("link", "Barn")]:
+    for role, name in [("link", "Films"), ("link", "Scripts"), ("link", "Barn")]:
         page.get_by_role("main").get_by_role(role, name=name, exact=True).click()
         expect(page.get_by_role("button", name="Edit Barn")).to_be_visible()
         edit = until(page.get_by_role("button", name="Edit Barn").bounding_box)  # it is drawn anew

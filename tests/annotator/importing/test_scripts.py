@@ -25,11 +25,11 @@ def test_lists_are_paged_and_searched(admin, project, script_url, django_assert_
         second = admin.get(f"{admin.base}/scripts?page=2").json()
     assert (second["total"], second["pages"], len(second["scripts"])) == (61, 2, 11)
     assert (second["scripts"][-1]["scenes"], second["scripts"][-1]["sentences"]) == (2, 4)
-    found = admin.get(f"{admin.base}/scripts/films?search=BAR").json()
+    found = admin.get(f"{admin.base}/films?q=BAR").json()
     assert [(film["title"], film["sentences"]) for film in found["films"]] == [("Barn", 4)]
 
 
-@pytest.mark.parametrize("path", ["scripts?search", "scripts/films?search", "films?q"])
+@pytest.mark.parametrize("path", ["scripts?search", "films?q"])
 @pytest.mark.parametrize("typed", ["ÉLAN", "e\u0301lan", "d'élan"])
 def test_every_list_finds_a_title_however_it_is_typed(admin, script_url, path, typed):
     Film.objects.update(title="Pas d’élan")

@@ -1,6 +1,7 @@
 import { Editor, useEditor } from "../../editor/Editor";
 import { bare } from "../../editor/spans";
 import { PageNews } from "../../guidance/News";
+import { apiOf } from "../../shared/api";
 import type { PilotTaskJson, PilotWorkJson } from "../../shared/api-types";
 import { count, number } from "../../shared/format";
 import { useLoad } from "../../shared/hooks";
@@ -12,7 +13,7 @@ import { type Answers, useAnswers } from "./useAnswers";
 
 export default function Pilot(page: PageProps) {
   const { project } = page;
-  const load = useLoad<PilotWorkJson>(`/api/projects/${project.slug}/pilots/work`, 30_000);
+  const load = useLoad<PilotWorkJson>(`${apiOf(project)}/pilots/work`, 30_000);
   const answers = useAnswers(page, load.reload);
   if (!load.data) return <Loaded of={load}>{() => null}</Loaded>;
   const { sentences, waiting } = load.data;

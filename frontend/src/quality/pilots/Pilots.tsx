@@ -1,8 +1,8 @@
 import type { ComponentChildren } from "preact";
-import { Ask, apiOf } from "../../browse/parts";
-import { api } from "../../shared/api";
+import { api, apiOf } from "../../shared/api";
 import type { PilotJson } from "../../shared/api-types";
 import { ago, count, number } from "../../shared/format";
+import { Ask } from "../../shared/forms";
 import { useLoad } from "../../shared/hooks";
 import { navigate, useQuery } from "../../shared/router";
 import type { Project } from "../../shared/types";
@@ -53,7 +53,7 @@ export function Pilots({ project }: { project: Project }) {
 }
 
 function List({ project }: { project: Project }) {
-  const load = useLoad<PilotJson[]>(`${apiOf(project)}/pilots`);
+  const load = useLoad<PilotJson[]>(`${apiOf(project)}/pilots`, 15_000);
   function row({ id, name, sentences, answers, ...pilot }: PilotJson): ComponentChildren[] {
     const counts = Object.values(answers);
     const finished = counts.filter((answered) => answered >= sentences).length;

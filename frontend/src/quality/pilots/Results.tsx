@@ -1,10 +1,10 @@
 import "./pilots.css";
-import { useState } from "preact/hooks";
-import { Ask, apiOf } from "../../browse/parts";
+import { useEffect, useState } from "preact/hooks";
 import { Range } from "../../charts/Range";
-import { api } from "../../shared/api";
+import { api, apiOf } from "../../shared/api";
 import type { PilotCaseJson, PilotResultsJson } from "../../shared/api-types";
 import { count, number, percent } from "../../shared/format";
+import { Ask } from "../../shared/forms";
 import { useAction, useLoad } from "../../shared/hooks";
 import { EventList } from "../../shared/Marked";
 import type { Project, SceneEvent } from "../../shared/types";
@@ -14,7 +14,13 @@ import { type Choice, OwnReading, Settle } from "./Settle";
 
 export function Results({ project, id }: { project: Project; id: number }) {
   const url = `${apiOf(project)}/pilots/${id}`;
-  const load = useLoad<PilotResultsJson>(url);
+  // Answers are counted as they come, until there are cases to read, which must keep their places.
+  const [isRead, setRead] = useState(false);
+  const load = useLoad<PilotResultsJson>(url, isRead ? 0 : 5000);
+  useEffect(
+    () => setRead(Boolean(load.data?.cases.some((each) => each.readings.length))),
+    [load.data],
+  );
   const action = useAction();
   const [editing, setEditing] = useState<number>();
   const [choice, setChoice] = useState<Choice>();
@@ -39,7 +45,7 @@ export function Results({ project, id }: { project: Project; id: number }) {
       </>
     );
   }
-  const progress = Object.entries(pilot.answers).map(([person, done]) => `${person} ${done}`);
+  const progress = Object.entries(pilot.answers).map(([person, done]) => `${person} (${done})`);
   const toggle = () => action.run(() => api.patch(url, { is_open: !isOpen }).then(load.reload));
   return (
     <>
@@ -49,7 +55,7 @@ export function Results({ project, id }: { project: Project; id: number }) {
           <p class="muted">
             {isOpen ? "Open" : "Closed"}, with {count(pilot.sentences, "sentence")}, of which{" "}
             {number(pilot.settled)} settled.{" "}
-            {progress.length ? `Answers: ${progress.join(", ")}.` : "Nobody has answered yet."}
+            {progress.length ? `Answered by ${progress.join(", ")}.` : "Nobody has answered yet."}
             {withdrawn > 0 && ` Left out as archived, removed or now in dev or test: ${withdrawn}.`}
           </p>
         </div>

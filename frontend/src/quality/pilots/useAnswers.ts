@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { ApiError, api, reasonOf } from "../../shared/api";
+import { ApiError, api, apiOf, reasonOf } from "../../shared/api";
 import type { PageProps, SceneEvent } from "../../shared/types";
 import { LocalStore, prefixOf } from "../../work/storage";
 import type { Marks } from "../../work/store/records";
@@ -18,7 +18,7 @@ export interface Entry {
 
 /** Keeps marks and answers through reloads and outages, and sends answers until they arrive. */
 export function useAnswers(page: PageProps, onSent: () => unknown) {
-  const url = `/api/projects/${page.project.slug}/pilots/work`;
+  const url = `${apiOf(page.project)}/pilots/work`;
   const store = useMemo(() => new LocalStore<Entry>(page, "pilot"), [url]);
   const [, setTurn] = useState(0);
   const [trouble, setTrouble] = useState("");

@@ -2,7 +2,7 @@ import "./linking.css";
 import { useEffect, useState } from "preact/hooks";
 import { KeyButton } from "../../editor/keys";
 import { PageNews } from "../../guidance/News";
-import { api } from "../../shared/api";
+import { api, apiOf } from "../../shared/api";
 import type { LinkQueueJson, LinkSceneJson } from "../../shared/api-types";
 import { count } from "../../shared/format";
 import { useAction, useLoad } from "../../shared/hooks";
@@ -155,7 +155,7 @@ function Refused({ outbox }: { outbox: Outbox }) {
 }
 
 function Drained({ project }: PageProps) {
-  const { data } = useLoad<LinkQueueJson>(`/api/projects/${project.slug}/links`, 5000);
+  const { data } = useLoad<LinkQueueJson>(`${apiOf(project)}/links`, 5000);
   const base = `/p/${project.slug}`;
   const isAdmin = project.role === "admin";
   if (!project.link_queue) {

@@ -161,15 +161,16 @@ export function Scene({ project, scene, picks, onChange, onConfirm, children }: 
         </aside>
       </div>
       <div class="row link-bar">
-        <KeyButton once class="primary" keys={["Enter"]} onPress={onConfirm}>
-          Confirm
-        </KeyButton>
         {children}
+        <span class="grow" />
         {below > 0 && (
           <span class="badge info link-below">
             {below} more below <Key name="Space" />
           </span>
         )}
+        <KeyButton once class="primary" keys={["Enter"]} onPress={onConfirm}>
+          Confirm
+        </KeyButton>
       </div>
       {isSearching && (
         <CastSearch

@@ -1,6 +1,6 @@
 // A person's links in the browser. They lie in local storage, which all tabs share, until the
 // server has them or the person has seen why it refused them.
-import { ApiError, api, reasonOf } from "../../shared/api";
+import { ApiError, api, apiOf, reasonOf } from "../../shared/api";
 import type { LinkReceiptJson, LinkSceneJson } from "../../shared/api-types";
 import { Store } from "../../shared/store";
 import { LocalStore, type Owner, prefixOf } from "../storage";
@@ -51,7 +51,7 @@ export class Outbox {
 
   private constructor(owner: Owner) {
     this.store = new LocalStore(owner, "links");
-    this.url = `/api/projects/${owner.project.slug}/links`;
+    this.url = `${apiOf(owner.project)}/links`;
     addEventListener("storage", ({ key }) => key?.includes("/links/") && this.announce());
     addEventListener("beforeunload", (event) => {
       if (!this.store.isDurable && this.entries().some((e) => e.draft || isWaiting(e))) {

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { api, reasonOf } from "../../shared/api";
+import { api, apiOf, reasonOf } from "../../shared/api";
 import type { LinkSceneJson } from "../../shared/api-types";
 import { useStore } from "../../shared/store";
 import type { PageProps } from "../../shared/types";
@@ -16,7 +16,7 @@ export function useOutbox(page: PageProps): Outbox {
 
 /** Holds scenes ahead, tops them up after each answer, and hands them back on leaving. */
 export function useScenes(page: PageProps, isWanted: boolean) {
-  const url = `/api/projects/${page.project.slug}/links`;
+  const url = `${apiOf(page.project)}/links`;
   const outbox = useOutbox(page);
   const [state, setState] = useState<{ held?: LinkSceneJson[]; error: string }>({ error: "" });
   // The outbox forgets old answers, which must not bring their scenes back.

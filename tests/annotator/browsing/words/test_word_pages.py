@@ -82,7 +82,7 @@ def test_one_label_is_edited_and_an_export_imported(project, admin, open_page, r
     row = {"id": f"train-{sentence.pk}", "document": "train", "text": sentence.text}
     content = json.dumps({**row, "events": [fight(sentence.text)]}).encode()
     file = {"name": "train.jsonl", "mimeType": "text/plain", "buffer": content}
-    page.get_by_label("Corrected an export").set_input_files(file)
+    page.get_by_label("The corrected files").set_input_files(file)
     press(page, "Preview")
     expect(page.get_by_text("Reading")).to_be_visible()
     run_jobs()
