@@ -33,6 +33,10 @@ def patient_flush():
         yield
 
 
+def pytest_addoption(parser):
+    parser.addoption("--firefox", action="store_true", help="drive Firefox in place of Chromium")
+
+
 def pytest_itemcollected(item):
     if "browser" in item.fixturenames and not item.nodeid.startswith("tests/extraction"):
         item.add_marker("pages")
@@ -106,15 +110,28 @@ def workers(shared_database):
 
 
 @pytest.fixture(scope="session")
-def browser():
+def browser(pytestconfig):
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=20_000)  # a busy machine is slow, not wrong
 
-    names = ("chromium", "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, names)), None)  # None: Playwright's own
+    def installed(*names):
+        return next(filter(None, map(shutil.which, names)), None)  # None: Playwright looks for one
+
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        if pytestconfig.getoption("firefox"):
+            path = installed("firefox", "firefox-esr")
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+        else:
+            path = installed("chromium", "chromium-browser", "google-chrome")
+            bars = ["--hide-scrollbars"]  # they take room on most desktops, so they must here too
+            yield playwright.chromium.launch(executable_path=path, ignore_default_args=bars)
+
+
+@pytest.fixture
+def chromium_only(pytestconfig):
+    if pytestconfig.getoption("firefox"):
+        pytest.skip("Playwright cannot make touches, double clicks, drops or IME keys in Firefox")
 
 
 def is_fault(message):

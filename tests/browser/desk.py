@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from annotator.labelling.models import Assignment
+from annotator.labelling.models import Annotation, Assignment
 from extraction.events import Span, events_from_json
 from extraction.words import word_spans
 
@@ -76,7 +76,9 @@ class Desk:
         with self.page.expect_response(is_final) as caught:
             self._do(key, ".ed-submit" if key == "Enter" else '.ed-bar button:has-text("No event")')
         assert caught.value.status == 200, caught.value.text()
-        return events_from_json(caught.value.request.post_data_json["events"])
+        if sent := caught.value.request.post_data_json:  # Firefox does not tell what it sent
+            return events_from_json(sent["events"])
+        return events_from_json(Annotation.objects.get(pk=caught.value.json()["id"]).events)
 
     def label(self, wanted, shown=()):
         """Turn the events on show into the wanted ones, and submit."""

@@ -191,6 +191,7 @@ def test_marking_moves_no_word_of_right_to_left_text(open_page, project, ann):
     assert lefts("mark") == sorted(lefts("mark"), reverse=True)
 
 
+@pytest.mark.usefixtures("chromium_only")
 def test_chinese_with_65_types_and_an_input_method(open_page, db):
     types = {f"事件-{number}": ["主体", "客体"] for number in range(64)} | {
         "冲突-打击": ["主体", "客体"]

@@ -209,6 +209,7 @@ def centre(page, text, words):
     return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
 
 
+@pytest.mark.usefixtures("chromium_only")
 def test_a_finger_marks_several_lines(open_page, drugs):
     add_sentences(drugs, LONG)
     desk = open_desk(open_page, Person(drugs, "ann"), slug="drugs", **SCREENS["upright tablet"])
@@ -226,6 +227,7 @@ def test_a_finger_marks_several_lines(open_page, drugs):
     assert desk.submit() == (Event(TYPES[0], whole),)
 
 
+@pytest.mark.usefixtures("chromium_only")
 def test_taps_alone_mark_an_event(open_page, project, ann):
     add_sentences(project, EXAMPLE)
     desk = open_desk(open_page, ann, **SCREENS["upright tablet"])
@@ -237,6 +239,7 @@ def test_taps_alone_mark_an_event(open_page, project, ann):
 
 
 @pytest.mark.parametrize("finger", [False, True])
+@pytest.mark.usefixtures("chromium_only")
 def test_a_double_click_on_a_word_fills_one_role(open_page, project, ann, finger):
     add_sentences(project, EXAMPLE)
     desk = open_desk(open_page, ann, has_touch=finger)
@@ -252,6 +255,7 @@ def test_a_double_click_on_a_word_fills_one_role(open_page, project, ann, finger
     assert set(desk.submit()) == events(event(EXAMPLE, "Fight", "shoots", Attacker="Peter"))
 
 
+@pytest.mark.usefixtures("chromium_only")
 def test_a_double_click_on_a_type_does_not_press_what_comes_next(open_page, project, ann):
     add_sentences(project, EXAMPLE)
     desk = open_desk(open_page, ann)
