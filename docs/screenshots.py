@@ -6,7 +6,6 @@ STARTER is the `starter` folder of an installation that has built it, which save
 import os
 import re
 import shutil
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -25,6 +24,7 @@ def take(page: Page) -> None:
     expect(model.get_by_role("progressbar")).to_have_count(0, timeout=TRAINING_MS)
     page.reload(wait_until="networkidle")
     expect(model).to_contain_text("It suggests events", timeout=TRAINING_MS)
+    page.get_by_text("A tour of the demo").click()
     page.screenshot(path=IMAGES / "dashboard.png")
 
     page.set_viewport_size({"width": 1280, "height": 680})
@@ -38,6 +38,13 @@ def take(page: Page) -> None:
     for queue in ("filter", "adjudicate"):
         page.goto(f"/p/demo/{queue}", wait_until="networkidle")
         page.screenshot(path=IMAGES / f"{queue}.png")
+
+    page.goto("/p/demo/words?q=give&marked=trigger&type=Conversation")
+    page.get_by_role("button", name="Select all 2").click()
+    page.get_by_role("button", name="Change type").click()
+    page.get_by_label("Reason").fill("A thing changes hands, so this is a Handover.")
+    expect(page.get_by_role("button", name="Change 2 labels")).to_be_enabled(timeout=TRAINING_MS)
+    page.screenshot(path=IMAGES / "correction.png")
 
     page.goto("/p/demo/films")
     page.get_by_role("link", name="The Last Ferry").click()
@@ -60,7 +67,7 @@ def main() -> None:
                 browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
                 take(browser.new_page(base_url=url, viewport={"width": 1280, "height": 900}))
             finally:
-                demo.send_signal(signal.SIGINT)
+                demo.terminate()
 
 
 if __name__ == "__main__":

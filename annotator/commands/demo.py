@@ -10,11 +10,12 @@ from django.db import transaction
 from annotator.accounts.models import User
 from annotator.administration.demo_api import ADMIN, SLUG
 from annotator.administration.people import find_or_add_user, set_role
-from annotator.administration.projects import create_project
+from annotator.administration.projects import change_settings, create_project
 from annotator.corpus.models import Sentence, Stage
 from annotator.importing.films import Details
 from annotator.importing.importer import Importer
 from annotator.labelling.answers import Answer, flag, submit
+from annotator.labelling.corrections import Plan, apply, standing_labels
 from annotator.labelling.guidance.precedents import make_precedent
 from annotator.labelling.guidance.threads import reply
 from annotator.labelling.labels import store_labels
@@ -28,8 +29,10 @@ from annotator.projects.models import Member, Project, Role
 from annotator.quality import practice
 from annotator.quality.pilots import answering
 from annotator.quality.pilots.setup import start_pilot
+from annotator.releases.jobs import release_job
 from extraction.events import Event, events_to_json
 from extraction.formats.native import read_sentences
+from extraction.quality.edits import ChangeType, Mark
 
 HERE = Path(__file__).with_name("demo_data")
 ANNOTATORS = ("demo-annotator-1", "demo-annotator-2")
@@ -41,6 +44,10 @@ IN_FILTER, TO_ANNOTATE, HALF_DONE, DISPUTED, AGREED = 12, 20, 2, 4, 16
 PRACTICE = 5
 PILOT = 6  # of the sentences in the filter
 LINKED = 4  # scenes
+# Two labels of each of these triggers get a wrong type. The first mistake is corrected below, under
+# a new rule, and the second is left for the visitor to find.
+MISTAKES = {"runs": "Chase", "gives": "Conversation"}
+RULE = "Running to a place is Travel. It is Chase only where the sentence has a pursuer."
 
 
 @transaction.atomic
@@ -57,11 +64,15 @@ def seed_demo() -> None:
     importer = Importer(project, by=admin, details=Details("The Last Ferry", "adventure"))
     importer.run([HERE / "the-last-ferry.fountain"], tell=lambda report: None)
 
-    labels = {row.text: row.events for row in read_sentences(HERE / "model-labelled.jsonl")}
+    right = {row.text: row.events for row in read_sentences(HERE / "model-labelled.jsonl")}
     sentences = list(Sentence.objects.live(project).order_by("pk"))
     random.Random(1).shuffle(sentences)
     hits = [sentence for sentence in sentences if sentence.stage == Stage.FILTER]
     accepted = [sentence for sentence in sentences if sentence.stage == Stage.UNMATCHED][::2]
+    wrong = _mistakes(project, hits, right)
+    labels = right | wrong
+    accepted += [sentence for sentence in hits if sentence.text in wrong]
+    hits = [sentence for sentence in hits if sentence.text not in wrong]
     piloted = [sentence for sentence in hits[:IN_FILTER] if labels[sentence.text]][:PILOT]
     del hits[:IN_FILTER]
     for sentence in hits:
@@ -90,10 +101,41 @@ def seed_demo() -> None:
     for sentence in accepted:
         move(sentence, Stage.ACCEPTED)
     practice.mark(project, [sentence.pk for sentence in agreed[1 : 1 + PRACTICE]], None, by=admin)
+    lead = project.members.get(user=admin)
+    _correct_under_a_new_rule(lead, [s.pk for s in accepted if s.text in wrong], right)
     _link_scenes(first, second)
     start_pilot(project, "First pilot", by=admin, sentences=[sentence.pk for sentence in piloted])
     _answer_pilot(first, second, labels)
-    _settle_a_question(first, project.members.get(user=admin), agreed, labels)
+    _settle_a_question(first, lead, agreed, labels)
+    release_job.start(project, by=admin, name="v1")
+
+
+def _trigger(text: str, events: Events) -> str:
+    return text[events[0].trigger.start : events[0].trigger.end] if events else ""
+
+
+def _mistakes(
+    project: Project, hits: list[Sentence], right: dict[str, Events]
+) -> dict[str, Events]:
+    wrong = {}
+    for word, name in MISTAKES.items():
+        for text in [s.text for s in hits if _trigger(s.text, right[s.text]) == word][:2]:
+            first = right[text][0]
+            marks = [Mark(first.trigger, first.type, "")]
+            wrong[text] = ChangeType(project.schema, name, {}).apply(right[text], marks)
+    return wrong
+
+
+def _correct_under_a_new_rule(admin: Member, ids: list[int], right: dict[str, Events]) -> None:
+    project = admin.project
+    guidelines = project.guidelines.replace("## Hard cases\n", f"## Hard cases\n- {RULE}\n")
+    changes = {"guidelines": guidelines, "guidelines_summary": "Running alone is not a Chase."}
+    change_settings(project, changes, by=admin.user)
+    plan = Plan("Changed the type to Travel for “runs”", project.schema_version)
+    for label in standing_labels(project, ids):
+        if _trigger(label.text, label.events) == "runs":
+            plan.add(label, right[label.text])
+    apply(plan, RULE, by=admin)
 
 
 def _settle_a_question(
@@ -102,8 +144,7 @@ def _settle_a_question(
     """Answer a flag and make it a precedent, about the trigger that most waiting sentences have."""
 
     def trigger(text: str) -> str:
-        span = labels[text][0].trigger
-        return text[span.start : span.end]
+        return _trigger(text, labels[text])
 
     waiting = Sentence.objects.live(admin.project).filter(stage=Stage.ANNOTATE)
     common = Counter(trigger(each.text) for each in waiting if labels[each.text])

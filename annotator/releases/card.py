@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeVar
 
+from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -63,6 +64,10 @@ SUGGESTED_BY: dict[str, str] = {
     SuggestionSource.IMPORT: "an imported file",
     "": "a page outside the editor",
 }
+DEMO_NOTE = (
+    " It comes from the demo, whose labels are model-labelled. So are the answers and links of the "
+    "demo's two annotators, whom this card counts as people."
+)
 WITH_IMPORTED = "the project's models, some of them imported with unknown training data"
 TAUGHT_BY = {
     "starter": "the starter's original sentences",
@@ -89,6 +94,8 @@ def write_card(
     )
     if left_out := len(accepted.left_out):
         intro += f" Sentences left out because their text is in another split: {left_out:,}."
+    if settings.DEMO:
+        intro += DEMO_NOTE
     sections = [
         files_section(folder, text=release.text),
         *count_sections(tally, project.schema),
@@ -174,7 +181,7 @@ def _machine_labels(made: Provenance) -> str:
     if most:
         listed = ", ".join(f"{TAUGHT_BY.get(s, s)} (up to {n:,})" for s, n in most.most_common())
         said += f" The project's models had also learnt from machine labels: {listed}."
-    return said and f"{said} Machine labels only taught models, and none is in this release."
+    return said and f"{said} Those labels only taught models, and are not in this release."
 
 
 def _agreement(project: Project) -> Section:

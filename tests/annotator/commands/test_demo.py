@@ -1,13 +1,16 @@
+import zipfile
 from collections import Counter
 
-from annotator.commands.demo import ADMIN, SLUG, seed_demo
+from django.core.files.storage import default_storage
+
+from annotator.commands.demo import ADMIN, RULE, SLUG, seed_demo
 from annotator.corpus.models import Sentence
 from annotator.labelling.leases import hold
 from annotator.labelling.linking.agreement import LinkAgreement
 from annotator.labelling.linking.leases import Desk
 from annotator.labelling.models import Label, Queue
 from annotator.labelling.offers import Eligibility, first_offer
-from annotator.projects.models import Member
+from annotator.projects.models import Member, Project
 from annotator.quality.pilots.answering import to_answer
 from annotator.quality.pilots.models import PilotAnswer
 
@@ -25,3 +28,21 @@ def test_the_demo_has_enough_to_train_on_and_work_in_every_queue(db):
     assert (len(to_answer(admin)), PilotAnswer.objects.filter(blind=True).count()) == (6, 12)
     assert hold(admin, Queue.ANNOTATE)[0].suggestion_source == "template"
     assert Desk(admin).has_offer() and LinkAgreement(admin.project).scenes == 1
+
+
+def test_the_demo_has_a_new_rule_a_correction_a_mistake_and_a_release(db, settings, run_jobs):
+    settings.DEMO = True
+    seed_demo()
+    run_jobs()
+    project = Project.objects.get()
+    assert project.guidelines_version == 2 and RULE in project.guidelines
+    assert project.corrections.get().labels.count() == 2
+    types = Counter(
+        (label.sentence.text[event["trigger"]["start"] : event["trigger"]["end"]], event["type"])
+        for label in Label.objects.all()
+        for event in label.events
+    )
+    assert (types["runs", "Chase"], types["gives", "Conversation"]) == (0, 2)
+    assert types["gives", "Handover"] > 0
+    with zipfile.ZipFile(default_storage.open(project.releases.get().file)) as release:
+        assert "whose labels are model-labelled" in release.read("demo-v1/README.md").decode()
