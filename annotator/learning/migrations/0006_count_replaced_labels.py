@@ -1,8 +1,9 @@
+from django.apps.registry import Apps
 from django.db import migrations
 from django.db.models import F
 
 
-def count_replaced(apps, schema_editor):
+def count_replaced(apps: Apps, schema_editor: object) -> None:
     """The count of labels now includes replaced ones, which are not new to the latest model."""
     for state in apps.get_model("learning.LearningState").objects.filter(labels_at_retrain__gt=0):
         models = apps.get_model("learning.ModelVersion").objects.filter(project=state.pk)

@@ -120,7 +120,7 @@ def check_second_project(call):
     linked = pieces()["She hits him."]
     assert links_of(linked["events"]) == {"She": "MIA", "him": "STRANGER"}
     assert linked["links"] == "confirmed"
-    assert links_of(pieces()["Rex dies."]["events"]) == {"Rex": "BOSS"}
+    assert links_of(pieces()["Mia hits Rex."]["events"]) == {"Mia": "MIA", "Rex": "BOSS"}
 
     [correction] = second("corrections")["corrections"]
     assert correction["reason"] == "It is a dream."
