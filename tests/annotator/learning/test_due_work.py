@@ -126,3 +126,19 @@ def test_settings_from_an_older_page_are_refused(admin):
         assert admin.patch(url, {"retrain_every": 100, **seen}).status_code == 200
     refused = admin.patch(url, {"retrain_every": 500, **seen}).json()
     assert (refused["code"], refused["current"]["retrain_every"]) == ("stale", 100)
+
+
+def test_the_page_keeps_a_refused_change_and_saves_it_beside_the_newer_one(admin, open_page):
+    from playwright.sync_api import expect
+
+    page = open_page(admin, "/p/toys/models")
+    page.get_by_label("Update the model automatically").check()
+    admin.patch(f"{admin.base}/learning", {"replace_imported": True})
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Check the settings, and save again.")).to_be_visible()
+    expect(page.get_by_label("Replace imported suggestions")).to_be_checked()
+    page.errors.clear()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Saved.")).to_be_visible()
+    choices = get(admin, "learning")["choices"]
+    assert (choices["retrain_every"], choices["replace_imported"]) == (200, True)
