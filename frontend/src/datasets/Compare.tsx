@@ -54,8 +54,11 @@ export function Compare({ base, project, releases }: Props) {
   );
 }
 
-const changedFirst = (rows: ComparisonJson["events"]) =>
-  rows.toSorted((a, b) => Math.abs(b.after - b.before) - Math.abs(a.after - a.before));
+/** The types whose counts differ, the largest change first. */
+const changed = (rows: ComparisonJson["events"]) =>
+  rows
+    .filter((row) => row.before !== row.after)
+    .toSorted((a, b) => Math.abs(b.after - b.before) - Math.abs(a.after - a.before));
 
 function Changes({ project, url }: { project: Project; url: string }) {
   return (
@@ -71,10 +74,10 @@ function Changes({ project, url }: { project: Project; url: string }) {
           </div>
           {schema.added.length > 0 && <p>The schema gained: {schema.added.join("; ")}.</p>}
           {schema.removed.length > 0 && <p>The schema lost: {schema.removed.join("; ")}.</p>}
-          <table>
+          <table hidden={!changed(events).length}>
             <Head names={["Events"]} figures={["From", "To"]} />
             <tbody>
-              {changedFirst(events).map(({ type, before, after }) => (
+              {changed(events).map(({ type, before, after }) => (
                 <tr key={type}>
                   <td>{type}</td>
                   <td class="num">{number(before)}</td>
@@ -83,7 +86,12 @@ function Changes({ project, url }: { project: Project; url: string }) {
               ))}
             </tbody>
           </table>
-          {examples.length > 0 && <h3>Relabelled: the first {examples.length}</h3>}
+          {examples.length > 0 && (
+            <h3>
+              Relabelled
+              {examples.length < (sentences.relabelled ?? 0) && `: the first ${examples.length}`}
+            </h3>
+          )}
           {examples.map(({ id, text, before, after }, index) => (
             <div key={index} class="stack tight">
               <p dir="auto">{text || id}</p>

@@ -24,7 +24,7 @@ export function Starter({ state, onRetry, onEnd }: Props) {
           <span class="muted">
             {stage
               ? `${stage === "quick" ? "A quick first version" : "It"} suggests events and orders the queue. It learnt from model-labelled sentences, and from none of yours.`
-              : "It is a first model for film scripts, built once for this installation. Until it is ready, annotators get the templates' hints."}
+              : "is a first model for film scripts, built once for this installation. Until it is ready, annotators get the templates' hints."}
           </span>
         </p>
       )}

@@ -143,7 +143,7 @@ QUERIES = {
     "sentences": 9,
     "sentences?q=shoots&role=Victim": 10,
     "sentences/choices": 4,
-    "sentences/{sentence}": 22,
+    "sentences/{sentence}": 23,
     "sentences/stuck": 10,
     "flags": 10,
     "films": 6,

@@ -2,7 +2,7 @@ import "./pilots.css";
 import { useEffect, useState } from "preact/hooks";
 import { Range } from "../../charts/Range";
 import { api, apiOf } from "../../shared/api";
-import type { PilotCaseJson, PilotResultsJson } from "../../shared/api-types";
+import type { PilotCaseJson, PilotResultsJson, PilotWorkJson } from "../../shared/api-types";
 import { count, number, percent } from "../../shared/format";
 import { Ask } from "../../shared/forms";
 import { useAction, useLoad } from "../../shared/hooks";
@@ -21,6 +21,8 @@ export function Results({ project, id }: { project: Project; id: number }) {
     () => setRead(Boolean(load.data?.cases.some((each) => each.readings.length))),
     [load.data],
   );
+  const work = useLoad<PilotWorkJson>(`${apiOf(project)}/pilots/work?count=0`);
+  const waiting = Boolean(work.data?.waiting);
   const action = useAction();
   const [editing, setEditing] = useState<number>();
   const [choice, setChoice] = useState<Choice>();
@@ -66,9 +68,9 @@ export function Results({ project, id }: { project: Project; id: number }) {
       <Notice kind="error">{action.error || load.error}</Notice>
       {sealed > 0 && (
         <Notice>
-          The answers to {count(sealed, "sentence")} are sealed, since you may still label{" "}
-          {sealed === 1 ? "it" : "them"}.{" "}
-          {isOpen && <a href={`/p/${project.slug}/pilot`}>Take part first</a>}{" "}
+          The answers to {count(sealed, "sentence")} are sealed, since you may still be given{" "}
+          {sealed === 1 ? "it" : "them"} to label, here or in the queues.{" "}
+          {isOpen && waiting && <a href={`/p/${project.slug}/pilot`}>Take part first</a>}{" "}
           <Ask
             label="Reveal"
             title="Reveal this pilot's answers"
