@@ -5,14 +5,14 @@ from datetime import UTC, date, datetime, time, timedelta
 from math import ceil
 from typing import TypedDict
 
-from django.db.models import Count, DateField
+from django.db.models import Count, DateField, Max
 from django.db.models.functions import Cast
 from django.utils import timezone
 
 from annotator.browsing.priorities import waiting_in
 from annotator.corpus.models import Sentence, Stage, Visibility
 from annotator.corpus.priorities import film_access
-from annotator.labelling.models import Label, Queue, Source
+from annotator.labelling.models import CorrectedLabel, Label, PastLabel, Queue, Source
 from annotator.projects.models import Project
 from annotator.quality.hours import efforts
 
@@ -66,7 +66,8 @@ def labels_by_day(project: Project, stages: Counter[str]) -> DaysJson:
     made = Label.objects.to_count(project).exclude(source__in=OUTSIDE_THE_QUEUES)
     # A cast, because SQLite would call back into Python to truncate each date.
     rows = made.values_list(Cast("at", DateField()))
-    by_day: dict[date, int] = dict(rows.annotate(Count("pk")).order_by())
+    by_day = Counter[date](dict(rows.annotate(Count("pk")).order_by()))
+    by_day.update(_days_of_corrected(project))
     age = (today - min(by_day, default=today)).days
     days = [today - timedelta(back) for back in range(min(age, DAYS_SHOWN - 1), -1, -1)]
     labels = {day.isoformat(): by_day.get(day, 0) for day in days if by_day}
@@ -76,6 +77,19 @@ def labels_by_day(project: Project, stages: Counter[str]) -> DaysJson:
         "labels": labels,
         "forecast": _forecast([*labels.values()], stages - paused, today),
     }
+
+
+def _days_of_corrected(project: Project) -> list[date]:
+    """The day on which the queues made each label that an admin has replaced since."""
+    corrected = CorrectedLabel.objects.filter(correction__project=project).values("sentence")
+    past = PastLabel.objects.exclude(source__in=OUTSIDE_THE_QUEUES).filter(
+        sentence__in=corrected,
+        sentence__visibility=Visibility.LIVE,
+        sentence__label__source__in=(Source.CORRECTED, Source.PILOT),
+    )
+    return [
+        day for _, day in past.values_list("sentence").annotate(day=Max(Cast("at", DateField())))
+    ]
 
 
 def hours_left(project: Project, forecast: ForecastJson) -> float:

@@ -60,7 +60,7 @@ class LabelWriter:
 
     def _take_over(self, script: Script, plans: Sequence[RowPlan]) -> None:
         """A new row labels its text, so nobody else need. Its own film's labellers come first."""
-        busy = stages.give_way_to_import({twin.pk for plan in plans for twin in plan.twins})
+        busy = stages.give_way({twin.pk for plan in plans for twin in plan.twins})
         for plan in plans:
             row = plan.row.sentence
             if any(t.pk in busy and t.film__document == row.document for t in plan.twins):

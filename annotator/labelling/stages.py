@@ -139,9 +139,18 @@ def mark_duplicates(ids: Collection[int]) -> int:
     return free.update(stage=Stage.DUPLICATE, matches=None)
 
 
-def promote_duplicate(sentence: Sentence, project: Project, screen: Screen) -> bool:
-    """Let a duplicate stand for its text, placed as if it had just been imported."""
+def promote_duplicate(
+    sentence: Sentence, project: Project, screen: Screen, *, was_kept: bool = False
+) -> bool:
+    """Let a duplicate stand for its text, placed as if it had just been imported.
+
+    One that the filter kept before it gave way goes on to annotation, since its verdict stands.
+    """
     place(sentence, project, None if sentence.origin == Origin.DIRECT else screen)
+    if was_kept:
+        if sentence.stage == Stage.UNMATCHED:
+            place(sentence, project, None)
+        sentence.stage = Stage.ANNOTATE
     names = ("stage", "origin", "matches", "lane", "rank")
     duplicate = Sentence.objects.filter(pk=sentence.pk, stage=Stage.DUPLICATE)
     return bool(duplicate.update(**{name: getattr(sentence, name) for name in names}))
@@ -183,8 +192,8 @@ def accept_imported(
 
 
 @transaction.atomic
-def give_way_to_import(ids: Collection[int]) -> set[int]:
-    """Take sentences out of the queue, because an imported row has labelled their text.
+def give_way(ids: Collection[int]) -> set[int]:
+    """Take sentences out of the queue, because an imported row or another draft has their text.
 
     Returns the ids of those that stay, since people have labelled them or are working on them.
     """

@@ -174,3 +174,32 @@ def test_a_draft_s_sentence_that_differs_only_in_punctuation_is_a_repeat(project
     upload("barn.txt", NEXT_DRAFT.replace("hits Rex.", "HITS Rex!").replace("dies.", "dies hard."))
     stages = dict(project.scripts.last().sentences.values_list("text", "stage"))
     assert stages["Mia HITS Rex!"] == "duplicate" != stages["Rex dies hard."]
+
+
+def test_a_text_that_was_kept_in_two_drafts_waits_once(project, ann, upload):
+    def keep_in_new_draft(more):
+        upload("barn.fountain", f"INT. BARN - NIGHT\n\nMia shoots Rex.\n\n{more}\n")
+        ann.answer(queue="filter", verdict="keep")
+        return project.scripts.latest("pk")
+
+    type(project).objects.update(sample_share=0)
+    first = keep_in_new_draft("Rain.")
+    archive_script(first, True, by=None)
+    second = keep_in_new_draft("Snow.")
+    archive_script(first, False, by=None)
+    waiting = Sentence.objects.live(project).filter(stage="annotate")
+    assert waiting.count() == 1
+    archive_script(second, True, by=None)
+    assert waiting.count() == 1 and ann.answer()["sentence"]["text"] == "Mia shoots Rex."
+
+
+def test_a_kept_sentence_goes_back_to_annotation_when_its_import_is_archived(
+    project, ann, upload, tmp_path
+):
+    upload("barn.fountain", "INT. BARN - NIGHT\n\nMia shoots Rex.\n")
+    ann.answer(queue="filter", verdict="keep")
+    row = {"id": "a", "document": "other", "text": "Mia shoots Rex.", "events": []}
+    import_labels(project, [save(tmp_path / "rows.jsonl", row)], accept=True)
+    assert ann.next() is None
+    archive_script(project.scripts.latest("pk"), True, by=None)
+    assert ann.next("filter") is None and ann.answer()

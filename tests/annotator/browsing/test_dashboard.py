@@ -112,6 +112,19 @@ def test_the_forecast_follows_the_pace_of_whole_days(project, admin, ann, bo):
     assert days["forecast"] == {**pace, "remaining": 7, "finish": finish}
 
 
+def test_a_corrected_label_stays_on_the_day_that_it_was_made(project, admin, ann, bo):
+    sentence = both_answer(project, {ann: [], bo: []})
+    Label.objects.update(at=timezone.now() - timedelta(1))
+    before = overview(admin)["days"]
+    for events in [SHOOTS], []:
+        seen = admin.get(f"{admin.base}/sentences/{sentence.pk}/label").json()["revision"]
+        edit = {"action": "edit", "sentence": sentence.pk, "events": events, "label_revision": seen}
+        shown = admin.post(f"{admin.base}/corrections/preview", edit).json()["revision"]
+        body = {**edit, "revision": shown, "reason": "Why."}
+        assert admin.post(f"{admin.base}/corrections", body).status_code == 201
+    assert overview(admin)["days"] == before
+
+
 def test_balance_and_agreement_over_time(project, admin, ann, bo):
     for age, other in [(3, []), (2, []), (1, [SHOOTS]), (0, [SHOOTS])]:
         for _ in range(5):
@@ -132,7 +145,7 @@ def test_balance_and_agreement_over_time(project, admin, ann, bo):
 
 
 QUERIES = {
-    "dashboard": 24,
+    "dashboard": 25,
     "dashboard/balance": 6,
     "quality/people": 6,
     "quality/agreement": 4,
