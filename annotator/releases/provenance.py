@@ -26,6 +26,9 @@ from annotator.quality.pilots.models import PilotAnswer
 from extraction.events import Event, Json, Sentence, same_events
 
 FILTERED, IMPORTED = "filtered", "imported"  # ways to be chosen, beside a sentence's `Origin`
+# Looking up a member of an enumeration is slow, for a loop over every answer.
+_ANNOTATE, _FILTER, _OPEN = Queue.ANNOTATE, Queue.FILTER, (Stage.ANNOTATE, Stage.ADJUDICATE)
+_CORRECTED, _MODEL = Source.CORRECTED, SuggestionSource.MODEL
 
 
 class Answer(NamedTuple):
@@ -53,37 +56,44 @@ class Provenance:
         # A membership's number is the same in every release, and says nothing to a reader.
         members = accepted.project.members.values_list("user", "pk")
         self.pseudonyms = {user: f"person-{pk}" for user, pk in members}
+        self._has_pilot_answers = PilotAnswer.objects.filter(
+            item__pilot__project=accepted.project
+        ).exists()
 
     def add(self, split: str, sentences: Mapping[int, Sentence]) -> dict[int, list[Answer]]:
         """Count these labels, and return the answers behind each."""
         ids = among(sentences)
         given, kept = _submitted(sentences)
-        corrected, behind = self._before_correction(sentences), {}
-        piloted = self._piloted(sentences)
-        for pk, source, origin, stage, round in Label.objects.filter(pk__in=ids).values_list(
-            "pk", "source", "sentence__origin", "sentence__stage", "sentence__round"
-        ):
+        columns = ("pk", "source", "sentence__origin", "sentence__stage", "sentence__round")
+        labels = list(Label.objects.filter(pk__in=ids).values_list(*columns))
+        changed = [pk for pk, source, *_ in labels if source == _CORRECTED]
+        corrected = self._before_correction(changed) if changed else {}
+        piloted = self._piloted(sentences) if self._has_pilot_answers else Counter()
+        behind, shown = {}, set()
+        for pk, source, origin, stage, round in labels:
             self.sources[split, source] += 1
-            source, events = corrected.get(pk, (source, sentences[pk].events))
-            # A round that is still open gave no label, and stays blind.
-            still_open = round if stage in (Stage.ANNOTATE, Stage.ADJUDICATE) else None
-            answers = [a for a in given[pk] if a.round != still_open and source in DECIDED_BY]
-            behind[pk] = self._deciding_round(answers, source, events)
-            annotators = [a for a in behind[pk] if a.queue == Queue.ANNOTATE]
-            self.people.update(answer.user for answer in behind[pk])
+            source, events = corrected.get(pk) or (source, sentences[pk].events)
+            answers = given[pk] if source in DECIDED_BY else []
+            if stage in _OPEN:  # a round that is still open gave no label, and stays blind
+                answers = [answer for answer in answers if answer.round != round]
+            behind[pk] = answers = self._deciding_round(answers, source, events)
+            annotators = saw = 0
+            for _, user, queue, _, assisted, suggested_by, version in answers:
+                self.people.add(user)
+                if queue == _ANNOTATE:
+                    annotators, saw = annotators + 1, saw + assisted
+                    if assisted:
+                        shown.add((pk, suggested_by))
+                    if suggested_by == _MODEL:
+                        self.versions.add(version)
             if not annotators and pk not in piloted and source in (Source.IMPORTED, Source.AUDITED):
                 self.chosen[split, IMPORTED] += 1
                 continue
-            self.chosen[
-                split, FILTERED if origin == Origin.TEMPLATE and pk in kept else origin
-            ] += 1
+            is_filtered = pk in kept and origin == Origin.TEMPLATE
+            self.chosen[split, FILTERED if is_filtered else origin] += 1
             # Only people who had seen no suggestion count in a pilot.
-            answered = len(annotators) or min(piloted[pk], 2)
-            self.assisted[split, (sum(a.assisted for a in annotators), answered)] += 1
-            self.suggestion_sources.update({a.suggestion_source for a in annotators if a.assisted})
-            self.versions.update(
-                a.model_version for a in annotators if a.suggestion_source == SuggestionSource.MODEL
-            )
+            self.assisted[split, (saw, annotators or min(piloted[pk], 2))] += 1
+        self.suggestion_sources.update(name for _, name in sorted(shown))
         audits = Audit.objects.filter(sentence__in=ids, random=True).exclude(changed=None)
         self.audits.update(map(bool, audits.values_list("changed", flat=True)))
         return behind
@@ -142,8 +152,7 @@ class Provenance:
         self, answers: list[Answer], source: str, label: Collection[Event]
     ) -> list[Answer]:
         """The latest round in which enough people gave this label. A later one was set aside."""
-        rounds = sorted({answer.round for answer in answers})
-        if len(rounds) < 2:
+        if len(rounds := {answer.round for answer in answers}) < 2:
             return answers
         (queue, needed), events = DECIDED_BY[source], self._events(answers)
         equal = Counter(
@@ -151,7 +160,7 @@ class Provenance:
             for answer in answers
             if answer.queue == queue and same_events(events[answer.annotation], label)
         )
-        deciding = max((round for round in rounds if equal[round] >= needed), default=rounds[-1])
+        deciding = max((round for round in rounds if equal[round] >= needed), default=max(rounds))
         return [answer for answer in answers if answer.round == deciding]
 
     def _events(self, answers: Collection[Answer]) -> dict[int, tuple[Event, ...]]:
@@ -166,20 +175,12 @@ class Provenance:
 def _submitted(sentence_ids: Collection[int]) -> tuple[dict[int, list[Answer]], set[int]]:
     """Each sentence's answers, oldest first, and the sentences that the filter kept."""
     submitted = Assignment.objects.filter(sentence__in=among(sentence_ids), state=State.SUBMITTED)
-    given, kept = defaultdict(list), set()
-    for pk, verdict, *columns in submitted.order_by("answer_id").values_list(
-        "sentence",
-        "answer__verdict",
-        "answer",
-        "user",
-        "queue",
-        "round",
-        "assisted",
-        "suggestion_source",
-        "model_version",
-    ):
-        if (answer := Answer._make(columns)).queue != Queue.FILTER:
-            given[pk].append(answer)
-        elif verdict == Verdict.KEEP:
-            kept.add(pk)
-    return given, kept
+    given, filtered = defaultdict(list), []
+    columns = ("answer", "user", "queue", "round", "assisted", "suggestion_source", "model_version")
+    for row in submitted.order_by("answer_id").values_list("sentence", *columns):
+        if (answer := tuple.__new__(Answer, row[1:])).queue == _FILTER:
+            filtered.append(answer.annotation)
+        else:
+            given[row[0]].append(answer)
+    keeps = Annotation.objects.filter(pk__in=among(filtered), verdict=Verdict.KEEP)
+    return given, set(keeps.values_list("assignment__sentence", flat=True))

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import TypedDict
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Case, Count, Q, QuerySet, When
 
+from annotator.core.rows import chunks as batches
+from annotator.core.rows import streamed
 from annotator.corpus.initial_stage import screening_outcome
 from annotator.corpus.models import SETTLED, Lane, Origin, Sentence, Stage, Visibility
-from annotator.importing.screening.scanning import Matcher, Matches, Row, chunks
+from annotator.importing.screening.scanning import CHUNK, Matcher, Matches, Row, chunks
 from annotator.jobs.models import JobState
 from annotator.labelling.models import Assignment, LabelIndex, Queue, State
 from annotator.projects.models import Project
@@ -62,14 +64,14 @@ class Outcomes:
     accepted: int = 0
     types: Counter[str | None] = field(default_factory=Counter)  # None: any type
 
-    def add(self, stage: str, kept: bool, types: Collection[str]) -> None:
+    def add(self, stage: str, kept: bool, types: Collection[str], count: int = 1) -> None:
         settled = stage in SETTLED
-        self.kept += kept
-        self.discarded += stage in _DISCARDED and not kept
-        self.passed += kept or settled
-        self.accepted += settled
-        if settled and types:
-            self.types.update([*types, None])
+        self.kept += count * kept
+        self.discarded += count * (stage in _DISCARDED and not kept)
+        self.passed += count * (kept or settled)
+        self.accepted += count * settled
+        for name in (*types, None) if settled and types else ():
+            self.types[name] += count
 
     def stratum(self, size: int, event_type: str | None) -> Stratum:
         passed = Share(self.passed, self.passed + self.discarded)
@@ -88,7 +90,8 @@ class ScreeningCounts:
 
     def add(self, rows: Sequence[Row], found: Sequence[Matches | None]) -> None:
         """Take rows that are not duplicates."""
-        kept, types = _judgements(rows)
+        ids = rows[0].id, rows[-1].id
+        kept, types = set(_kept().filter(sentence__id__range=ids)), _types_between(*ids)
         live, direct, alike = Visibility.LIVE.value, Origin.DIRECT.value, []
         for row, matches in zip(rows, found, strict=True):
             if row.visibility != live:
@@ -97,7 +100,8 @@ class ScreeningCounts:
             alike.append((templates, row.origin != direct))
             if row.stage in _JUDGED or row.id in kept:
                 groups = [self.by_template[pk] for pk in templates]
-                for outcomes in groups + self._strata(row, matched=bool(matches)):
+                groups += self._strata(row.origin, row.lane, None if matches else row.digest)
+                for outcomes in groups:
                     outcomes.add(row.stage, row.id in kept, types[row.id])
         for (templates, screened), count in Counter(alike).items():
             self.sentences[bool(templates)] += count
@@ -106,14 +110,35 @@ class ScreeningCounts:
                 self.hits[pk] += count
                 self.alone[pk] += count * (len(templates) == 1)
 
-    def _strata(self, row: Row, *, matched: bool) -> list[Outcomes]:
-        if row.origin == Origin.DIRECT:  # chosen elsewhere, by rules that we do not know
+    def add_stored(self, screened: QuerySet[Sentence]) -> None:
+        """Take sentences by their stored matches, for the totals alone, without reading most."""
+        size = screened.aggregate(all=Count("*"), matched=Count("matches"))
+        for counter in self.sentences, self.screened:
+            counter.update({True: size["matched"], False: size["all"] - size["matched"]})
+        kept = Q(pk__in=_kept().filter(project=self.project))
+        by_stage = Sentence.objects.live(self.project).filter(stage__in=_JUDGED).values("pk")
+        judged = screened.filter(Q(pk__in=by_stage) | kept).annotate(
+            kept=kept, drawn_by=Case(When(matches__isnull=True, then="digest"))
+        )
+        columns = judged.order_by("pk").values_list(
+            "pk", "stage", "kept", "origin", "lane", "drawn_by"
+        )
+        for rows in batches(streamed(columns), CHUNK):
+            types = _types_between(rows[0][0], rows[-1][0])
+            alike = Counter((frozenset(types.get(row[0], ())), *row[1:]) for row in rows)
+            for (names, stage, is_kept, origin, lane, digest), count in alike.items():
+                for outcomes in self._strata(origin, lane, digest):
+                    outcomes.add(stage, is_kept, names, count)
+
+    def _strata(self, origin: str, lane: int, digest: int | None) -> list[Outcomes]:
+        """`digest` is None for a sentence that a template matches."""
+        if origin == Origin.DIRECT:  # chosen elsewhere, by rules that we do not know
             return []
-        if matched:
-            return [self.all_hits] if row.lane == Lane.CHOSEN else [self.all_hits, self.random_hits]
+        if digest is None:
+            return [self.all_hits] if lane == Lane.CHOSEN else [self.all_hits, self.random_hits]
         # The draw decides, so the sample stays fair whatever matched this sentence before.
-        drawn = screening_outcome(self.project, row.digest, matched=False)[1]
-        return [self.sample] if Origin.SAMPLE in (drawn, row.origin) else []
+        drawn = screening_outcome(self.project, digest, matched=False)[1]
+        return [self.sample] if Origin.SAMPLE in (drawn, origin) else []
 
     def of_template(self, template: Template) -> TemplateFigures:
         outcomes = self.by_template[template.id]
@@ -159,13 +184,9 @@ def measure(project: Project) -> Totals:
     sentences = Sentence.objects.live_by_id(project.pk).exclude(stage=Stage.DUPLICATE)
     last = project.jobs.filter(kind=SCREENING).order_by("pk").last()
     if not matcher.unapplied and (last is None or last.state == JobState.DONE):
-        # The stored matches hold, so the database can count the screened ones that nobody judged.
-        kept = Q(pk__in=_kept().filter(project=project))
-        read = Q(stage__in=_JUDGED) | Q(origin=Origin.DIRECT) | kept
-        rest = sentences.exclude(read).aggregate(all=Count("pk"), matched=Count("matches"))
-        for counter in counts.sentences, counts.screened:
-            counter.update({True: rest["matched"], False: rest["all"] - rest["matched"]})
-        sentences = sentences.filter(read)
+        # The stored matches hold, except where a sentence came in without being screened.
+        counts.add_stored(sentences.exclude(origin=Origin.DIRECT))
+        sentences = sentences.filter(origin=Origin.DIRECT)
     for rows in chunks(sentences):
         counts.add(rows, matcher.matches_in(rows))
     return counts.totals()
@@ -176,11 +197,10 @@ def _kept() -> QuerySet[Assignment, int]:
     return verdicts.filter(answer__verdict="keep").values_list("sentence", flat=True)
 
 
-def _judgements(rows: Sequence[Row]) -> tuple[set[int], dict[int, set[str]]]:
-    """The sentences that the filter kept, and the types in each accepted label."""
-    ids = (rows[0].id, rows[-1].id)
+def _types_between(first: int, last: int) -> dict[int, set[str]]:
+    """The types in the accepted label of each sentence in a range of ids."""
     types = defaultdict(set)
-    triggers = LabelIndex.objects.filter(sentence__id__range=ids, role="")
+    triggers = LabelIndex.objects.filter(sentence__id__range=(first, last), role="")
     for sentence, name in triggers.values_list("sentence", "type"):
         types[sentence].add(name)
-    return set(_kept().filter(sentence__id__range=ids)), types
+    return types
