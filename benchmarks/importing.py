@@ -13,11 +13,12 @@ import re
 import sqlite3
 import subprocess
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
+import psutil
 
 from benchmarks.installation import HERE, scenemark
 
@@ -31,6 +32,14 @@ def write_copies(scripts, times, folder):
             (folder / f"{script.stem}-{copy}.txt").write_bytes(text)
 
 
+def megabytes(pid):
+    """Of a process and all that it has started."""
+    with suppress(psutil.Error):
+        family = [process := psutil.Process(pid), *process.children(recursive=True)]
+        return sum(each.memory_info().rss for each in family) // 2**20
+    return 0
+
+
 def measure(scripts, times, checkout):
     command = scenemark(checkout)
     with TemporaryDirectory() as home:
@@ -40,12 +49,13 @@ def measure(scripts, times, checkout):
         subprocess.run([*command, "project", "create", "films"], check=True, **quiet)
         path = Path(home, "scenemark.sqlite3")
         with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as database:
-            start, waits = time.perf_counter(), []
+            start, waits, peak = time.perf_counter(), [], 0
             child = subprocess.Popen([*command, "import", "films", f"{home}/scripts"], **quiet)
             while not (ended := os.wait4(child.pid, os.WNOHANG))[0]:
                 asked = time.perf_counter()
                 database.executescript("BEGIN IMMEDIATE; COMMIT")  # as a claim or a submit does
                 waits.append(time.perf_counter() - asked)
+                peak = peak if len(waits) % 4 else max(peak, megabytes(child.pid))
                 time.sleep(0.05)
             seconds, (_, status, usage) = time.perf_counter() - start, ended
             assert status == 0, "The import failed."
@@ -56,7 +66,7 @@ def measure(scripts, times, checkout):
                 "sentences": dict(database.execute(stages)),
                 "seconds": round(seconds, 1),
                 "cpu_seconds": round(usage.ru_utime + usage.ru_stime, 1),
-                "peak_mb": round(usage.ru_maxrss / 1024),
+                "peak_mb": peak,
                 "writer_wait_ms": {
                     "p95": round(1000 * waits[int(0.95 * len(waits))]),
                     "max": round(1000 * waits[-1]),

@@ -11,12 +11,15 @@ from extraction.errors import InputError
 _FEW_LETTERS = 6
 _FEW_ACCENTS = 200
 _ASCII = bytes(range(128))
+_PLAIN = b"\t\n\f\r" + bytes(range(32, 127))
 _ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöùúûüœ"
 _WESTERN = f"{_ACCENTED}{_ACCENTED.upper()}ß‘’‚“”„«»–—…¡¿°ºª£€©½•\xa0".encode("cp1252")
 _USUAL = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "gb18030")
 
 
 def decode(data: bytes, name: str = "The file") -> str:
+    if not data.translate(None, _PLAIN):
+        return data.decode()
     others = data.translate(None, _ASCII)
     is_western = len(others) <= min(_FEW_ACCENTS, len(data) / 3) and not others.strip(_WESTERN)
     few = is_western or len(set(others)) <= _FEW_LETTERS

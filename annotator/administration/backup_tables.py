@@ -1,7 +1,7 @@
 """Tables as lines of JSON, in a form that is the same on SQLite and PostgreSQL."""
 
 from base64 import b64decode
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from itertools import chain
 from typing import IO, Any
@@ -12,14 +12,13 @@ from django.db import OperationalError, connection, models, transaction
 from django.db.migrations.loader import MigrationLoader
 
 from annotator.core.database_version import Migration, unknown_migrations
-from annotator.core.rows import direct_connection
+from annotator.core.rows import direct_connection, insert_flat
 from extraction.errors import InputError
 
 Table = type[models.Model]
 
 DUMPED_ROWS = 200
-INSERTED_ROWS = 50
-LOADED_BYTES = 2**16
+LOADED_BYTES = 2**18
 
 
 def refuse_newer(migrations: Iterable[Migration], loader: MigrationLoader, what: str) -> None:
@@ -63,11 +62,10 @@ def _selected(column: str, field: "models.Field[Any, Any]") -> str:
 
 def load_rows(table: Table, columns: list[str], source: IO[bytes]) -> int:
     """Plain SQL, since saving a model would stamp today's date on its rows."""
-    fields, quote = columns_of(table), connection.ops.quote_name
-    target = f"{quote(table._meta.db_table)} ({', '.join(map(quote, columns))})"
-    readers = [(at, read) for at, name in enumerate(columns) if (read := _reader(fields[name]))]
+    fields = [columns_of(table)[name] for name in columns]
+    readers = [(at, read) for at, field in enumerate(fields) if (read := _reader(field))]
     decoder = msgspec.json.Decoder(tuple[*[Any] * len(columns)])  # type: ignore[misc]
-    write = _copy if connection.vendor == "postgresql" else _insert
+    write = _copy if connection.vendor == "postgresql" else insert_flat
     count = 0
     for lines in _whole_lines(source):
         rows = decoder.decode_lines(lines)
@@ -75,7 +73,7 @@ def load_rows(table: Table, columns: list[str], source: IO[bytes]) -> int:
         for at, read in readers:
             column = slice(at, None, len(columns))
             values[column] = [None if value is None else read(value) for value in values[column]]
-        write(target, values, len(columns))
+        write(table, fields, values)
         count += len(rows)
     return count
 
@@ -88,7 +86,9 @@ def _whole_lines(source: IO[bytes]) -> Iterator[bytes]:
     yield rest
 
 
-def _copy(target: str, values: list[Any], width: int) -> None:
+def _copy(table: Table, fields: Sequence["models.Field[Any, Any]"], values: list[Any]) -> None:
+    quote, width = connection.ops.quote_name, len(fields)
+    target = f"{quote(table._meta.db_table)} ({', '.join(quote(str(f.column)) for f in fields)})"
     with (
         connection.wrap_database_errors,
         connection.cursor() as cursor,
@@ -96,16 +96,6 @@ def _copy(target: str, values: list[Any], width: int) -> None:
     ):
         for start in range(0, len(values), width):
             copy.write_row(values[start : start + width])
-
-
-def _insert(target: str, values: list[Any], width: int) -> None:
-    """Many rows in a statement, since each statement also updates the table's counter of ids."""
-    marks, step = f"({','.join('?' * width)})", INSERTED_ROWS * width
-    with connection.wrap_database_errors:
-        for start in range(0, len(values), step):
-            own = values[start : start + step]
-            statement = f"INSERT INTO {target} VALUES {','.join([marks] * (len(own) // width))}"
-            connection.connection.execute(statement, own)
 
 
 def _reader(field: "models.Field[Any, Any]") -> Callable[[Any], Any] | None:

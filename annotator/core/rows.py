@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from operator import attrgetter, itemgetter
 from typing import Any, TypeVar
 
@@ -14,6 +14,7 @@ from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast
 
 CHUNK = 500
+ROWS_A_STATEMENT = 25
 IDLE_CHUNK, BUSY_CHUNK = 5000, 100  # rows in a transaction, without and with people writing
 _ADAPTED = (models.JSONField, models.DateField)  # the drivers take other values as they are
 
@@ -90,13 +91,12 @@ def insert(objects: Sequence[models.Model]) -> None:
 def insert_values(
     model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]
 ) -> None:
-    """Insert rows with one prepared statement.
+    """Insert rows with a prepared statement.
 
     `bulk_create` spends several times as long building SQL as writing, and holds the write lock.
     """
     by_name = {field.attname: field for field in model._meta.concrete_fields}
     fields = [by_name[name] for name in names]
-    statement = insert_statement(model, fields)
     database = direct_connection()
     adapted = [(i, f) for i, f in enumerate(fields) if isinstance(f, _ADAPTED)]
     for chunk in paced(map(list, rows)):
@@ -104,8 +104,24 @@ def insert_values(
             for row in chunk:
                 if row[index] is not None:
                     row[index] = field.get_db_prep_save(row[index], database)
-        with transaction.atomic(savepoint=False), connection.cursor() as cursor:
-            cursor.executemany(statement, chunk)
+        with transaction.atomic(savepoint=False):
+            insert_flat(model, fields, list(chain.from_iterable(chunk)))
+
+
+def insert_flat(
+    model: type[models.Model], fields: Sequence["models.Field[Any, Any]"], values: list[Any]
+) -> None:
+    """Insert rows that are given end to end, with values as the driver takes them.
+
+    A statement holds many rows, since on SQLite each one also updates the table's counter of ids.
+    """
+    first, marks = insert_statement(model, fields), f", ({', '.join(['%s'] * len(fields))})"
+    step = ROWS_A_STATEMENT * len(fields)
+    with connection.cursor() as cursor:
+        if whole := [values[at : at + step] for at in range(0, len(values) - step + 1, step)]:
+            cursor.executemany(first + marks * (ROWS_A_STATEMENT - 1), whole)
+        if rest := list(chunks(values[len(whole) * step :], len(fields))):
+            cursor.executemany(first, rest)
 
 
 def insert_statement(model: type[models.Model], fields: Sequence["models.Field[Any, Any]"]) -> str:

@@ -4,6 +4,7 @@ import hashlib
 import logging
 from collections import Counter
 from collections.abc import Callable, Container, Sequence
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,6 +24,7 @@ from annotator.importing.duplicates import resolve_duplicates
 from annotator.importing.films import Details, describe_film, move_film, new_films
 from annotator.importing.lock import import_lock, remove_abandoned
 from annotator.importing.models import Outcome, Report
+from annotator.importing.preparing import Preparer, Wanted
 from annotator.importing.storing import StoredCounts
 from annotator.projects.log import record
 from annotator.projects.models import Project
@@ -31,8 +33,6 @@ from extraction.events import Sentence
 from extraction.formats.sources import split_named
 from extraction.messages import counted, storable
 from extraction.progress import Progress, silently
-from extraction.screenplay.doubts import doubts_about
-from extraction.screenplay.reading import read_script
 from extraction.sources import sentences_in
 
 logger = logging.getLogger(__name__)
@@ -63,8 +63,10 @@ class Importer:
             self.titles = {key: film for file in files for key, film in file.titles.items()}
             if self.details.title and sum(not (e.skipped or e.titles) for e in files) > 1:
                 raise InputError("One title cannot serve several files. Add a sheet of titles.")
-            for position, file in enumerate(files):
-                if position not in done:
+            left = [(position, file) for position, file in enumerate(files) if position not in done]
+            scripts = (f.path for _, f in left if not (f.skipped or f.titles or f.has_rows))
+            with closing(Preparer(scripts)) as self.preparer:
+                for position, file in left:
                     self.share = position / len(files)
                     self.progress(self.share, f"Reading {file.name}")
                     self._follow_templates()
@@ -98,8 +100,11 @@ class Importer:
         return Report(outcome=Outcome.REFUSED, message=storable(message))
 
     def _import_script(self, file: InputFile) -> Report:
-        paragraphs = read_script(file.path)
-        cuts = storing.cut_script(self.project, paragraphs)
+        templates = self.screen.templates if self.screen else ()
+        wanted = Wanted(storing.labelled_kinds(self.project), templates)
+        paragraphs, cuts, matches, doubts = self.preparer.prepared(file.path, wanted)
+        if self.screen:
+            self.screen.known = matches
         if not cuts:
             raise InputError(f"{file.path.name} has no action in it.")
         digest = storing.script_digest(paragraphs)
@@ -120,7 +125,7 @@ class Importer:
         counts = storing.store_script(script, film, paragraphs, cuts, self.screen, reread)
         refusals = self._amend(film, self._details(film.document)) if joins else []
         notes = [
-            *filter(None, [doubts_about(paragraphs)]),
+            *filter(None, [doubts]),
             f"{counted(paragraphs[-1].scene, 'scene')}, {counts.summary()}.",
             f"{'It joins' if joins else 'Film:'} {film.title} ({film.split}).",
             *refusals,

@@ -17,7 +17,6 @@ from extraction.screening.screen import Screen
 from extraction.screenplay import paragraphs as read
 from extraction.screenplay.conventions import parse_heading
 from extraction.screenplay.paragraphs import Kind
-from extraction.screenplay.sentences import sentences_of
 
 
 @dataclass
@@ -41,19 +40,6 @@ def script_digest(paragraphs: Iterable[read.Paragraph]) -> str:
     """The same for the same words, whatever the file's name, format, encoding or margins."""
     story = "".join(p.text for p in paragraphs if p.kind is not Kind.OTHER)
     return READER + hashlib.sha256(story.replace(" ", "").encode()).hexdigest()[len(READER) :]
-
-
-def cut_script(
-    project: Project, paragraphs: Sequence[read.Paragraph]
-) -> list[tuple[int, int, str]]:
-    """Each sentence to label: its paragraph's position, its start there, and its text."""
-    kinds = labelled_kinds(project)
-    return [
-        (position, start, text)
-        for position, paragraph in enumerate(paragraphs)
-        if paragraph.kind in kinds
-        for start, text in sentences_of(paragraph.text)
-    ]
 
 
 def new_scene(script: Script, number: int, heading: str) -> Scene:

@@ -30,6 +30,7 @@ class Screen:
 
     def __init__(self, templates: Iterable[Template], forms: Forms = inflection.forms) -> None:
         self.templates = tuple(templates)
+        self.known: dict[str, list[Match]] = {}  # by text, what an equal screen has found
         self._automaton = Automaton(forms)
         patterns = [parse(template.pattern) for template in self.templates]
         self._wanted = [self._automaton.add(pattern.wanted) for pattern in patterns]
@@ -40,6 +41,8 @@ class Screen:
 
     def matches(self, text: str, *, exceptions: bool = True) -> list[Match]:
         """Each template's longest matches that do not overlap, in the order of the text."""
+        if exceptions and text in self.known:
+            return self.known[text]
         passed = self._automaton.read(text)
         found = self._automaton.run(passed, self._first, self._last)
         if not found:

@@ -1,7 +1,8 @@
 """States of a project that the dashboard, browsing and quality tests share."""
 
 from annotator.corpus.models import Film, Script, Sentence, Visibility
-from annotator.importing.storing import cut_script, store_script
+from annotator.importing.preparing import cut_script
+from annotator.importing.storing import labelled_kinds, store_script
 from extraction.screenplay.paragraphs import Kind, Paragraph
 from tests.support import EXAMPLE, SHOOTS, accept, add_sentences, event, suggest
 
@@ -43,7 +44,7 @@ def add_film(project, title="The Barn"):
         project=project, film=film, name="barn", visibility=Visibility.LIVE
     )
     paragraphs = [Paragraph(kind, text, scene=scene) for scene, kind, text in SCRIPT]
-    store_script(script, film, paragraphs, cut_script(project, paragraphs), None)
+    store_script(script, film, paragraphs, cut_script(paragraphs, labelled_kinds(project)), None)
     _, hits, pronouns, shoots, _, dies = film.sentences.order_by("pk")
     accept(hits, event(hits.text, "Fight", "hits", Attacker="Mia", Victim="Rex"))
     accept(pronouns, event(pronouns.text, "Fight", "hits", Attacker="She", Victim="him"))

@@ -1,16 +1,19 @@
 import io
 import json
+import multiprocessing
+import os
 import subprocess
 import sys
 import zipfile
 from collections import Counter
+from contextlib import closing
 
 import pytest
 from django.core.files.storage import default_storage
 
 from annotator.corpus.models import Film, Paragraph, Scene, Script, Sentence, Visibility
 from annotator.corpus.splits import next_split
-from annotator.importing import storing
+from annotator.importing import preparing, storing
 from annotator.importing.corrections import follow_dialogue_setting
 from annotator.importing.jobs import import_upload
 from annotator.importing.lock import import_lock
@@ -18,7 +21,10 @@ from annotator.jobs.execution import execute
 from annotator.jobs.kinds import Run, Stopped
 from annotator.jobs.lifecycle import cancel, claim, requeue
 from annotator.jobs.models import Job
+from extraction.errors import InputError
 from extraction.progress import silently
+from extraction.screening.screen import Template
+from extraction.screenplay.paragraphs import Kind
 
 
 def stages(**where):
@@ -320,3 +326,22 @@ def test_the_command(shared_database, project, tmp_path, barn):
     assert (ran.returncode, "torn.fdx is damaged" in ran.stderr) == (1, True)
     assert set(stages().values()) == {"annotate"}
     assert Sentence.objects.get(text="A line of test.").split == "test"
+
+
+def test_other_processes_read_ahead_and_follow_a_change(tmp_path, barn, monkeypatch):
+    monkeypatch.setattr(preparing, "FEWEST_BYTES", 0)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    monkeypatch.setenv("PYTHONSAFEPATH", "")
+    first, empty, last = paths = [tmp_path / name for name in ("a.txt", "b.txt", "c.txt")]
+    for path, text in zip(paths, (barn, "", barn), strict=True):
+        path.write_text(text)
+    shoot, run = (
+        preparing.Wanted((Kind.ACTION,), (Template("Fight", w),)) for w in ("shoot", "run")
+    )
+    with closing(preparing.Preparer(paths)) as ahead:
+        assert ahead.prepared(first, shoot) == preparing.prepare(first, shoot)
+        assert multiprocessing.active_children()
+        with pytest.raises(InputError, match=r"b\.txt"):
+            ahead.prepared(empty, shoot)
+        matches = ahead.prepared(last, run).matches
+    assert [text for text in matches if matches[text]] == ["Mia runs to the gate."]

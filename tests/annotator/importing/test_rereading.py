@@ -6,7 +6,7 @@ import pytest
 
 from annotator.corpus.initial_stage import text_digest
 from annotator.corpus.models import Script, Sentence, Stage
-from annotator.importing import importer
+from annotator.importing import preparing
 from annotator.importing.scripts import archive_script
 from annotator.labelling.models import Label
 from extraction.screenplay.paragraphs import Kind, Paragraph
@@ -23,7 +23,7 @@ def imported_earlier(upload, monkeypatch):
         read = [Paragraph(Kind.HEADING, "**INT. SHED - DAY**", scene=1)]
         read += [Paragraph(Kind.ACTION, text, scene=1) for text in action]
         with monkeypatch.context() as patch:
-            patch.setattr(importer, "read_script", lambda path: read)
+            patch.setattr(preparing, "read_script", lambda path: read)
             upload({name: "Any text."}, skip_screening=True)
         Script.objects.update(digest=hashlib.sha256(b"as read then").hexdigest())
         for sentence in Sentence.objects.all():
