@@ -109,7 +109,10 @@ def bring_in(project: Project, ids: Collection[int], *, skip_filter: bool = Fals
     """Queue training sentences that no template matched, but in which a suggestion has events."""
     stage = Stage.FILTER if project.filter_hits and not skip_filter else Stage.ANNOTATE
     missed = _lock(ids).filter(stage=Stage.UNMATCHED, split=Split.TRAIN)
-    return missed.update(stage=stage, origin=Origin.MODEL, lane=Lane.CHOSEN)
+    chosen = {"origin": Origin.MODEL, "lane": Lane.CHOSEN}
+    # After `hold_out`, one may have its verdict already, which fills its slot in the filter.
+    filtered = missed.filter(answered()).update(stage=Stage.ANNOTATE, **chosen)
+    return filtered + missed.update(stage=stage, **chosen)
 
 
 @transaction.atomic

@@ -122,3 +122,13 @@ def test_stages_are_written_in_two_modules_only():
         and any(map(writes_stage, ast.walk(ast.parse(path.read_text()))))
     }
     assert writers == {home, placing}
+
+
+def test_a_sentence_that_is_brought_in_again_is_not_filtered_again(project, ann):
+    [sentence] = add_sentences(project, "Rain falls.")
+    Sentence.objects.update(stage=Stage.UNMATCHED, origin=Origin.NONE)
+    stages.bring_in(project, [sentence.pk])
+    ann.answer(queue="filter", verdict="keep")
+    stages.hold_out([sentence.pk])  # its film went to dev, and then came back
+    assert stages.bring_in(project, [sentence.pk]) == 1
+    assert ann.next("filter") is None and ann.answer()
