@@ -10,13 +10,17 @@ from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
+from django.db import connection
 from django.urls import get_resolver
 from waitress.server import create_server
 
+from annotator.administration.request_threads import Relay
 from annotator.jobs.processes import interrupt_main_thread, when_told_to_stop
 
 THREADS = 4
 CONNECTIONS = 1000  # a browser keeps up to six open
+# How long a busy thread keeps the others waiting, which a request does again after each query.
+SWITCH_SECONDS = 0.0005
 
 
 def prepare_server(listener: socket.socket) -> Callable[[], None]:
@@ -25,6 +29,7 @@ def prepare_server(listener: socket.socket) -> Callable[[], None]:
 
     get_resolver().check()  # imports the views, which the first request would otherwise wait for
     gc.freeze()
+    sys.setswitchinterval(SWITCH_SECONDS)
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError):  # the hard limit is lower
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 4 * CONNECTIONS), hard))
@@ -37,6 +42,8 @@ def prepare_server(listener: socket.socket) -> Callable[[], None]:
         application,
         sockets=[listener],
         threads=THREADS,
+        # PostgreSQL works while a thread waits for it, so there the threads do better at once.
+        _dispatcher=Relay(THREADS) if connection.vendor == "sqlite" else None,  # type: ignore[arg-type]
         connection_limit=CONNECTIONS,
         asyncore_use_poll=True,
         ident="",
