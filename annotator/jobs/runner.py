@@ -81,6 +81,9 @@ class Runner:
                 crashed = child.poll() is not None
                 stop_child(child, TIDY_SECONDS + 1)
                 self._hand_back(run, lost=crashed)
+                # A worker that goes from job to job is never idle when its heartbeat looks.
+                with suppress(DatabaseError):
+                    lifecycle.sweep(self.queue, idle=not self.stopping.is_set())
             finally:
                 self.current = None
                 self.job_ended.set()

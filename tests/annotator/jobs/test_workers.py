@@ -7,12 +7,14 @@ import pytest
 from click.testing import CliRunner
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import F
 
 from annotator.commands import main
 from annotator.core.database_version import OUTDATED
-from annotator.jobs import supervisor
+from annotator.jobs import lifecycle, supervisor
 from annotator.jobs.lifecycle import cancel, live_workers
 from annotator.jobs.models import UNFINISHED, Job
+from annotator.jobs.runner import Runner
 from tests.probes.jobs import die, echo, linger
 from tests.services import is_running, until
 
@@ -77,6 +79,15 @@ def test_a_lost_message_is_sent_again_and_a_deadly_job_fails(probed, project):
         deadly = ended(deadly)
     assert (deadly.state, deadly.attempt) == ("failed", 3)
     assert "died 3 times" in deadly.error
+
+
+def test_a_lost_message_is_sent_again_between_two_jobs(probed, project, monkeypatch):
+    sent = []
+    monkeypatch.setattr(lifecycle, "send", sent.append)
+    lost, other = (Job.objects.create(project=project, kind="echo", queue="light") for _ in "12")
+    Job.objects.update(touched_at=F("touched_at") - lifecycle.RESEND_AFTER)
+    Runner("light").run(other.pk)
+    assert sent == [lost]
 
 
 def test_a_worker_older_than_the_database_stops_and_says_so(probed, project, tmp_path, capfd):
