@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils.module_loading import autodiscover_modules
 
@@ -21,6 +21,8 @@ from annotator.projects.models import Project
 from extraction.events import Json
 
 PROGRESS_SECONDS = 0.4
+# How long a model job that nobody asked for may pause while the web server is at full stretch.
+PAUSE_OVER_WORK, LONGEST_PAUSE_SECONDS = 3, 10
 JOB_FOLDERS = f"{TEMPORARY}/jobs"
 
 
@@ -73,9 +75,17 @@ class Run:
 
     def progress(self, fraction: float, message: str) -> None:
         """Cheap enough to call in a loop."""
-        if time.monotonic() - self._reported >= PROGRESS_SECONDS:
-            self._reported = time.monotonic()
+        if (worked := time.monotonic() - self._reported) >= PROGRESS_SECONDS:
             self.save(progress=fraction, message=message)
+            if self._reported and self.job.queue == JobQueue.MODEL and self.job.user_id is None:
+                _give_way(min(PAUSE_OVER_WORK * worked, LONGEST_PAUSE_SECONDS))
+            self._reported = time.monotonic()
+
+
+def _give_way(seconds: float) -> None:
+    """A model keeps every core busy, so each request waits for one however `nice` the job is."""
+    if write_lock := getattr(connection, "write_lock", None):
+        write_lock.wait_for_a_lull(seconds)
 
 
 JobFunction = Callable[[Run], Mapping[str, object]]  # gives the job's result

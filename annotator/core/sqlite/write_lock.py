@@ -12,6 +12,7 @@ from pathlib import Path
 BULK_SHARE = 0.1  # of the time, at most, that bulk work may write while people are at work
 QUIET_SECONDS = 30  # without a write from a web process, after which nobody is at work
 MAX_REST_SECONDS = 1
+LULL_SECONDS = 0.03  # between a web process's writes, which only a server at full stretch lacks
 
 
 class WriteLock:
@@ -53,6 +54,12 @@ class WriteLock:
     def people_are_writing(self) -> bool:
         """Whether a web process wrote lately, not counting the request that started this job."""
         return self._last_touch() > max(self._touched_before, time.time() - QUIET_SECONDS)
+
+    def wait_for_a_lull(self, seconds: float) -> None:
+        """Sleep, for this long at most, while the web server writes without a break."""
+        end = time.monotonic() + seconds
+        while abs(time.time() - self._last_touch()) < LULL_SECONDS and time.monotonic() < end:
+            time.sleep(LULL_SECONDS)
 
     def _last_touch(self) -> float:
         return self._people.stat().st_mtime if self._people.exists() else 0

@@ -14,6 +14,7 @@ from annotator.core import rows
 from annotator.core.locks import exclusive
 from annotator.core.sqlite import write_lock
 from annotator.core.sqlite.write_lock import WriteLock
+from annotator.jobs import kinds
 from tests.services import until
 
 on_sqlite = pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL queues itself.")
@@ -62,6 +63,31 @@ def test_bulk_work_rests_only_while_people_are_writing(tmp_path, monkeypatch):
             now[0] += 0.01
             who.release()
     assert rests == [pytest.approx(0.01 / write_lock.BULK_SHARE - 0.01)]
+
+
+@pytest.mark.parametrize(("writes", "naps"), [(0, 0), (3, 3), (1000, 10)])
+def test_a_wait_for_a_lull_ends_with_the_writes_or_in_time(tmp_path, monkeypatch, writes, naps):
+    slept, lull = [], write_lock.LULL_SECONDS
+    monkeypatch.setattr(write_lock, "time", clock := type(time)("clock"))
+    clock.sleep = slept.append
+    clock.time = clock.monotonic = lambda: 100 + len(slept) * lull
+    with closing(WriteLock(tmp_path / "db")) as job:
+        job._last_touch = lambda: clock.time() if len(slept) < writes else 0
+        job.wait_for_a_lull(9.5 * lull)
+    assert len(slept) == naps
+
+
+@on_sqlite
+def test_only_model_jobs_that_nobody_asked_for_wait_for_a_lull(project, ann, monkeypatch):
+    waits = []
+    monkeypatch.setattr(connection.write_lock, "wait_for_a_lull", waits.append)
+    monkeypatch.setattr(kinds, "time", clock := type(time)("clock"))
+    for queue, user in (("model", None), ("model", ann.user), ("light", None)):
+        run = kinds.Run(project.jobs.create(queue=queue, user=user, state="running"))
+        for now in (100, 101, 200):
+            clock.monotonic = lambda now=now: now
+            run.progress(0, "")
+    assert waits == [kinds.PAUSE_OVER_WORK, kinds.LONGEST_PAUSE_SECONDS]
 
 
 def test_a_killed_writer_leaves_no_lock(tmp_path):
