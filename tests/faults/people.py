@@ -24,6 +24,8 @@ class Receipt:
 @dataclass
 class Ledger:
     receipts: list[Receipt] = field(default_factory=list)
+    corrections: dict[int, int] = field(default_factory=dict)  # how many labels each one took
+    links: Counter = field(default_factory=Counter)  # answers to each assignment of the Link queue
     tally: Counter = field(default_factory=Counter)
     lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -48,7 +50,8 @@ class Caller:
                 response = self.http.getresponse()
                 content = response.read()
                 if response.status < 500:
-                    return response.status, json.loads(content or "null")
+                    is_json = response.getheader("Content-Type") == "application/json"
+                    return response.status, json.loads(content) if is_json else content or None
                 self.ledger.count(f"status {response.status}")
             except (OSError, HTTPException):
                 self.http.close()
@@ -80,6 +83,7 @@ class Annotator(Caller):
             status, assignment = self.call(f"{base}/queues/{queue}/next")
             assert status in (200, 204), assignment
             if assignment is None:
+                time.sleep(0.05)
                 continue
             if self.chance(ABANDON):
                 self.ledger.count("abandoned leases")
