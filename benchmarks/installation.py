@@ -3,15 +3,18 @@
 import os
 import re
 import signal
+import statistics
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import psutil
 import requests
 
 HERE = Path(__file__).parents[1]
@@ -107,6 +110,27 @@ def installation() -> Iterator[Installation]:
             yield served
 
 
-def peak_mib(pid: int) -> int:
-    [kib] = re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
-    return int(kib) // 1024
+class Memory:
+    """Watches the resident memory of a process and all that it starts, inside a `with`."""
+
+    def __init__(self, pid: int) -> None:
+        self.first, self.samples = psutil.Process(pid), [0]
+        self.ended, self.watcher = threading.Event(), threading.Thread(target=self._watch)
+
+    def __enter__(self) -> "Memory":
+        self.watcher.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.ended.set()
+        self.watcher.join()
+
+    def figures(self) -> dict[str, float]:
+        usual = statistics.median(self.samples)
+        return {"peak_mib": max(self.samples) // 2**20, "median_mib": usual // 2**20}
+
+    def _watch(self) -> None:
+        while not self.ended.wait(0.5):
+            with suppress(psutil.NoSuchProcess):
+                family = [self.first, *self.first.children(recursive=True)]
+                self.samples.append(sum(process.memory_info().rss for process in family))

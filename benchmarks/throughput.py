@@ -1,20 +1,28 @@
 """How fast annotators are served: beside Label Studio, as a project grows, and under bulk work."""
 
 import json
+import os
 import statistics
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
 
-from benchmarks.installation import Caller, Installation, installation, peak_mib
+from benchmarks.installation import Caller, Installation, Memory, installation
 from benchmarks.label_studio import Labeller, label_studio
+from tests.services import PostgreSQL
+
+Figures = dict[str, float]
+Team = Sequence[Caller | Labeller]
 
 TEXT = "Peter picks up the pistol and shoots Ruth."
 FILE_ROWS = 100_000
+WARM_UP_SECONDS = 2
 
 
 def _span(words: str) -> dict[str, Any]:
@@ -47,9 +55,7 @@ def timed(work: Callable[[], object]) -> float:
     return round(time.perf_counter() - start, 3)
 
 
-def label(
-    people: Sequence[Caller | Labeller], until: Callable[[], bool], pause: float = 0
-) -> dict[str, float]:
+def label(people: Team, until: Callable[[], bool], pause: float = 0) -> Figures:
     """Everyone takes and answers sentences at once. A failed call is counted, not timed."""
     cycles: list[tuple[float, float]] = []
     failures: list[RuntimeError] = []
@@ -83,66 +89,111 @@ def after(seconds: float) -> Callable[[], bool]:
     return lambda: time.monotonic() > end
 
 
-def report(one: dict[str, Any], other: dict[str, Any], names: tuple[str, str]) -> None:
-    keys = [key for key in one if key not in ("cycles", "failures")]
-    ratios = {key: round(one[key] / other[key], 3) for key in keys}
-    click.echo(json.dumps({names[0]: one, names[1]: other, " / ".join(names): ratios}, indent=1))
+def ratios(one: Figures, other: Figures) -> Figures:
+    keys = [key for key in one if key in other and key not in ("cycles", "failures")]
+    return {key: round(one[key] / other[key], 3) for key in keys}
+
+
+def spread(runs: Sequence[Figures]) -> dict[str, str]:
+    """Each figure's median over the runs, then its lowest and its highest."""
+    columns = {key: sorted(run[key] for run in runs if key in run) for key in runs[0]}
+    return {
+        key: f"{statistics.median(each):g}" + f" ({each[0]:g} to {each[-1]:g})" * (len(each) > 1)
+        for key, each in columns.items()
+    }
+
+
+def report(runs: dict[str, list[Figures]]) -> None:
+    """Each side's figures, and their ratios, run by run, to those of the last side."""
+    *others, last = runs
+    for name in others:
+        runs[f"{name} / {last}"] = list(map(ratios, runs[name], runs[last]))
+    click.echo(json.dumps({name: spread(each) for name, each in runs.items()}, indent=1))
+
+
+def in_turns(teams: dict[str, Team], runs: int, seconds: float) -> dict[str, list[Figures]]:
+    """Each team warms up, and then they take turns, so that the machine's noise falls on all."""
+    for team in teams.values():
+        label(team, after(WARM_UP_SECONDS))
+    turns = [{name: label(teams[name], after(seconds)) for name in teams} for _ in range(runs)]
+    return {name: [turn[name] for turn in turns] for name in teams}
 
 
 @click.group()
 def main() -> None:
-    pass
+    os.environ["SCENEMARK_STARTER"] = "off"  # `versus` measures its cost apart
 
 
 @main.command()
 @click.argument("program", type=click.Path(exists=True, path_type=Path))
 @click.option("--sentences", default=100_000)
-@click.option("--seconds", default=30)
-def versus(program: Path, sentences: int, seconds: int) -> None:
+@click.option("--exported", default=10_000)
+@click.option("--seconds", default=20)
+@click.option("--runs", default=3)
+def versus(program: Path, sentences: int, exported: int, seconds: int, runs: int) -> None:
     """Import, eight annotators, memory and export, beside the `label-studio` PROGRAM."""
-    with installation() as served:
-        served.run("project", "create", "bench")
-        admin = served.person("admin", "bench", "admin")
-        callers = [served.person(f"person-{number}", "bench") for number in range(8)]
-        path = sentence_file(served, sentences)
-        ours = {"import_s": timed(lambda: admin.wait(admin.upload(path, skip_screening=True)))}
-        ours |= label(callers, after(seconds))
-        ours["peak_mib"] = peak_mib(served.pid)
+    names = [f"person-{number}" for number in range(8)]
+    with TemporaryDirectory() as folder, label_studio(program) as (url, pid):
+        owner, served = Labeller(url, "admin"), Installation(Path(folder))
+        owner.create_project()
+        labellers = [Labeller(url, name, owner.project) for name in names]
+        with served.serving(), Memory(served.pid) as ours, Memory(pid) as theirs:
+            served.run("project", "create", "bench")
+            admin = served.person("admin", "bench", "admin")
+            callers = [served.person(name, "bench") for name in names]
+            path = sentence_file(served, sentences)
+            our_import = timed(lambda: admin.wait(admin.upload(path, skip_screening=True)))
+            their_import = timed(lambda: owner.upload(texts(sentences)))
+            figures = in_turns({"scenemark": callers, "label_studio": labellers}, runs, seconds)
+        figures["scenemark"][0] |= {"import_s": our_import, **ours.figures()}
+        figures["label_studio"][0] |= {"import_s": their_import, **theirs.figures()}
+
+        served.environment["SCENEMARK_STARTER"] = "on"
+        with served.serving(), Memory(served.pid) as ours:
+            for caller in (admin, *callers):
+                caller.url = served.url
+            while not is_at_work(admin, "build starter"):
+                time.sleep(1)
+            building = in_turns({"scenemark, building the starter": callers}, runs, seconds / 2)
+        next(iter(building.values()))[0] |= ours.figures()
+
         served.run("project", "create", "done")
-        served.run(
-            "import", "done", sentence_file(served, 10_000, events=EVENTS), "--accept-labels"
-        )
-        out = served.folder / "export"
-        ours["export_s"] = timed(
-            lambda: served.run("export", "done", "--format", "jsonl", "--out", out)
-        )
-    with label_studio(program) as (url, pid):
-        owner = Labeller(url, "admin")
+        path = sentence_file(served, exported, events=EVENTS)
+        served.run("import", "done", path, "--accept-labels")
+        export = ("export", "done", "--format", "jsonl", "--out", served.folder / "export")
+        figures["scenemark"][0]["export_s"] = timed(lambda: served.run(*export))
         owner.create_project()
-        labellers = [Labeller(url, f"person-{number}", owner.project) for number in range(8)]
-        theirs = {"import_s": timed(lambda: owner.upload(texts(sentences)))}
-        theirs |= label(labellers, after(seconds))
-        theirs["peak_mib"] = peak_mib(pid)
-        owner.create_project()
-        owner.upload(texts(10_000), EVENTS)
-        theirs["export_s"] = timed(owner.export)
-    report(ours, theirs, ("scenemark", "label_studio"))
+        owner.upload(texts(exported), EVENTS)
+        figures["label_studio"][0]["export_s"] = timed(owner.export)
+    report(building | figures)
+
+
+def is_at_work(admin: Caller, kind: str) -> bool:
+    jobs = [job for job in admin.call("GET", f"{admin.project}/jobs") if job["kind"] == kind]
+    assert not any(job["error"] for job in jobs), jobs
+    return any(job["state"] == "running" and job["progress"] for job in jobs)
 
 
 @main.command()
 @click.option("--large", default=1_000_000)
-@click.option("--seconds", default=15)
-def growth(large: int, seconds: int) -> None:
-    """Two annotators on 10,000 sentences, and again once the project has grown."""
-    with installation() as served:
-        served.run("project", "create", "bench")
-        people = [served.person(name, "bench") for name in ("one", "other")]
-        served.run("import", "bench", sentence_file(served, 10_000), "--skip-screening")
-        small = label(people, after(seconds))
-        for first in range(10_000, large, FILE_ROWS):
-            path = sentence_file(served, min(FILE_ROWS, large - first), first)
-            served.run("import", "bench", path, "--skip-screening")
-        report(label(people, after(seconds)), small, ("large", "small"))
+@click.option("--seconds", default=2)
+@click.option("--runs", default=5)
+@click.option("--postgresql", is_flag=True, help="Start a throwaway server for each size.")
+def growth(large: int, seconds: int, runs: int, postgresql: bool) -> None:
+    """Two annotators on a large installation, and two on one of 10,000 sentences."""
+    teams: dict[str, Team] = {}
+    with ExitStack() as stack:
+        for name, size in (("large", large), ("small", 10_000)):
+            served = Installation(Path(stack.enter_context(TemporaryDirectory())))
+            if postgresql:
+                served.environment["DATABASE_URL"] = stack.enter_context(PostgreSQL()).url
+            served.run("project", "create", "bench")
+            for first in range(0, size, FILE_ROWS):
+                path = sentence_file(served, min(FILE_ROWS, size - first), first)
+                served.run("import", "bench", path, "--skip-screening")
+            stack.enter_context(served.serving("--no-workers"))
+            teams[name] = [served.person(person, "bench") for person in ("one", "other")]
+        report(in_turns(teams, runs, seconds))
 
 
 @main.command()
@@ -161,15 +212,14 @@ def busy(dataset: Path | None) -> None:
         if not dataset:
             job = admin.upload(path, skip_screening=True)
             importing = label([person], lambda: not admin.is_running(job), pause=0.1)
-            return report(importing, quiet, ("importing", "quiet"))
+            return report({"importing": [importing], "quiet": [quiet]})
         served.run("import", "bench", path, "--skip-screening")
         served.run("import", "bench", dataset, "--accept-labels")
         admin.wait(admin.call("POST", f"{admin.project}/retrain"), every=1)
         time.sleep(10)
         predicting = label([person], after(60), pause=0.1)
-        jobs = admin.call("GET", f"{admin.project}/jobs")
-        assert any(job["state"] == "running" for job in jobs), "Pre-annotation ended early."
-        return report(predicting, quiet, ("pre-annotating", "quiet"))
+        assert is_at_work(admin, "preannotate"), "Pre-annotation ended early."
+        return report({"pre-annotating": [predicting], "quiet": [quiet]})
 
 
 if __name__ == "__main__":
