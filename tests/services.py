@@ -105,6 +105,7 @@ class Service:
 class PostgreSQL(Service):
     user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
     crash_signal = signal.SIGQUIT  # no checkpoint, so the next start recovers from the log
+    fsync = "on"
 
     @property
     def url(self):
@@ -116,7 +117,8 @@ class PostgreSQL(Service):
         assert made.wait() == 0, (self.folder / "log").read_text()
 
     def command(self):
-        return ["postgres", "-D", "data", "-h", "127.0.0.1", "-p", self.port, "-k", ""]
+        address = ["-h", "127.0.0.1", "-p", self.port, "-k", ""]
+        return ["postgres", "-D", "data", *address, "-c", f"fsync={self.fsync}"]
 
     def answers(self):
         try:
@@ -175,6 +177,7 @@ def services():
 
 if __name__ == "__main__":
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    PostgreSQL.fsync = "off"  # or emptying the tables after a test syncs hundreds of files
     with services() as (database, broker), ExitStack() as stack:
         if sys.argv[1] == "--pgbouncer":
             del sys.argv[1]
