@@ -1,6 +1,6 @@
 """Train on a dataset folder and score on its test split: a JSON line for each variant.
 
-    python -m benchmarks.model_accuracy DATASET --seeds 0 1 2
+    python -m benchmarks.model_accuracy DATASET --defaults --seeds 0 1 2
     python -m benchmarks.model_accuracy DATASET --sentences 500
     python -m benchmarks.model_accuracy MOVIE --starter --folds 3
     python -m benchmarks.model_accuracy MOVIE --sentences 100 --noisy-teacher 1000 0.3
@@ -14,6 +14,7 @@ import argparse
 import json
 import random
 import time
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from statistics import mean
@@ -28,6 +29,7 @@ from extraction.prediction.model import Model
 from extraction.scoring import MEASURES, Counts, score
 from extraction.starter.building import Starter
 from extraction.starter.lines import Adaptation
+from extraction.training.defaults import train_default
 from extraction.training.learning import Materials, learn
 from extraction.training.recipe import MODELS, Recipe
 from extraction.training.teaching import Teaching
@@ -40,8 +42,8 @@ VARIANTS = {
     "argument-concepts": {"concepts": "arguments"},
     "no-graph": {"graph": "none"},
     "chain": {"graph": "chain"},
-    "predicted-tree": {"graph": "predicted"},
-    "parsed-tree": {"graph": "parsed"},
+    "predicted-tree": {"graph": "predicted", "parser": "auto"},
+    "parsed-tree": {"graph": "parsed", "parser": "auto"},
     "paper-graph-layers": {"graph": "parsed"},
     "25%": {"share": 0.25},
     "50%": {"share": 0.5},
@@ -100,7 +102,11 @@ def run(data, recipe, options, folder):
         Starter(seed=recipe.seed).build()
         starter = Starter(seed=recipe.seed).foundation(Adaptation(data.schema))
     started = time.process_time()
-    report = learn(Materials(data.schema, sentences, data.dev, starter, teaching), folder, recipe)
+    if options.defaults:
+        report = train_default(replace(data, train=sentences), folder, recipe, starter=Starter())
+    else:
+        materials = Materials(data.schema, sentences, data.dev, starter, teaching)
+        report = learn(materials, folder, recipe)
     result = {"seconds": report.seconds, "cpu_seconds": time.process_time() - started}
     model, scored = Model.load(folder), getattr(data, options.split)
     pairs = predicted(model, scored)
@@ -141,6 +147,7 @@ def main():
     add("--sentences", type=int, help="train on so many, drawn by the seed")
     add("--unused", type=int, default=0, help="also score on so many of the sentences left over")
     add("--decodings", nargs="+", choices=DECODINGS, default=[], help="also predict in these ways")
+    add("--defaults", action="store_true", help="choose the encoder as `scenemark train` does")
     add("--starter", action="store_true", help="build on the starter of the same seed")
     add("--folds", type=int, help="cross-validate by film, and give the mean over the folds")
     add(

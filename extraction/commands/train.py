@@ -1,9 +1,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +11,11 @@ from extraction.commands.models import built
 from extraction.commands.progress_bar import progress_bar
 from extraction.errors import InputError
 from extraction.formats.native import Dataset, read_dataset
-from extraction.languages import LANGUAGES, language_of
+from extraction.languages import LANGUAGES
 from extraction.sources import sentences_in
 from extraction.starter.building import Starter
-from extraction.starter.lines import Adaptation
 from extraction.syntax.parsers import PARSERS
+from extraction.training.course import MOST_MINUTES
 from extraction.training.recipe import CONCEPTS, GRAPHS, MODELS, Recipe
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -46,7 +44,9 @@ class TrainCommand(click.Command):
     help="The folder to save the model in.",
 )
 @click.option("--model", type=click.Choice(list(MODELS)), help="By default src-gat.")
-@click.option("--encoder", help="A Hugging Face name or a folder. By default, one for the device.")
+@click.option(
+    "--encoder", help="A Hugging Face name or a folder. By default, one that fits the time."
+)
 @click.option("--layers", type=int, help="Keep only so many of the encoder's lower layers.")
 @click.option(
     "--language", type=click.Choice(list(LANGUAGES)), help="By default, found from the text."
@@ -59,6 +59,13 @@ class TrainCommand(click.Command):
 )
 @click.option("--seed", type=int, help="By default 0.")
 @click.option("--epochs", type=int, help="By default, as many as suit the dataset's size.")
+@click.option(
+    "--minutes",
+    type=click.FloatRange(0, 1440),
+    default=MOST_MINUTES,
+    help="The time that a CPU may take for the strong encoder, by default 20. "
+    "With 0, the model has the fast encoder, and predicts three times as fast.",
+)
 @click.option("--start-from", type=FOLDER, help="A saved model to continue training.")
 @click.option("--parser", type=click.Choice(PARSERS), help="By default SCENEMARK_PARSER, or auto.")
 @click.option("--parser-folder", type=FOLDER, help="Where the parser's model is.")
@@ -68,11 +75,16 @@ class TrainCommand(click.Command):
 @click.option("--share", type=float, help="Train on this share of the sentences, such as 0.25.")
 @click.option("--no-starter", is_flag=True, help="Learn from DATASET alone, on any schema.")
 def command(
-    dataset: Path, out: Path, text: tuple[Path, ...], no_starter: bool, **choices: Any
+    dataset: Path,
+    out: Path,
+    text: tuple[Path, ...],
+    minutes: float,
+    no_starter: bool,
+    **choices: Any,
 ) -> None:
     """Train on the folder DATASET, and print the dev scores.
 
-    On a CPU, the default model for the movie schema builds on the starter.
+    The default model for the movie schema also learns from the starter.
     If a run is stopped, the same command goes on from its last checkpoint.
     """
     recipe = Recipe(**{name: value for name, value in choices.items() if value is not None})
@@ -81,14 +93,13 @@ def command(
         raise InputError(f"--text trains word vectors, which only {models} without --encoder has.")
     data = read_dataset(dataset)
     from extraction.prediction.folder import check_writable
-    from extraction.training.learning import Materials, learn
+    from extraction.training.defaults import is_default, train_default
     from extraction.training.train import train
 
-    if not no_starter and _builds_on_starter(recipe, data):
+    if is_default(recipe):
         check_writable(out)
-        starter = Starter()
-        foundation = starter.foundation(Adaptation(data.schema), built(starter))
-        run = partial(learn, Materials(data.schema, data.train, data.dev, foundation))
+        starter = None if no_starter else Starter()
+        run = partial(train_default, data, minutes=minutes, starter=starter, build=built)
     else:
         run = partial(train, data.schema, data.train, data.dev, unlabelled=_unlabelled(text, data))
     checkpoints = out / "unfinished"
@@ -113,21 +124,6 @@ def _threads_note(device: str) -> list[str]:
         f"{torch.get_num_threads()}: the number of threads changes the result."
     )
     return [note] if device == "cpu" else []
-
-
-def _builds_on_starter(recipe: Recipe, data: Dataset) -> bool:
-    """Only the default model does, since the starter is one. A GPU has a stronger default."""
-    from extraction.networks.device import best_device
-
-    default = Recipe(seed=recipe.seed, epochs=recipe.epochs, language=recipe.language)
-    language = language_of([sentence.text for sentence in data.train], recipe.language)
-    return (
-        replace(default, parser=recipe.parser, parser_folder=recipe.parser_folder) == recipe
-        and bool(data.train)
-        and Adaptation(data.schema).suits(language)
-        and best_device().type != "cuda"
-        and all(map(find_spec, ("lemminflect", "platformdirs")))  # a bare image has neither
-    )
 
 
 def _unlabelled(paths: tuple[Path, ...], data: Dataset) -> Iterator[str]:

@@ -62,12 +62,17 @@ class TextTrainedEncoder(Encoder):
     def load(cls, folder: Path) -> Encoder: ...
 
 
+class EncoderError(InputError):
+    """An encoder could not be downloaded or opened."""
+
+
 @contextmanager
 def loading_encoder(name: str | Path) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # a download that breaks off raises its HTTP client's own errors
-        raise InputError(f"The encoder {name} could not be loaded: {first_line(error)}") from error
+        cause = first_line(error)
+        raise EncoderError(f"The encoder {name} could not be loaded: {cause}") from error
 
 
 def pick(states: Tensor, positions: Tensor) -> Tensor:  # [b, p, d], [b, n] -> [b, n, d]

@@ -18,6 +18,7 @@ PREDICTING = 0.3
 USUAL_SIZE = 65.0  # bytes in a script's sentence
 FIXED_COST = 0.3  # the share of the pace that does not grow with a sentence's size
 
+FEWEST_FOR_STRONG = 500  # labels; a smaller dataset is a trial, which should be quick
 UNLABELLED_PER_LABEL = 10  # at most
 FEWEST_UNLABELLED = 1000  # that are worth training a teacher for
 MOST_UNLABELLED = 20_000
@@ -34,6 +35,11 @@ class Amounts:
     taught: int = 0  # that machines labelled, not counting the starter's
     starter: int = 0  # the starter's sentences, if there is a starter to build on
     size: float = USUAL_SIZE  # see `mean_size`
+
+    @property
+    def scale(self) -> float:
+        """How many times as long a sentence takes as one of the usual size."""
+        return FIXED_COST + (1 - FIXED_COST) * self.size / USUAL_SIZE
 
 
 @dataclass(frozen=True)
@@ -66,6 +72,14 @@ def mean_size(texts: Sequence[str]) -> float:
     return sum(len(text.encode()) for text in texts) / len(texts) if texts else USUAL_SIZE
 
 
+def strong_encoder_fits(recipe: Recipe, amounts: Amounts, minutes: float, speed: float) -> bool:
+    """Whether to train on the strong encoder, on a CPU that is `speed` times our usual pace."""
+    if amounts.labels < FEWEST_FOR_STRONG:
+        return False
+    readings = amounts.labels * (recipe.epochs or usual_epochs(amounts.labels)) + amounts.starter
+    return STARTUP + readings * amounts.scale * STRONG_PACE["cpu"] / speed <= 60 * minutes
+
+
 def choose_course(
     recipe: Recipe, amounts: Amounts, *, device: str = "cpu", minutes: float | None = None
 ) -> Course:
@@ -80,9 +94,8 @@ def choose_course(
     fast = FAST_ENCODERS[language][0]
     from_starter = bool(amounts.starter and recipe.model == "src-gat" and not recipe.start_from)
     is_fast = recipe.encoder == fast or (not recipe.encoder and (from_starter or device == "cpu"))
-    scale = FIXED_COST + (1 - FIXED_COST) * amounts.size / USUAL_SIZE
-    strong = scale * STRONG_PACE[device]
-    pace = scale * (OWN_PACE if recipe.own_encoder else FAST_PACE[device])
+    strong = amounts.scale * STRONG_PACE[device]
+    pace = amounts.scale * (OWN_PACE if recipe.own_encoder else FAST_PACE[device])
     pace = pace if is_fast or recipe.own_encoder else strong
     epochs = recipe.own_encoder.plan(labels).epochs if recipe.own_encoder else usual_epochs(labels)
     readings, taught = labels * (recipe.epochs or epochs), STUDENT_PASSES * amounts.taught

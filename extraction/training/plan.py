@@ -9,6 +9,8 @@ from extraction.training.recipe import Recipe, usual_epochs
 
 # Batches grow only once a run has so many steps, so that more labels never mean far fewer.
 ENOUGH_STEPS = 640
+# A GPU takes hardly longer for a large batch than for a small one.
+LARGEST_BATCH, LARGEST_GPU_BATCH = 16, 48
 
 
 def make_plan(
@@ -36,9 +38,10 @@ def make_plan(
 def _fine_tuning(network: Network[Any], sentences: int, taught: int) -> Plan:
     epochs = usual_epochs(sentences)  # a GPU has time for twice as many
     on_gpu, wide = network.device.type == "cuda", network.encoder.width > 512
+    largest = LARGEST_GPU_BATCH if on_gpu else LARGEST_BATCH
     return Plan(
         epochs * (2 if on_gpu else 1),
-        batch_size=min(16, max(8, (sentences * epochs + taught) // ENOUGH_STEPS)),
+        batch_size=min(largest, max(8, (sentences * epochs + taught) // ENOUGH_STEPS)),
         rate=1e-3,
         # Wider encoders need smaller steps: 5e-5 for BERT-base.
         encoder_rate=2e-4 * min(1.0, 384 / network.encoder.width) ** 2,

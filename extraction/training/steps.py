@@ -12,6 +12,7 @@ from extraction.networks.dropout import quicken_dropout
 from extraction.networks.network import Network
 from extraction.networks.plan import Plan
 from extraction.networks.windows import Window
+from extraction.training.memory import keep_freed_memory
 from extraction.training.optimiser import make_optimiser, set_rates
 
 PART_TOKENS = {"cpu": 2048, "mps": 2048, "cuda": 16_384}
@@ -24,6 +25,7 @@ class Trainer:
     def __init__(self, network: Network[Any], plan: Plan) -> None:
         self.network, self.plan = network, plan
         quicken_dropout(network)
+        keep_freed_memory()
         self.optimiser = make_optimiser(network, plan)
         self.weights: dict[str, torch.Tensor] = {
             name: w for name, w in network.named_parameters() if w.requires_grad

@@ -1,3 +1,4 @@
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -12,7 +13,7 @@ from extraction.prediction.predictor import Prediction
 from extraction.screening.pattern import Template
 from extraction.starter.building import Starter
 from extraction.training import course, learning, recipe
-from extraction.training.course import Amounts, choose_course
+from extraction.training.course import Amounts, choose_course, strong_encoder_fits
 from extraction.training.learning import Materials, learn
 from extraction.training.recipe import Recipe
 from extraction.training.teacher import choose_texts, label_texts
@@ -105,7 +106,7 @@ def test_the_filters_verdicts_choose_and_correct_the_teachers_texts():
 
 def test_train_builds_on_the_starter_unless_told_not_to(tiny_defaults, tmp_path, monkeypatch):
     monkeypatch.setenv("SCENEMARK_HOME", str(tmp_path / "home"))
-    monkeypatch.setattr("extraction.networks.device.best_device", lambda: torch.device("cpu"))
+    monkeypatch.setattr("extraction.training.defaults.best_device", lambda: torch.device("cpu"))
     SCHEMA.save(tmp_path / "schema.json")
     write_sentences(tmp_path / "train.jsonl", LABELS)
 
@@ -117,6 +118,41 @@ def test_train_builds_on_the_starter_unless_told_not_to(tiny_defaults, tmp_path,
     assert taught_by("--no-starter") == taught_by("--graph", "none") == set()
     assert not Starter().folder.exists()
     assert taught_by() == {"starter"}
+
+
+def test_the_strong_encoder_needs_enough_labels_and_the_time():
+    movie = Amounts(5552, starter=6600, size=80)
+    assert strong_encoder_fits(Recipe(), movie, minutes=20, speed=2)
+    assert not strong_encoder_fits(Recipe(), movie, minutes=20, speed=0.9)
+    assert not strong_encoder_fits(Recipe(epochs=12), movie, minutes=20, speed=2)
+    assert not strong_encoder_fits(Recipe(), replace(movie, size=400), minutes=20, speed=2)
+    assert not strong_encoder_fits(Recipe(), Amounts(100), minutes=20, speed=2)
+
+
+def test_train_takes_the_strong_encoder_if_it_can(
+    tiny_defaults, tiny_encoder, tmp_path, monkeypatch
+):
+    strong = shutil.copytree(tiny_encoder, tmp_path / "strong")
+    monkeypatch.setitem(recipe.STRONG_ENCODERS, "en", str(strong))
+    monkeypatch.setattr(course, "FEWEST_FOR_STRONG", 10)
+    monkeypatch.setattr("extraction.training.defaults.best_device", lambda: torch.device("cpu"))
+    monkeypatch.setattr("extraction.training.preparation.best_device", lambda: torch.device("cpu"))
+    monkeypatch.setenv("SCENEMARK_HOME", str(tmp_path / "home"))
+    SCHEMA.save(tmp_path / "schema.json")
+    write_sentences(tmp_path / "train.jsonl", LABELS)
+
+    def trained(*options):
+        command = ["train", str(tmp_path), "--out", str(tmp_path / "model"), "--epochs", "1"]
+        result = CliRunner().invoke(main, [*command, *options], catch_exceptions=False)
+        return Model.load(tmp_path / "model").network.config, result.stderr
+
+    config, _ = trained()
+    assert config.encoder == str(strong) and config.templates and "starter" in config.taught_by
+    assert not Starter().folder.exists()
+    assert trained("--minutes", "0", "--no-starter")[0].encoder == str(tiny_encoder)
+    (strong / "config.json").unlink()
+    config, said = trained("--no-starter")
+    assert config.encoder == str(tiny_encoder) and "went on with the fast encoder" in said
 
 
 def test_a_model_that_reads_templates_needs_no_dictionary(tiny_encoder, tmp_path, monkeypatch):
