@@ -18,7 +18,7 @@ PREDICTING = 0.3
 USUAL_SIZE = 65.0  # bytes in a script's sentence
 FIXED_COST = 0.3  # the share of the pace that does not grow with a sentence's size
 
-FEWEST_FOR_STRONG = 500  # labels; a smaller dataset is a trial, which should be quick
+FEWEST_FOR_STRONG = 500  # labels; with fewer, a quick run matters more
 UNLABELLED_PER_LABEL = 10  # at most
 FEWEST_UNLABELLED = 1000  # that are worth training a teacher for
 MOST_UNLABELLED = 20_000
@@ -92,7 +92,10 @@ def choose_course(
     language, labels = recipe.language or ENGLISH, max(1, amounts.labels)
     minutes = min(MOST_MINUTES, MINUTES_PER_LABEL * labels) if minutes is None else minutes
     fast = FAST_ENCODERS[language][0]
-    from_starter = bool(amounts.starter and recipe.model == "src-gat" and not recipe.start_from)
+    has_starter = bool(amounts.starter and recipe.model == "src-gat" and not recipe.start_from)
+    # A student gains far less than its teacher, so a GPU trains the strong encoder itself.
+    outgrown = device == "cuda" and not recipe.encoder and labels >= FEWEST_FOR_STRONG
+    from_starter = has_starter and not outgrown
     is_fast = recipe.encoder == fast or (not recipe.encoder and (from_starter or device == "cpu"))
     strong = amounts.scale * STRONG_PACE[device]
     pace = amounts.scale * (OWN_PACE if recipe.own_encoder else FAST_PACE[device])
@@ -103,7 +106,8 @@ def choose_course(
     replayed = min(onward.replayed, amounts.starter)
     if recipe.start_from:
         return Course(seconds=STARTUP + pace * (readings / 3 + taught + replayed))
-    own = labels * (recipe.epochs or onward.epochs) + replayed if from_starter else readings
+    afresh = readings + amounts.starter * has_starter
+    own = labels * (recipe.epochs or onward.epochs) + replayed if from_starter else afresh
     plain = Course(from_starter, seconds=STARTUP + pace * (own + taught))
 
     # The teacher reads the starter's sentences itself, since the starter has the fast encoder.

@@ -62,6 +62,9 @@ def learn(
     labels, dev, notes = with_dev(materials.labels, materials.dev)  # the same for every rival
     materials = replace(materials, labels=labels, dev=dev)
     course, run = _course(materials, recipe, minutes), _Run(out, recipe, checkpoints)
+    if materials.starter and not course.from_starter and not recipe.start_from:
+        teaching = [*materials.teaching, materials.starter.teaching]
+        materials = replace(materials, starter=None, teaching=teaching)
     if course.teacher:
         try:
             lesson = _lesson(materials, recipe, course, progress, checkpoints)

@@ -7,7 +7,7 @@ M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4  # glibc's names for the settings of mallo
 
 
 def keep_freed_memory() -> None:
-    """glibc returns large blocks to the system, and faulting them in takes a fifth of a step."""
+    """glibc would return large blocks, and faulting them in takes up to a sixth of a step."""
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
         libc.mallopt(M_TRIM_THRESHOLD, -1)

@@ -48,6 +48,20 @@ def test_a_gpu_teaches_where_a_cpu_has_no_time_to():
     assert not choose_course(Recipe(), amounts).teacher
 
 
+def test_with_enough_labels_a_gpu_reads_the_starters_sentences_into_the_strong_encoder(
+    tiny_defaults, tiny_encoder, tmp_path, monkeypatch
+):
+    amounts = Amounts(2000, unlabelled=50_000, starter=6000)
+    on_gpu = choose_course(Recipe(), amounts, device="cuda")
+    assert choose_course(Recipe(), amounts).from_starter
+    assert not on_gpu.from_starter and not on_gpu.teacher
+    monkeypatch.setattr(learning, "choose_course", lambda *_, **__: on_gpu)
+    lines = Teaching("starter", toy_sentences(40, seed=2), passes=1)
+    starter = Foundation(tmp_path / "never opened", str(tiny_encoder), lines, Renaming())
+    report = learn(Materials(SCHEMA, LABELS, DEV, starter), tmp_path, Recipe(epochs=1))
+    assert set(report.taught_by) == {"starter"}
+
+
 def test_dev_chooses_between_the_student_and_the_plain_model(tiny_defaults, tmp_path):
     materials, quick = Materials(SCHEMA, LABELS, DEV, unlabelled=TEXTS), Recipe(epochs=3)
     phrases = set()
