@@ -79,12 +79,13 @@ def find_or_build(dataset: Path, sentences: int) -> Project:
     """A tenth of the sentences have two annotations. An earlier version may have built it."""
     project = Project.objects.filter(slug=SLUG).first() or build(dataset, sentences, sentences // 5)
     if not project.pilots.exists():
-        add_guidance(project)
+        add_later_features(project)
     word_index.catch_up(project)  # as a worker would have, label by label
     return project
 
 
-def add_guidance(project: Project) -> None:
+def add_later_features(project: Project) -> None:
+    Project.objects.filter(pk=project.pk).update(link_queue=True)
     admin = project.members.get(user__username="admin")
     start_pilot(project, "First pilot", by=admin.user, size=20)
     accepted = Sentence.objects.live(project).filter(stage=Stage.ACCEPTED, split="train")

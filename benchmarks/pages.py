@@ -26,6 +26,7 @@ from benchmarks.installation import Installation
 from extraction.events import Json
 
 TARGET_MS = 300
+JOBS, UNFINISHED = "/api/projects/large/jobs", ("queued", "running")
 ROUTES = Path(__file__).parents[1] / "frontend/src/shell/routes.ts"
 VARIANTS = (
     *("attention?tab=stuck", "attention?tab=films", "words?q=walk", "films/:id?tab=characters"),
@@ -116,6 +117,9 @@ def prepare(dataset: Path, sentences: int) -> tuple[list[str], dict[str, str]]:
 
 
 def open_once(page: Page, path: str) -> list[float]:
+    # An earlier page may have started a job, which this one should not compete with.
+    while any(j["state"] in UNFINISHED for j in page.request.get(JOBS).json()):
+        page.wait_for_timeout(500)
     page.goto("/signin")  # from a blank tab, the time would include starting a browser process
     page.goto(path)
     return list(page.wait_for_function("() => window.opened", polling=100).json_value())

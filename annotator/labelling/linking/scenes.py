@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from django.db.models import Count, Max, OuterRef, Subquery
+from django.db.models import Count, Max
 
 from annotator.core.revisions import revision_of
+from annotator.core.rows import streamed
 from annotator.corpus.film_text import Entry
 from annotator.corpus.models import Film, Sentence, Stage
 from annotator.labelling.linking.film_events import FilmEvents
@@ -21,6 +22,7 @@ MAX_CHOICES = 26  # each has a letter of its own, so a scene with more comes in 
 SCREEN_CHOICES = 10  # short scenes share a page, up to about as many as fit on a screen
 MAX_GAP = 60  # sentences between two scenes that share a page
 FILMS_AT_ONCE = 8  # that one request reads to count their scenes
+SENTENCES_AT_ONCE = 5000  # after which it reads no further film
 
 _BEING_LABELLED = (Stage.FILTER, Stage.ANNOTATE, Stage.ADJUDICATE)
 
@@ -92,8 +94,12 @@ class Progress:
         return sorted(self._revisions.keys() - self.waiting.keys())
 
     def count_more(self) -> None:
+        read = 0
         for film in Film.objects.filter(pk__in=self.uncounted[:FILMS_AT_ONCE]):
-            self.note(film, len(waiting_scenes(accepted_events(self.project, film))))
+            text = accepted_events(self.project, film)
+            self.note(film, len(waiting_scenes(text)))
+            if (read := read + len(text.entries)) >= SENTENCES_AT_ONCE:
+                return
 
     def note(self, film: Film, waiting: int) -> None:
         if self.waiting.get(film.pk) != waiting:
@@ -111,20 +117,17 @@ def _label_revisions(project: Project) -> dict[int, str]:
     """For each film with a label, its own or a repeat's, a hash that changes when those do."""
     labels = Label.objects.live(project).values_list("sentence__film").order_by()
     own = labels.annotate(count=Count("*"), latest=Max("at"))
-    twins = Sentence.objects.live_by_id(project.pk).filter(
-        digest=OuterRef("digest"), label__isnull=False
-    )
-    repeats = (
-        Sentence.objects.live(project)
-        .filter(stage=Stage.DUPLICATE)
-        .annotate(at=Subquery(twins.values("label__at")[:1]))
-        .values_list("film")
-        .annotate(count=Count("at"), latest=Max("at"))
-        .order_by()
-    )
-    facts: dict[int, list[str]] = defaultdict(list)
-    for film, count, latest in (*own, *repeats):
-        if count:
-            facts[film].append(f"{count} {latest}")
+    facts = defaultdict(list, {film: [(count, latest)] for film, count, latest in own})
+    # Each text is looked up once, since "Beat." may have thousands of repeats.
+    repeats = Sentence.objects.live(project).filter(stage=Stage.DUPLICATE)
+    live = Sentence.objects.live_by_id(project.pk)
+    twins = live.filter(digest__in=repeats.values("digest"), label__isnull=False)
+    times = dict(twins.order_by("-pk").values_list("digest", "label__at"))
+    counts = repeats.values_list("film", "digest").annotate(Count("pk")).order_by("film", "digest")
+    for film, digest, count in streamed(counts):
+        if digest in times:
+            facts[film].append((count, times[digest]))
     schema = project.schema_version
-    return {film: revision_of({"labels": each, "schema": schema}) for film, each in facts.items()}
+    return {
+        film: revision_of({"labels": str(each), "schema": schema}) for film, each in facts.items()
+    }
