@@ -13,7 +13,7 @@ from annotator.accounts.models import User
 from annotator.core import rows
 from annotator.core.errors import ConflictError
 from annotator.core.revisions import check_revision
-from annotator.corpus.initial_stage import project_screen
+from annotator.corpus.initial_stage import project_screen, templates_of
 from annotator.corpus.models import Origin, Paragraph, Script, Sentence, Stage, Visibility
 from annotator.corpus.visibility import note_corpus_change
 from annotator.importing.duplicates import place_new, resolve_duplicates
@@ -46,6 +46,8 @@ def correct_paragraph(
     project = paragraph.script.project
     screen = project_screen(project)
     with import_lock(project, wait=False), transaction.atomic():
+        if screen.templates != templates_of(project):  # they changed while it waited for the lock
+            screen = project_screen(project)
         paragraph.refresh_from_db()
         if paragraph.script.visibility != Visibility.LIVE:
             raise ConflictError("This script is archived. Restore it first.")
