@@ -27,6 +27,7 @@ class Ledger:
     corrections: dict[int, int] = field(default_factory=dict)  # how many labels each one took
     links: Counter = field(default_factory=Counter)  # answers to each assignment of the Link queue
     tally: Counter = field(default_factory=Counter)
+    break_time: threading.Lock = field(default_factory=threading.Lock)  # held while people rest
     lock: threading.Lock = field(default_factory=threading.Lock)
 
     def count(self, what):
@@ -76,6 +77,9 @@ class Annotator(Caller):
 
     def work(self, base, until):
         while not until.is_set():
+            if self.ledger.break_time.locked():
+                time.sleep(0.1)
+                continue
             if self.put_aside and self.chance(0.2):
                 self.ledger.count("late answers")
                 self.answer(self.put_aside.pop())

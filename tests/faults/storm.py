@@ -71,8 +71,9 @@ class Storm:
         """Jobs are under way when this returns, with more behind them."""
         running = self.project.jobs.filter(state="running")
         if for_models:
-            admin.start_model_job()
-            self.wait_for(running.filter(queue="model", progress__gt=0), queue="model")
+            with self.ledger.break_time:  # or they would run out of sentences while torch loads
+                admin.start_model_job()
+                self.wait_for(running.filter(queue="model", progress__gt=0), queue="model")
         name = f"extra-{len(self.imports)}"
         self.imports[admin.start_light_jobs(name)] = name
         self.wait_for(running.filter(queue="light"), queue="light")
