@@ -51,6 +51,7 @@ def test_a_pilot_goes_through_an_outage_to_a_precedent(project, admin, ann, bo, 
 
     answer_all(bo, [SHOOTS], [HALF], [])
     answer_all(cy, [SHOOTS], [SHOOTS], [])
+    expect(lead.get_by_role("region", name="Pilot")).to_contain_text("ann (")  # with no reload
     press(lead, "Reveal")
     press(lead, "Reveal")
     expect(lead.get_by_role("row", name="ann and bo")).to_contain_text("1 of 3")

@@ -12,6 +12,7 @@ LEAST_ALIKE = 0.4  # below this share of common words, a passage reads better as
 _HEADING = regex.compile(r"#{1,6}\s+(.*)")
 _STANDS_ALONE = regex.compile(r"#{1,6}\s|\|")
 _ITEM = regex.compile(r"(?:[-*+]|\d+[.)])\s")
+_MARKER = regex.compile(r"^(?:#{1,6}|[-*+])\s")
 _WORD = regex.compile(r" ?(?:\p{Han}|[^\W\p{Han}]+|\S)|\n")
 
 Kind = Literal["same", "added", "removed"]
@@ -47,7 +48,8 @@ def changed_passages(before: str, after: str) -> list[PassageJson]:
         for one, other in pairs:
             texts = ("\n".join(block.text for block in side) for side in (one, other))
             pieces = [DiffPieceJson(kind=kind, text=text) for kind, text in _pieces(*texts) if text]
-            passages.append({"heading": (other or one)[0].heading, "pieces": pieces})
+            if pieces:  # a table's rule has no words
+                passages.append({"heading": (other or one)[0].heading, "pieces": pieces})
     return passages
 
 
@@ -63,7 +65,14 @@ def _blocks(markdown: str) -> list[_Block]:
         elif line:
             blocks.append((heading, [line]))
         goes_on = bool(line) and not alone
-    return [_Block(heading, " ".join(lines)) for heading, lines in blocks]
+    return [_Block(heading, _plain(" ".join(lines))) for heading, lines in blocks]
+
+
+def _plain(block: str) -> str:
+    """Without the signs that make it a heading, a bullet or a table's row."""
+    if block.startswith("|"):
+        return " · ".join(cell.strip() for cell in block.split("|") if cell.strip(" -:"))
+    return _MARKER.sub("", block)
 
 
 def _pieces(before: str, after: str) -> Iterator[tuple[Kind, str]]:

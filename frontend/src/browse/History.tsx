@@ -166,7 +166,9 @@ export default function History({ project, id }: PageProps) {
           </Ask>
         )}
         {["filter", "annotate", "adjudicate", "audit"].includes(stage) && <SetAside {...target} />}
-        {stage !== "duplicate" && <SendBack {...target} />}
+        {stage !== "duplicate" && (
+          <SendBack {...target} label={stage === "unmatched" ? "Send to annotation" : undefined} />
+        )}
       </PageHeader>
       <Notice kind="ok">{outcome}</Notice>
       <Notice kind="error">{action.error || load.error}</Notice>

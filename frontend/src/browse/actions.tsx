@@ -22,11 +22,11 @@ export async function change(target: Target, path: string, outcome: string, more
   await onDone(`${count(changed, "sentence")} ${outcome}.${rest ? ` ${rest} unchanged.` : ""}`);
 }
 
-export function SendBack(target: Target) {
+export function SendBack({ label = "Send back", ...target }: Target & { label?: string }) {
   return (
     <Ask
-      label="Send back"
-      title={`Send ${count(target.sentences.length, "sentence")} back`}
+      label={label}
+      title={`${label}: ${count(target.sentences.length, "sentence")}`}
       act={(fields) => change(target, "send-back", "sent back", fields)}
     >
       <p>

@@ -113,11 +113,11 @@ function Use(props: ModelsJson["suggestions"] & { bySource?: boolean }) {
               <strong>{percent(unchanged / assisted.answers)}</strong>accepted unchanged
             </div>
             <div class="stat">
-              <strong>{time(assisted)}</strong>with one
+              <strong>{time(assisted)}</strong>an answer with one
               <span class="small">{count(assisted.answers, "answer")}</span>
             </div>
             <div class="stat">
-              <strong>{time(unassisted)}</strong>without one
+              <strong>{time(unassisted)}</strong>an answer without
               <span class="small">
                 {count(unassisted.answers, "answer")}, to {same_sentences ? "the same" : "other"}{" "}
                 sentences

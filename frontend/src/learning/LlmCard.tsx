@@ -2,10 +2,11 @@ import { useState } from "preact/hooks";
 import { api, apiOf } from "../shared/api";
 import type { LlmChoices, LlmJson } from "../shared/api-types";
 import { count, dateTime, number } from "../shared/format";
+import { FormDialog } from "../shared/forms";
 import { useAction, useLoad } from "../shared/hooks";
 import { JobProgress } from "../shared/JobProgress";
 import type { Project } from "../shared/types";
-import { Dialog, Loaded, Notice } from "../shared/ui";
+import { Loaded, Notice } from "../shared/ui";
 
 /** Turns the installation's LLM on for a project, and shows what it has spent and dropped. */
 export function LlmCard({ project }: { project: Project }) {
@@ -13,10 +14,7 @@ export function LlmCard({ project }: { project: Project }) {
   const load = useLoad<LlmJson>(url, 3000);
   const action = useAction();
   const [dialog, setDialog] = useState<"settings" | "measure" | null>(null);
-  const act = (call: () => Promise<unknown>) => {
-    setDialog(null);
-    action.run(() => call().finally(load.reload));
-  };
+  const act = (call: () => Promise<unknown>) => action.run(() => call().finally(load.reload));
   const llm = load.data;
   const on = !!llm?.offered && llm.choices.destination === llm.offered;
   return (
@@ -70,22 +68,18 @@ export function LlmCard({ project }: { project: Project }) {
               <Settings url={url} llm={llm} onSaved={load.reload} onClose={() => setDialog(null)} />
             )}
             {dialog === "measure" && (
-              <Dialog title="Measure the LLM on dev?" onClose={() => setDialog(null)}>
+              <FormDialog
+                confirm="Send dev sentences"
+                act={() => api.post(`${url}/measure`).then(load.reload)}
+                title="Measure the LLM on dev?"
+                onClose={() => setDialog(null)}
+              >
                 <p>
                   Up to {number(llm.most_measured)} dev sentences are sent to{" "}
                   <strong>{llm.offered}</strong>, without their labels. Their tokens count towards
                   the cap. The LLM is then scored beside the other sources, and the best suggests.
                 </p>
-                <div class="row end">
-                  <button
-                    type="button"
-                    class="primary"
-                    onClick={() => act(() => api.post(`${url}/measure`))}
-                  >
-                    Send dev sentences
-                  </button>
-                </div>
-              </Dialog>
+              </FormDialog>
             )}
           </>
         )}
@@ -163,47 +157,38 @@ function Settings(props: {
   // What the admin reads and agrees to stays as it was when the dialog opened.
   const [{ offered, choices, revision, tokens_spent, most_taught }] = useState(props.llm);
   const [form, setForm] = useState<LlmChoices>({ ...choices, destination: offered });
-  const action = useAction();
   const on = choices.destination === offered;
-  const save = (event: Event) => {
-    event.preventDefault();
-    const put = () => api.put(props.url, { ...form, revision }).then(props.onSaved);
-    action.run(put).then((saved) => saved && props.onClose());
-  };
+  const save = () => api.put(props.url, { ...form, revision }).then(props.onSaved);
   return (
-    <Dialog title={on ? "The LLM's settings" : "Turn the LLM on?"} onClose={props.onClose}>
-      <form class="stack" onSubmit={save}>
-        <Notice kind="warn">
-          Text will leave this machine, unless the LLM runs on it. Sentences of training films, some
-          of their accepted labels, the schema and the guidelines are sent to{" "}
-          <strong>{offered}</strong>. Dev text is sent only when you measure it, and test text
-          never.
-        </Notice>
-        <label class="learn-field">
-          Most tokens to spend in all{tokens_spent > 0 && ` (${number(tokens_spent)} are spent)`}
-          <input
-            type="number"
-            required
-            min={0}
-            defaultValue={form.token_cap}
-            onInput={(event) => setForm({ ...form, token_cap: event.currentTarget.valueAsNumber })}
-          />
-        </label>
-        <label>
-          <input
-            type="checkbox"
-            checked={form.teaches}
-            onChange={(event) => setForm({ ...form, teaches: event.currentTarget.checked })}
-          />
-          Let its labels teach the model. It then reads up to {number(most_taught)} sentences now.
-        </label>
-        <Notice kind="error">{action.error}</Notice>
-        <div class="row end">
-          <button type="submit" class="primary" disabled={action.busy}>
-            {on ? "Save" : "Agree and turn on"}
-          </button>
-        </div>
-      </form>
-    </Dialog>
+    <FormDialog
+      title={on ? "The LLM's settings" : "Turn the LLM on?"}
+      confirm={on ? "Save" : "Agree and turn on"}
+      act={save}
+      onClose={props.onClose}
+    >
+      <Notice kind="warn">
+        Text will leave this machine, unless the LLM runs on it. Sentences of training films, some
+        of their accepted labels, the schema and the guidelines are sent to{" "}
+        <strong>{offered}</strong>. Dev text is sent only when you measure it, and test text never.
+      </Notice>
+      <label class="learn-field">
+        Most tokens to spend in all{tokens_spent > 0 && ` (${number(tokens_spent)} are spent)`}
+        <input
+          type="number"
+          required
+          min={0}
+          defaultValue={form.token_cap}
+          onInput={(event) => setForm({ ...form, token_cap: event.currentTarget.valueAsNumber })}
+        />
+      </label>
+      <label>
+        <input
+          type="checkbox"
+          checked={form.teaches}
+          onChange={(event) => setForm({ ...form, teaches: event.currentTarget.checked })}
+        />
+        Let its labels teach the model. It then reads up to {number(most_taught)} sentences now.
+      </label>
+    </FormDialog>
   );
 }

@@ -112,8 +112,9 @@ export function Retraining(props: { project: Project; load: Load<Learning>; brie
             {live && <Live model={live} brief={props.brief} />}
             {live && rest.outranked_by && (
               <Notice kind="warn">
-                {sourceName(rest.outranked_by)} scored higher than version {live.version}, so
-                annotators get that source first.{" "}
+                {sourceName(rest.outranked_by)} scored higher than version {live.version}
+                {live.held_out_scenes ? " on the held-out sentences" : ""}, so annotators get that
+                source first.{" "}
                 <button
                   type="button"
                   class="link"

@@ -2,8 +2,9 @@ import { useState } from "preact/hooks";
 import { api } from "../shared/api";
 import type { ModelJson } from "../shared/api-types";
 import { ago, number } from "../shared/format";
+import { Ask } from "../shared/forms";
 import { useAction } from "../shared/hooks";
-import { Dialog, Head, Notice, Pager } from "../shared/ui";
+import { Head, Notice, Pager } from "../shared/ui";
 import { points } from "./measures";
 
 const PER_PAGE = 10;
@@ -19,13 +20,8 @@ interface Props {
 export function Versions({ base, models, shown, onShow, onChange }: Props) {
   const action = useAction();
   const [page, setPage] = useState(1);
-  const [toDelete, setToDelete] = useState(0);
   const live = models.find((model) => model.live)?.version ?? 0;
   const change = (call: () => Promise<unknown>) => action.run(() => call().then(onChange));
-  const remove = () => {
-    setToDelete(0);
-    change(() => api.delete(`${base}/${toDelete}/weights`));
-  };
   return (
     <section class="stack" aria-label="Versions">
       <h2>Versions</h2>
@@ -86,7 +82,7 @@ export function Versions({ base, models, shown, onShow, onChange }: Props) {
                   </td>
                   <td>
                     {!model.live && model.has_weights && (
-                      <span class="row end">
+                      <div class="row">
                         <button
                           type="button"
                           class="small"
@@ -95,14 +91,19 @@ export function Versions({ base, models, shown, onShow, onChange }: Props) {
                         >
                           {version < live && model.live_at ? "Roll back" : "Make live"}
                         </button>
-                        <button
-                          type="button"
+                        <Ask
+                          label="Delete"
+                          title={`Delete the weights of version ${version}?`}
+                          confirm="Delete weights"
                           class="small quiet"
-                          onClick={() => setToDelete(version)}
+                          act={() => api.delete(`${base}/${version}/weights`).then(onChange)}
                         >
-                          Delete
-                        </button>
-                      </span>
+                          <p>
+                            It can then never go live or be downloaded. Its scores and its labels
+                            stay.
+                          </p>
+                        </Ask>
+                      </div>
                     )}
                   </td>
                 </tr>
@@ -111,16 +112,6 @@ export function Versions({ base, models, shown, onShow, onChange }: Props) {
         </table>
       </div>
       <Pager page={page} pages={Math.ceil(models.length / PER_PAGE)} onPage={setPage} />
-      {toDelete > 0 && (
-        <Dialog title={`Delete the weights of version ${toDelete}?`} onClose={() => setToDelete(0)}>
-          <p>It can then never go live or be downloaded. Its scores and its labels stay.</p>
-          <div class="row end">
-            <button type="button" class="danger" onClick={remove}>
-              Delete weights
-            </button>
-          </div>
-        </Dialog>
-      )}
     </section>
   );
 }

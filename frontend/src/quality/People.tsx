@@ -42,7 +42,7 @@ export function PeopleTable(props: {
           <>
             <a href={`/p/${project.slug}/sentences?person=${person.id}`}>{person.name}</a>{" "}
             {!person.active && <span class="badge">left</span>}
-            {person.warnings.length > 0 && <span class="badge warn">flagged</span>}
+            {person.warnings.length > 0 && <span class="badge warn">warning</span>}
           </>,
           number(annotate),
           person.seconds === null ? "–" : `${person.seconds.toFixed(1)} s`,

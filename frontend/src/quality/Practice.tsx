@@ -7,7 +7,7 @@ import type { State } from "../editor/state";
 import { PageNews } from "../guidance/News";
 import { api, apiOf } from "../shared/api";
 import type { ExerciseJson, FeedbackJson, PracticeJson } from "../shared/api-types";
-import { percent } from "../shared/format";
+import { count, percent } from "../shared/format";
 import { useAction, useLoad } from "../shared/hooks";
 import { EventList, Marked } from "../shared/Marked";
 import type { PageProps, Project, SceneEvent } from "../shared/types";
@@ -63,7 +63,7 @@ export default function Practice(page: PageProps) {
       >
         {answered > 0 && (
           <span class="badge info">
-            {percent(score)} over the last {answered}
+            {percent(score)} over {count(answered, "try", "tries")}
           </span>
         )}
       </PageHeader>

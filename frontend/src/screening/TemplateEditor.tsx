@@ -22,7 +22,7 @@ export function TemplateEditor({ project, draft, onClose, onSaved }: Props) {
   const [pattern, setPattern] = useState(draft.pattern);
   const preview = useSearch(`${base}/preview`, pattern.trim() ? { pattern } : null);
   const action = useAction();
-  const { write, newer } = useRevision(draft.revision);
+  const write = useRevision(draft.revision);
   const [deleting, setDeleting] = useState(false);
   const change = (request: () => Promise<unknown>) =>
     action.run(() => request().then(onSaved).then(onClose));
@@ -114,7 +114,7 @@ export function TemplateEditor({ project, draft, onClose, onSaved }: Props) {
             )}
           </div>
           <div class="template-live stack tight">
-            <Notice kind="error">{preview.error || (action.error && action.error + newer)}</Notice>
+            <Notice kind="error">{preview.error || action.error}</Notice>
             {preview.data ? (
               <LiveMatches project={project} type={type} preview={preview.data} />
             ) : (

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { api } from "../shared/api";
 import { count } from "../shared/format";
+import { FormDialog } from "../shared/forms";
 import { useAction } from "../shared/hooks";
 import { Dialog, Notice } from "../shared/ui";
 import { type Film, type Script, SPLITS } from "./types";
@@ -35,56 +36,35 @@ function FilmDialog({
   onChange,
   onClose,
 }: Props & { film: Film; onClose: () => void }) {
-  const saving = useAction();
   const [split, setSplit] = useState<string>(film.split);
-  const { write, newer } = useRevision(film.revision);
-  async function save(form: HTMLFormElement) {
-    const fields = Object.fromEntries(new FormData(form));
-    await write((revision) =>
-      api.patch(`${base}/scripts/films/${film.id}`, { ...fields, revision }),
-    );
-    onChange();
-    onClose();
-  }
+  const write = useRevision(film.revision);
+  const url = `${base}/scripts/films/${film.id}`;
+  const save = (fields: object) =>
+    write((revision) => api.patch(url, { ...fields, revision })).then(onChange);
   return (
-    <Dialog title="Edit the film" onClose={onClose}>
-      <form
-        class="stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          const form = event.currentTarget;
-          saving.run(() => save(form));
-        }}
-      >
-        <label>
-          Title
-          <input name="title" required maxLength={300} defaultValue={film.title} />
-        </label>
-        <label>
-          Genre
-          <input name="genre" maxLength={100} defaultValue={film.genre} />
-        </label>
-        <label>
-          Split
-          <select
-            name="split"
-            value={split}
-            onChange={(event) => setSplit(event.currentTarget.value)}
-          >
-            {SPLITS.map((name) => (
-              <option>{name}</option>
-            ))}
-          </select>
-        </label>
-        <p class="muted small">A film keeps its split once it has labels.</p>
-        <Notice kind="error">{saving.error && saving.error + newer}</Notice>
-        <div class="row end">
-          <button type="submit" class="primary" disabled={saving.busy}>
-            Save
-          </button>
-        </div>
-      </form>
-    </Dialog>
+    <FormDialog title="Edit the film" confirm="Save" act={save} onClose={onClose}>
+      <label>
+        Title
+        <input name="title" required maxLength={300} defaultValue={film.title} />
+      </label>
+      <label>
+        Genre
+        <input name="genre" maxLength={100} defaultValue={film.genre} />
+      </label>
+      <label>
+        Split
+        <select
+          name="split"
+          value={split}
+          onChange={(event) => setSplit(event.currentTarget.value)}
+        >
+          {SPLITS.map((name) => (
+            <option>{name}</option>
+          ))}
+        </select>
+      </label>
+      <p class="muted small">A film keeps its split once it has labels.</p>
+    </FormDialog>
   );
 }
 

@@ -3,7 +3,7 @@ import type { Project } from "./types";
 export type Looks = Pick<Project, "schema" | "looks">;
 
 /** Mid tones that show on light and dark alike. They tint and underline, and never colour text. */
-export const PALETTE = [
+const PALETTE = [
   "#e5484d",
   "#f07b22",
   "#8b8d98",
@@ -18,7 +18,7 @@ export const PALETTE = [
   "#1fa9d1",
 ];
 
-export const paletteColour = (index: number): string =>
+const paletteColour = (index: number): string =>
   PALETTE[Math.max(index, 0) % PALETTE.length] as string;
 
 export function typeColour(project: Looks, type: string): string {

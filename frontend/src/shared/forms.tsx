@@ -58,43 +58,54 @@ export function SearchBox(props: { value?: string; hint: string; onSearch: (q: s
   );
 }
 
-/** A button that first explains itself. `act` gets the fields that the children hold. */
-export function Ask(props: {
-  label: string;
+interface Question {
   title: string;
-  confirm?: string;
-  class?: string;
+  /** Gets the fields that the children hold. If it fails, the dialog stays and says why. */
   act: (fields: Record<string, string>, form: FormData) => Promise<unknown>;
   children: ComponentChildren;
-}) {
-  const [open, setOpen] = useState(false);
+}
+
+/** A dialog that asks one thing, and closes once it is done. */
+export function FormDialog(props: Question & { confirm: string; onClose: () => void }) {
   const action = useAction();
   async function submit(event: SubmitEvent) {
     event.preventDefault();
     const form = new FormData(event.target as HTMLFormElement);
     const fields = Object.fromEntries(form) as Record<string, string>;
-    setOpen(!(await action.run(() => props.act(fields, form))));
+    if (await action.run(() => props.act(fields, form))) props.onClose();
   }
+  return (
+    <Dialog title={props.title} onClose={props.onClose}>
+      <form class="stack" onSubmit={submit}>
+        {props.children}
+        <Notice kind="error">{action.error}</Notice>
+        <div class="row">
+          <button type="submit" class="primary" disabled={action.busy}>
+            {props.confirm}
+          </button>
+          <button type="button" onClick={props.onClose}>
+            Cancel
+          </button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}
+
+/** A button that first explains itself. */
+export function Ask(props: Question & { label: string; confirm?: string; class?: string }) {
+  const [open, setOpen] = useState(false);
   return (
     <>
       <button type="button" class={props.class} onClick={() => setOpen(true)}>
         {props.label}
       </button>
       {open && (
-        <Dialog title={props.title} onClose={() => setOpen(false)}>
-          <form class="stack" onSubmit={submit}>
-            {props.children}
-            <Notice kind="error">{action.error}</Notice>
-            <div class="row">
-              <button type="submit" class="primary" disabled={action.busy}>
-                {props.confirm ?? props.label}
-              </button>
-              <button type="button" onClick={() => setOpen(false)}>
-                Cancel
-              </button>
-            </div>
-          </form>
-        </Dialog>
+        <FormDialog
+          {...props}
+          confirm={props.confirm ?? props.label}
+          onClose={() => setOpen(false)}
+        />
       )}
     </>
   );

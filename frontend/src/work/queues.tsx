@@ -53,8 +53,8 @@ export function QueueHeader(props: {
       <SaveState page={props.page} />
       {data && (
         <span class="muted num">
-          {number(data.answered_today)} answered today · {number(data[props.queue].pending)} at this
-          stage
+          <span class="nowrap">{number(data.answered_today)} answered today ·</span>{" "}
+          <span class="nowrap">{number(data[props.queue].pending)} at this stage</span>
         </span>
       )}
     </header>

@@ -32,7 +32,11 @@ def test_a_diff_shows_words_under_their_heading_and_ignores_wrapping():
     after = "# Travel\n\nSomeone moves from\none town to another.\n\n- Walking counts.\n"
     assert written(before, after) == [
         ("Travel", "Someone moves from one[- place][+ town] to another."),
-        ("Travel", "[-- Pacing too.]"),
+        ("Travel", "[-Pacing too.]"),
+    ]
+    table = "| Type | Label |\n| --- | --- |\n| Fight | a {} |"
+    assert written(table.format("blow"), table.format("kick")) == [
+        ("", "Fight · a[- blow][+ kick]")
     ]
     assert written("One two\nthree.", "One  two three.\n\n") == []
     assert written("某人走到别处。", "某人跑到别处。") == [("", "某人[-走][+跑]到别处。")]
