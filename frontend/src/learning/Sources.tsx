@@ -41,7 +41,7 @@ function whoWins({ dev_decides, dev_sentences, live_chosen }: SourcesJson): stri
     "Annotators get the first choice, or the next one where that has not read a sentence.";
   if (live_chosen) return `${rule} An admin chose the live model, so it comes before better ones.`;
   if (dev_decides) return `${rule} The best on dev comes first, after any imported suggestions.`;
-  return `${rule} Once dev films have 50 accepted sentences with 25 events, the best on dev comes first. They have ${count(dev_sentences, "sentence")}, so the scores below decide nothing yet.`;
+  return `${rule} Once dev films have 50 accepted sentences with 25 events, the best on dev comes first. They have ${count(dev_sentences, "sentence")}, so dev decides nothing yet.`;
 }
 
 function Row({ source, version, place, scores, sentences, earlier, shown, unchanged }: SourceJson) {

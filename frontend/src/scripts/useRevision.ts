@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { isStale } from "../shared/api";
 
-/** Writes on the revision that a small form opened. Once told of a newer one, it may save over that. */
+/** Writes on the revision that a form opened. Once told of a newer one, it may save over that. */
 export function useRevision(opened: string | undefined) {
   const [revision, setRevision] = useState(opened);
   return async (request: (revision: string | undefined) => Promise<unknown>) => {
