@@ -40,10 +40,12 @@ def take(page: Page) -> None:
         page.screenshot(path=IMAGES / f"{queue}.png")
 
     page.goto("/p/demo/words?q=give&marked=trigger&type=Conversation")
+    expect(page.get_by_role("region", name="Uses")).to_be_visible(timeout=TRAINING_MS)
+    expect(page.get_by_text(re.compile(r"^Reading \d"))).to_have_count(0, timeout=TRAINING_MS)
     page.get_by_role("button", name="Select all 2").click()
     page.get_by_role("button", name="Change type").click()
     page.get_by_label("Reason").fill("A thing changes hands, so this is a Handover.")
-    expect(page.get_by_role("button", name="Change 2 labels")).to_be_enabled(timeout=TRAINING_MS)
+    expect(page.get_by_role("button", name="Change 2 labels")).to_be_enabled(timeout=60_000)
     page.screenshot(path=IMAGES / "correction.png")
 
     page.goto("/p/demo/films")

@@ -138,7 +138,12 @@ function Lines(props: {
           </span>
         </label>
         {!all && found.total > 1 && (
-          <button type="button" class="link" disabled={loading} onClick={() => setTicked("all")}>
+          <button
+            type="button"
+            class="link"
+            disabled={loading || found.unread > 0}
+            onClick={() => setTicked("all")}
+          >
             Select all {number(found.total)} that match
           </button>
         )}
