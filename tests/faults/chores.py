@@ -49,12 +49,11 @@ class Admin(Caller):
         return job["id"]
 
     def start_model_job(self):
-        """Import a trained model again, if that is the newest, or else retrain."""
+        """Retrain for one version in four, and import the newest model again for the others."""
         models = self.call(f"{BASE}/models", method="GET")[1]["models"]
-        newest = models[-1] if models else None
-        if newest is None or newest["imported_from"]:
+        if len(models) % 4 == 0:
             return self.post("retrain")
-        _, weights = self.call(f"{BASE}/models/{newest['version']}/weights", method="GET")
+        _, weights = self.call(f"{BASE}/models/{models[-1]['version']}/weights", method="GET")
         preview = self.upload("model-imports", file=("model.zip", weights))
         return self.post("model-imports/confirm", {"token": preview["token"]})
 

@@ -29,6 +29,7 @@ from tests.faults.site import Command, Server
 from tests.llm_server import mock_llm
 from tests.services import services, until
 
+UNFINISHED = ("queued", "running")
 SCENE = "INT. ROOM {n} - DAY\n\nAnn shoots Bo in room {n}.\n\nANN\nThere.\n\nBO\nOh.\n\n"
 DUE_WORK_SECONDS = 12  # in which every worker has looked twice for jobs that are due
 
@@ -69,22 +70,24 @@ class Storm:
 
     def start_jobs(self, admin, *, for_models):
         """Jobs are under way when this returns, with more behind them."""
-        running = self.project.jobs.filter(state="running")
+        unfinished = self.project.jobs.filter(state__in=UNFINISHED)
         if for_models:
-            with self.ledger.break_time:  # or they would run out of sentences while torch loads
-                admin.start_model_job()
-                self.wait_for(running.filter(queue="model", progress__gt=0), queue="model")
+            asked = unfinished.filter(kind__in=["retrain", "import a model"])
+            with self.ledger.break_time:  # or they would run out of sentences meanwhile
+                until(lambda: not patiently(asked.exists), 900)
+                share = 0.1 if admin.start_model_job()["kind"] == "retrain" else 0
+                self.wait_for_one(asked, progress__gte=share)
         name = f"extra-{len(self.imports)}"
         self.imports[admin.start_light_jobs(name)] = name
-        self.wait_for(running.filter(queue="light"), queue="light")
+        self.wait_for_one(unfinished.filter(queue="light"))
 
-    def wait_for(self, jobs, queue):
-        """They may have ended between two looks."""
-        unfinished = self.project.jobs.filter(queue=queue, state__in=["queued", "running"])
-        until(lambda: patiently(lambda: jobs.exists() or not unfinished.exists()), 600)
+    def wait_for_one(self, unfinished, **how_far):
+        """Until one is running. They may all have ended between two looks."""
+        running = unfinished.filter(state="running", **how_far)
+        until(lambda: patiently(lambda: running.exists() or not unfinished.exists()), 600)
 
     def wait_for_the_last_job(self):
-        unfinished = self.project.jobs.filter(state__in=["queued", "running"])
+        unfinished = self.project.jobs.filter(state__in=UNFINISHED)
         with suppress(AssertionError):  # the inspection counts what never ends
             while patiently(unfinished.exists):
                 until(lambda: not patiently(unfinished.exists), 900)
