@@ -93,7 +93,9 @@ def prepare(dataset: Path, sentences: int) -> tuple[list[str], dict[str, str]]:
     project = find_or_build(dataset, sentences)
     admin, film = project.members.get(user__username="admin"), project.films.earliest("pk")
     note_suggestions_seen(admin, [film.pk])  # the reader at its fullest
-    decided = Label.objects.filter(source=Source.ADJUDICATED, sentence__stage="accepted")
+    decided = Label.objects.live(project).filter(
+        source=Source.ADJUDICATED, sentence__stage="accepted"
+    )
     ids = {
         "films": film.pk,
         "scripts": film.scripts.get().pk,

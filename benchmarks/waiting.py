@@ -55,7 +55,7 @@ def prepare(dataset: Path, sentences: int) -> dict[str, int]:
     return {
         "films": film.pk,
         "scripts": film.scripts.get().pk,
-        "sentences": Label.objects.filter(sentence__stage="accepted").latest("pk").pk,
+        "sentences": Label.objects.live(project).filter(sentence__stage="accepted").latest("pk").pk,
         "people": project.members.get(user__username="annotator0").user_id,
         "models": 5,
         "pilots": project.pilots.earliest("pk").pk,
