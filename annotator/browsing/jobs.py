@@ -3,7 +3,7 @@ from typing import TypedDict
 
 from django.core.files import File
 
-from annotator.browsing.sheet import WRITERS, columns_of, event_rows, linked_film
+from annotator.browsing.sheet import WRITERS, columns_of, event_rows, linked_films
 from annotator.browsing.words import jobs  # noqa: F401 (workers look for job kinds here)
 from annotator.core.files import keep
 from annotator.jobs.kinds import Run, job_kind
@@ -30,11 +30,11 @@ def sheet_job(run: Run) -> Json:
 
     def stories() -> Iterator[FilmEvents]:
         nonlocal count
-        for done, film in enumerate(chosen):
-            run.progress(done / len(chosen), f"Reading {film.title}")
-            story = linked_film(film, translator, suggestions=given["suggestions"])
+        linked = linked_films(chosen, translator, suggestions=given["suggestions"])
+        for done, story in enumerate(linked):
+            run.progress(done / len(chosen), f"Reading {story.film.title}")
             if any(entry.suggested and entry.events for entry in story.entries):
-                with_suggestions.append(film.pk)
+                with_suggestions.append(story.film.pk)
             count += sum(len(entry.events) for entry in story.entries)
             yield story
 

@@ -1,7 +1,9 @@
 """A film's events as rows of a sheet."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Sequence
 
+from annotator.core.pools import process_pool
 from annotator.corpus.models import Film
 from annotator.labelling.linking.film_events import FilmEvents, status_of
 from annotator.labelling.linking.layer import names_in
@@ -16,6 +18,8 @@ COLUMNS = (
     *("event", "trigger", "arguments", "characters", "confidence", "status"),
 )
 WRITERS = {"xlsx": write_excel_sheet, "csv": write_csv_sheet}
+FEWEST_FILMS = 4  # that repay the start of other processes
+PROCESSES = 6  # more would only wait for the rows to be written
 
 
 def columns_of(schema: Schema) -> list[str]:
@@ -23,12 +27,24 @@ def columns_of(schema: Schema) -> list[str]:
     return [*COLUMNS, *characters, "implied roles", "links", *schema.attributes]
 
 
-def linked_film(film: Film, translator: Translator, *, suggestions: bool) -> FilmEvents:
-    """The caller records who sees its events."""
-    story = FilmEvents(film, translator)
-    story.add_events(story.labels(), suggestions=suggestions)
-    story.add_links()
-    return story
+def linked_films(
+    films: Sequence[Film], translator: Translator, *, suggestions: bool
+) -> Iterator[FilmEvents]:
+    """Other processes read the next few films' characters. The caller records who sees events."""
+    pool = process_pool(PROCESSES) if len(films) >= FEWEST_FILMS else None
+    coming, begun = deque(films), deque[FilmEvents]()
+    try:
+        while coming or begun:
+            while coming and len(begun) <= PROCESSES:
+                begun.append(story := FilmEvents(coming.popleft(), translator))
+                story.add_events(story.labels(), suggestions=suggestions)
+                if pool and any(entry.events for entry in story.entries):
+                    story.reading.begin(pool)
+            begun[0].add_links()
+            yield begun.popleft()
+    finally:
+        if pool:
+            pool.shutdown(cancel_futures=True)
 
 
 def event_rows(story: FilmEvents) -> Iterator[Cells]:

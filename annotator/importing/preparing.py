@@ -1,17 +1,13 @@
 """The part of importing a script that needs no database. Other processes can do it ahead."""
 
-import multiprocessing
-import os
-import signal
-import threading
 from collections.abc import Iterable, Sequence
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from annotator.core.garbage import collect_seldom
+from annotator.core.pools import process_pool
 from extraction.screening.screen import Match, Screen, Template
 from extraction.screenplay.doubts import doubts_about
 from extraction.screenplay.paragraphs import Kind, Paragraph
@@ -64,12 +60,8 @@ class Preparer:
         sizes = {path: path.stat().st_size for path in paths if path.is_file()}
         self._coming = [path for path in reversed(sizes) if sizes[path] <= LARGEST_FILE]
         self._begun: dict[tuple[Path, Wanted], Future[Prepared]] = {}
-        self._pool = None
-        if (os.cpu_count() or 1) > 1 and sum(map(sizes.__getitem__, self._coming)) >= FEWEST_BYTES:
-            os.environ["PYTHONSAFEPATH"] = "1"  # the working folder may hold anything
-            with suppress(OSError, NotImplementedError):  # the system has no semaphores
-                spawn = multiprocessing.get_context("spawn")
-                self._pool = ProcessPoolExecutor(PROCESSES, spawn, _start)
+        enough = sum(map(sizes.__getitem__, self._coming)) >= FEWEST_BYTES
+        self._pool = process_pool(PROCESSES) if enough else None
 
     def prepared(self, path: Path, wanted: Wanted) -> Prepared:
         """Work that was begun before the templates or settings changed is done again."""
@@ -85,15 +77,3 @@ class Preparer:
     def close(self) -> None:
         if self._pool:
             self._pool.shutdown(wait=not self._begun, cancel_futures=True)
-
-
-def _start() -> None:
-    def end_with_parent() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent is not None
-        parent.join()
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides how to stop
-    threading.Thread(target=end_with_parent, daemon=True).start()
-    collect_seldom()

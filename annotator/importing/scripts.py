@@ -12,6 +12,7 @@ from annotator.importing.drafts import hand_work_over, hide_relabelled
 from annotator.importing.duplicates import resolve_duplicates
 from annotator.importing.lock import import_lock
 from annotator.labelling.linking.models import ConfirmedLinks
+from annotator.labelling.linking.reading import forget_readings
 from annotator.labelling.models import Assignment, Flag, Label, Reopening
 from annotator.labelling.stages import answered
 from annotator.projects.log import record
@@ -42,6 +43,7 @@ def delete_script(script: Script, *, by: User | None) -> None:
             # Releasing the lock removes whatever is still marked as importing.
             Script.objects.filter(pk=script.pk).update(visibility=Visibility.IMPORTING)
             record(script.project, "deleted a script", by=by, name=script.name)
+    forget_readings()
 
 
 def worked_on(project: Project) -> Q:

@@ -37,6 +37,14 @@ class Element(Protocol):
     def text(self) -> str: ...
 
 
+class PlainElement(NamedTuple):
+    """No more than the resolver needs, to be hashed or sent to another process."""
+
+    kind: str
+    scene: int
+    text: str
+
+
 class Word(NamedTuple):
     key: str  # in capitals
     text: str

@@ -9,7 +9,7 @@ from django.db import transaction
 from rest_framework.test import APIClient
 
 from annotator.accounts.models import User
-from annotator.browsing.sheet import columns_of, event_rows, linked_film
+from annotator.browsing.sheet import columns_of, event_rows, linked_films
 from annotator.labelling.models import Label
 from annotator.projects.models import Member, Project
 from annotator.projects.versions import Translator
@@ -83,8 +83,8 @@ def _on_pages(project):
 def _in_sheet(project):
     rows = (
         dict(zip(columns_of(project.schema), row, strict=True))
-        for film in project.films.all()
-        for row in event_rows(linked_film(film, Translator(project), suggestions=False))
+        for story in linked_films(project.films.all(), Translator(project), suggestions=False)
+        for row in event_rows(story)
     )
     return None, Counter(row["event"] for row in rows if row["status"] == "accepted")
 

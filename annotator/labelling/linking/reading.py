@@ -1,10 +1,11 @@
 """Give a film's text and its cast's edits to the resolver, and keep what it read."""
 
 import hashlib
+from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import suppress
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import cast
 
 import msgspec
 from django.core.cache import caches
@@ -16,19 +17,13 @@ from annotator.labelling.linking.layer import names_in
 from annotator.labelling.linking.models import ConfirmedLinks
 from extraction.characters.cast import Cast
 from extraction.characters.resolver import Resolver
-from extraction.characters.text import key_of
+from extraction.characters.text import PlainElement, key_of
 from extraction.events import events_from_json
 from extraction.formats.archives import files_in
 from extraction.screenplay.paragraphs import Kind
 
 # Characters of text, about five feature scripts. A page would wait too long for more.
 MAX_TEXT = 1_000_000
-
-
-class Element(NamedTuple):
-    kind: str
-    scene: int
-    text: str
 
 
 def edits_of(film: Film) -> dict[str, str]:
@@ -46,22 +41,33 @@ class Reading:
 
     def __init__(self, text: FilmText, edits: dict[str, str]) -> None:
         self.edits, self._edited = edits, set(map(key_of, edits))
-        elements: list[Element] = []
+        elements: list[PlainElement] = []
         self.element_of: list[int] = []
         for line in text.lines:
             number, heading = text.sections[line.section]
             if number and (not elements or elements[-1].scene != line.section):
-                elements.append(Element(Kind.HEADING, line.section, heading))
+                elements.append(PlainElement(Kind.HEADING, line.section, heading))
             self.element_of.append(len(elements))
-            elements.append(Element(line.kind, line.section, line.text))
+            elements.append(PlainElement(line.kind, line.section, line.text))
         self.is_too_long = sum(len(element.text) for element in elements) > MAX_TEXT
         cues = (element for element in elements if element.kind == Kind.CUE)
         self._elements = tuple(cues if self.is_too_long else elements)
+        self._begun: Future[Resolver] | None = None
+
+    def begin(self, pool: Executor) -> None:
+        """Have another process read the film, unless it is kept."""
+        if not caches["films"].has_key(_key(self._elements, tuple(self.edits.items()))):
+            with suppress(BrokenExecutor):
+                self._begun = pool.submit(Resolver, self._elements, self.edits)
 
     @cached_property
     def resolver(self) -> Resolver:
         """Up to a second the first time. For too long a text, it reads only the cues."""
-        return _resolver(self._elements, tuple(self.edits.items()))
+        edits = tuple(self.edits.items())
+        if self._begun:
+            with suppress(BrokenExecutor):  # that process was killed, so this one reads the film
+                return _keep(_key(self._elements, edits), self._begun.result())
+        return _resolver(self._elements, edits)
 
     @property
     def cast(self) -> Cast:
@@ -76,14 +82,26 @@ class Reading:
 
 
 @lru_cache(maxsize=4)
-def _resolver(elements: tuple[Element, ...], edits: tuple[tuple[str, str], ...]) -> Resolver:
-    """It is kept on disk too, under a hash of all that it depends on, so it is never stale."""
-    key = hashlib.sha256(_code() + msgspec.msgpack.encode((elements, edits))).hexdigest()
-    if (resolver := caches["films"].get(key)) is None:
-        resolver = Resolver(elements, dict(edits))
-        with suppress(OSError):  # on a full disk, the film is only read again
-            caches["films"].set(key, resolver)
-    return cast(Resolver, resolver)
+def _resolver(elements: tuple[PlainElement, ...], edits: tuple[tuple[str, str], ...]) -> Resolver:
+    key = _key(elements, edits)
+    kept = cast(Resolver | None, caches["films"].get(key))
+    return kept or _keep(key, Resolver(elements, dict(edits)))
+
+
+def _key(elements: tuple[PlainElement, ...], edits: tuple[tuple[str, str], ...]) -> str:
+    """A hash of all that a resolver depends on, so that a kept one is never stale."""
+    return hashlib.sha256(_code() + msgspec.msgpack.encode((elements, edits))).hexdigest()
+
+
+def _keep(key: str, resolver: Resolver) -> Resolver:
+    with suppress(OSError):  # on a full disk, the film is only read again
+        caches["films"].set(key, resolver)
+    return resolver
+
+
+def forget_readings() -> None:
+    """They hold the films' text, which must not outlast a deleted script."""
+    caches["films"].clear()
 
 
 @cache

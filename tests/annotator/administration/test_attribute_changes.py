@@ -5,7 +5,7 @@ import pytest
 from annotator.administration.schema_changes import change_schema
 from annotator.administration.schema_edits import Edit, plan_edit
 from annotator.administration.schema_impact import impact_of
-from annotator.browsing.sheet import columns_of, event_rows, linked_film
+from annotator.browsing.sheet import columns_of, event_rows, linked_films
 from annotator.labelling.models import Label
 from annotator.learning.llm.teaching import _attributes_asked
 from annotator.projects.versions import Translator
@@ -54,7 +54,7 @@ def test_values_follow_renames_and_merges(project, sentence, admin):
         ("Travel", {"Modality": "attempted"}),
     ]
     assert project.schema.negates(("Truth", "untrue"))
-    story = linked_film(sentence.film, Translator(project), suggestions=False)
+    [story] = linked_films([sentence.film], Translator(project), suggestions=False)
     rows = [dict(zip(columns_of(project.schema), row, strict=True)) for row in event_rows(story)]
     assert [(r["Truth"], r["Modality"]) for r in rows] == [
         ("untrue", "real"),

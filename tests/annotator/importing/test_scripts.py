@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
+from django.core.cache import caches
 from django.db import connections
 
 from annotator.administration.projects import create_project
@@ -92,7 +93,9 @@ def test_deleting_takes_everything_and_frees_the_name(
     admin, ann, project, script_url, upload, barn
 ):
     ann.next()
+    caches["films"].set("reading", barn)
     assert admin.delete(script_url).status_code == 204
+    assert not caches["films"].has_key("reading")
     assert [model.objects.count() for model in (Film, Script, Paragraph, Sentence)] == [0] * 4
     assert upload({"barn.txt": barn})["barn.txt"]["outcome"] == "imported"
 

@@ -3,13 +3,17 @@
 import csv
 import io
 import json
+import os
 
 import pytest
 from pyarrow.parquet import read_table
 
 from annotator.administration.projects import create_project
+from annotator.browsing import sheet
 from annotator.importing.label_import import import_labels
+from annotator.labelling.linking import reading
 from annotator.labelling.linking.models import ConfirmedLinks
+from annotator.projects.versions import Translator
 from annotator.releases.exporting import export_labels
 from annotator.releases.freezing import freeze
 from annotator.releases.reading import release_folder
@@ -116,3 +120,17 @@ def test_the_page_the_sheet_and_the_edge_list_agree(film, admin, ann, run_jobs):
         ("STRANGER", "MIA", "1", "0"),
     ]
     assert admin.post(f"{admin.base}/sheets", {"table": "edges"}).status_code == 400
+
+
+def test_another_process_gives_a_sheet_the_same_links(project, confirmed, film, monkeypatch):
+    def sheet_rows():
+        reading.forget_readings()
+        [story] = sheet.linked_films([film], Translator(project), suggestions=False)
+        return list(sheet.event_rows(story))
+
+    own = sheet_rows()
+    monkeypatch.setattr(sheet, "FEWEST_FILMS", 1)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    monkeypatch.setenv("PYTHONSAFEPATH", "")
+    monkeypatch.delattr(reading, "_resolver")  # so that this process cannot read the film
+    assert sheet_rows() == own and any("MIA" in row for row in own)
