@@ -92,7 +92,7 @@ def test_the_page_opens_offline_and_shows_the_sentences_behind_a_number(browser,
     page, heard = browser.new_page(offline=True), []
     page.on("request", lambda request: heard.append(request.url))
     page.on("console", lambda message: heard.append(message.text))
-    page.on("pageerror", heard.append)
+    page.on("pageerror", lambda error: heard.append(error))
     page.goto(path.as_uri())
     assert page.inner_text("h1") == MARKUP
     assert "3 of 4 events" in page.inner_text(".who")
