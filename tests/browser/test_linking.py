@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from annotator.labelling.linking.models import LinkAnswer
 from tests.annotator.linkers import confirm, hold, in_film, linking_film
 from tests.browser.accessibility import assert_accessible
+from tests.browser.network import intercept
 from tests.support import accept, event
 
 LINK = "/p/movies/link"
@@ -83,7 +84,8 @@ def test_nothing_is_lost_to_a_reload_a_second_tab_or_an_outage(open_page, film, 
         route.fetch()
         route.abort()
 
-    page.context.route(CONFIRM, lose_the_reply)
+    for tab in (page, other):
+        intercept(tab, CONFIRM, lose_the_reply)
     press(other, "Enter")
     shows(page, "ROAD")
     expect(other.get_by_text("1 scene to send")).to_be_visible()
@@ -92,7 +94,7 @@ def test_nothing_is_lost_to_a_reload_a_second_tab_or_an_outage(open_page, film, 
     shows(page, "BARN")
     press(page, "Shift+S", "Enter")
     page.reload()
-    page.context.unroute_all(behavior="ignoreErrors")
+    page.unroute_all(behavior="ignoreErrors")
     shows(page, "ROAD")
     saved(page)
     assert in_film(admin, film)[0] == ({"Mia": None, "Rex": None}, "confirmed")

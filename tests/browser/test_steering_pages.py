@@ -7,6 +7,7 @@ from tests.annotator.quality.test_pilots import TEXTS, answer_all
 from tests.annotator.scenes import HALF
 from tests.browser.accessibility import assert_accessible
 from tests.browser.navigation import go
+from tests.browser.network import intercept
 from tests.support import SHOOTS, add_sentences
 
 HOME = "/p/movies"
@@ -31,7 +32,7 @@ def test_a_pilot_goes_through_an_outage_to_a_precedent(project, admin, ann, bo, 
     page.get_by_role("region", name="Editor").get_by_text("shoots", exact=True).first.click()
     page.get_by_role("button", name="Exchange of Fire").click()
     page.reload()
-    page.route("**/pilots/work/*", lambda route: route.abort())
+    intercept(page, "**/pilots/work/*")
     page.get_by_role("button", name="Submit").click()
     expect(page.get_by_text("2 left")).to_be_visible()
     page.get_by_role("button", name="No event").click()

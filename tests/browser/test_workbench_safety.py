@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from annotator.labelling.models import Annotation, Assignment, Flag
 from tests.browser.desk import end_leases, events, open_desk
 from tests.browser.navigation import sign_in_again
+from tests.browser.network import intercept
 from tests.support import EXAMPLE, SHOOTS, add_sentences, event, suggest, with_words
 
 FIRE = "Exchange of Fire"
@@ -15,7 +16,7 @@ def test_a_draft_comes_back_after_an_outage_and_on_another_computer(open_page, p
     add_sentences(project, EXAMPLE)
     desk = open_desk(open_page, ann)
     add_sentences(project, "Rex waits.", "Mia waits.")
-    desk.page.route("**/api/**", lambda route: route.abort())
+    intercept(desk.page, "**/api/**")
     desk.mark("shoots", FIRE, "Peter")
     desk.press("!")
     desk.page.keyboard.type("Half a thought")
@@ -68,7 +69,7 @@ def test_a_submit_whose_reply_is_lost_makes_one_annotation(open_page, project, a
         route.fetch()
         route.abort()
 
-    desk.page.route("**/submit", lose_reply, times=1)
+    intercept(desk.page, "**/submit", lose_reply, times=1)
     desk.submit()
     assert Annotation.objects.count() == 1
     desk.page.errors.clear()
@@ -92,7 +93,7 @@ def test_a_late_autosave_does_not_undo_the_submit(open_page, project, ann):
     suggest(add_sentences(project, EXAMPLE)[0], SHOOTS)
     desk = open_desk(open_page, ann)
     delayed = []
-    desk.page.route("**/draft", lambda route: delayed.append(route))
+    intercept(desk.page, "**/draft", lambda route: delayed.append(route))
     with desk.page.expect_request("**/draft"):
         desk.mark("shoots", "Death")
     desk.press("Escape")
@@ -113,7 +114,7 @@ def test_leased_work_is_pending_and_a_late_submit_is_shown_and_kept(
     cy.answer(SHOOTS)
     late = open_desk(open_page, ann)
     late.mark("shoots", "Fight")
-    late.page.route("**/draft", lambda route: route.abort())
+    intercept(late.page, "**/draft")
 
     waiting = open_page(bo, "/p/movies/annotate")
     expect(waiting.get_by_role("heading", name="Work is pending")).to_be_visible()

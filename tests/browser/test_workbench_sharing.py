@@ -8,6 +8,7 @@ from annotator.corpus.models import Sentence
 from annotator.labelling.models import Annotation, Assignment
 from tests.browser.desk import Desk, end_leases, events, open_desk, second_tab
 from tests.browser.navigation import go
+from tests.browser.network import intercept
 from tests.support import EXAMPLE, SHOOTS, add_sentences, event
 
 FIRE = "Exchange of Fire"
@@ -26,7 +27,7 @@ def change_schema(admin, **change):
 
 
 def cut_off(page):
-    page.route("**/api/**", lambda route: route.abort())
+    intercept(page, "**/api/**")
 
 
 def reconnect(page):
@@ -205,7 +206,7 @@ def test_decisions_and_the_note_follow_to_another_computer(open_page, project, a
 def test_a_schema_change_keeps_the_marks_the_prompt_and_undo(open_page, project, ann, admin):
     add_sentences(project, EXAMPLE)
     desk = open_desk(open_page, ann)
-    desk.page.route("**/draft", lambda route: route.abort())
+    intercept(desk.page, "**/draft")
     desk.mark("shoots", FIRE, "Peter")
     change_schema(admin, action="add_role", name="Bystander", concept="Person")
     change_schema(admin, action="rename_role", name="Victim", to="Target")
