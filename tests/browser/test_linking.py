@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from annotator.labelling.linking.models import LinkAnswer
 from tests.annotator.linkers import confirm, hold, in_film, linking_film
 from tests.browser.accessibility import assert_accessible
-from tests.browser.network import intercept
+from tests.browser.network import hanging_once, intercept
 from tests.support import accept, event
 
 LINK = "/p/movies/link"
@@ -100,6 +100,15 @@ def test_nothing_is_lost_to_a_reload_a_second_tab_or_an_outage(open_page, film, 
     assert in_film(admin, film)[0] == ({"Mia": None, "Rex": None}, "confirmed")
     assert LinkAnswer.objects.count() == 2
     page.errors.clear()
+
+
+def test_a_confirmation_that_hangs_is_sent_again(open_page, film, ann):
+    page = open_page(ann, LINK)
+    shows(page, "BARN")
+    with hanging_once(page, CONFIRM), page.expect_response(CONFIRM):
+        press(page, "Enter")
+    saved(page)
+    assert LinkAnswer.objects.count() == 1
 
 
 def test_an_answer_from_another_computer_is_not_replaced_unasked(open_page, film, ann, admin):

@@ -1,12 +1,14 @@
 """Nothing that a person has entered is lost."""
 
+from itertools import count
+
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from annotator.labelling.models import Annotation, Assignment, Flag
 from tests.browser.desk import end_leases, events, open_desk
 from tests.browser.navigation import sign_in_again
-from tests.browser.network import intercept
+from tests.browser.network import hanging_once, intercept
 from tests.support import EXAMPLE, SHOOTS, add_sentences, event, suggest, with_words
 
 FIRE = "Exchange of Fire"
@@ -73,6 +75,22 @@ def test_a_submit_whose_reply_is_lost_makes_one_annotation(open_page, project, a
     desk.submit()
     assert Annotation.objects.count() == 1
     desk.page.errors.clear()
+
+
+def test_a_submit_that_hangs_is_sent_again_and_holds_up_no_other(open_page, project, ann):
+    add_sentences(project, "One.", "Two.", "Three.")
+    desk = open_desk(open_page, ann)
+    page, replies = desk.page, count(1)
+
+    def is_second_answer(reply):
+        return reply.url.endswith("/submit") and reply.ok and next(replies) == 2
+
+    with hanging_once(page, "**/submit"), page.expect_response(is_second_answer):
+        first = desk.text
+        desk.press("Enter")
+        expect(page.locator(".ed-text")).not_to_have_text(first)
+        desk.press("Enter")
+    assert Annotation.objects.count() == 2
 
 
 def test_an_answer_outlives_an_expired_login(open_page, project, ann):

@@ -65,20 +65,32 @@ const firstAnswers = new Map<string, unknown>(
   Object.entries(JSON.parse(document.getElementById("first-answers")?.textContent ?? "{}")),
 );
 
-async function get<T>(url: string): Promise<T> {
-  const known = firstAnswers.get(url);
-  return firstAnswers.delete(url) ? (known as T) : request<T>("GET", url);
+/** `limits` gives what each request gets besides its own settings. */
+function client(limits = (): RequestInit => ({})) {
+  const write =
+    (method: string) =>
+    <T = null>(url: string, body?: unknown, init?: RequestInit) =>
+      request<T>(method, url, body, { ...limits(), ...init });
+  async function get<T>(url: string): Promise<T> {
+    const known = firstAnswers.get(url);
+    return firstAnswers.delete(url) ? (known as T) : request<T>("GET", url, undefined, limits());
+  }
+  return {
+    get,
+    post: write("POST"),
+    put: write("PUT"),
+    patch: write("PATCH"),
+    delete: write("DELETE"),
+  };
 }
 
 /** Bodies are JSON or FormData. An empty answer gives null, and a refusal throws ApiError. */
-export const api = {
-  get,
-  post: <T = null>(url: string, body?: unknown, init?: RequestInit) =>
-    request<T>("POST", url, body, init),
-  put: <T = null>(url: string, body?: unknown) => request<T>("PUT", url, body),
-  patch: <T = null>(url: string, body?: unknown) => request<T>("PATCH", url, body),
-  delete: <T = null>(url: string, body?: unknown) => request<T>("DELETE", url, body),
-};
+export const api = client();
+
+const STALLED_MS = 30_000;
+
+/** For calls that are safe to repeat. On a dead connection, a browser would wait for minutes. */
+export const retriedApi = client(() => ({ signal: AbortSignal.timeout(STALLED_MS) }));
 
 export const apiOf = ({ slug }: { slug: string }): string => `/api/projects/${slug}`;
 

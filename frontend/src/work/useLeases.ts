@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import { api } from "../shared/api";
+import { retriedApi } from "../shared/api";
 import type { PageProps } from "../shared/types";
 import { LocalStore } from "./storage";
 import { Leases } from "./store/leases";
@@ -16,7 +16,7 @@ let releasing: Promise<unknown> = Promise.resolve();
 /** Hold sentences of a queue while the page is open, and hand back the unused ones afterwards. */
 export function useLeases(page: PageProps, queue: Queue, ahead: number): Leases {
   const { bench, sender, flush } = useWorkbench(page);
-  const [leases] = useState(() => new Leases(bench, sender, api, queue, ahead));
+  const [leases] = useState(() => new Leases(bench, sender, retriedApi, queue, ahead));
 
   useLayoutEffect(() => {
     const tab = presence(page, queue, bench.project.lease_minutes);

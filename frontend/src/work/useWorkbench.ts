@@ -1,6 +1,6 @@
 /** Joins the workbench to the browser: its timers, the other tabs, and redrawing. */
 
-import { api, apiOf } from "../shared/api";
+import { apiOf, retriedApi } from "../shared/api";
 import { useStore } from "../shared/store";
 import type { PageProps } from "../shared/types";
 import { prefixOf } from "./storage";
@@ -23,10 +23,10 @@ export interface Session {
 function start(page: PageProps): Session {
   const bench = new Workbench(page);
   const patience = () => new Promise<void>((resolve) => setTimeout(resolve, WAIT_FOR_DRAFT_MS));
-  const sender = new Sender(bench, api, patience);
+  const sender = new Sender(bench, retriedApi, patience);
   let upgraded: Promise<void> | undefined;
   async function flush() {
-    upgraded ??= upgrade(page, { bench, sender, api }).catch(() => {
+    upgraded ??= upgrade(page, { bench, sender, api: retriedApi }).catch(() => {
       upgraded = undefined;
     });
     await upgraded;
@@ -74,7 +74,7 @@ export function useWorkbench(page: PageProps): Session & { trouble: string } {
 export async function loadAnswers({ bench, sender, flush }: Session): Promise<string[]> {
   await flush();
   const url = `${apiOf(bench.project)}/answers`;
-  const ids = (await sender.learn(() => api.get(url))).map(idOf);
+  const ids = (await sender.learn(() => retriedApi.get(url))).map(idOf);
   bench.prune(ids);
   return ids;
 }

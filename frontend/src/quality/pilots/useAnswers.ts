@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { ApiError, api, apiOf, reasonOf } from "../../shared/api";
+import { ApiError, apiOf, reasonOf, retriedApi } from "../../shared/api";
 import type { PageProps, SceneEvent } from "../../shared/types";
 import { LocalStore, prefixOf } from "../../work/storage";
 import type { Marks } from "../../work/store/records";
@@ -44,7 +44,7 @@ export function useAnswers(page: PageProps, onSent: () => unknown) {
     const { id, events, marks } = entry;
     try {
       const { seconds, schemaVersion } = marks;
-      await api.post(`${url}/${id}`, { events, seconds, schema_version: schemaVersion });
+      await retriedApi.post(`${url}/${id}`, { events, seconds, schema_version: schemaVersion });
       forget(id);
     } catch (error) {
       if (!(error instanceof ApiError && [400, 404, 409].includes(error.status))) throw error;

@@ -1,6 +1,6 @@
 // A person's links in the browser. They lie in local storage, which all tabs share, until the
 // server has them or the person has seen why it refused them.
-import { ApiError, api, apiOf, reasonOf } from "../../shared/api";
+import { ApiError, apiOf, reasonOf, retriedApi } from "../../shared/api";
 import type { LinkReceiptJson, LinkSceneJson } from "../../shared/api-types";
 import { Store } from "../../shared/store";
 import { LocalStore, type Owner, prefixOf } from "../storage";
@@ -131,7 +131,7 @@ export class Outbox {
     const links = { sentences: linkedSentences(scene, picks), schema_version, seconds };
     const body = { revision, key, ...(action === "confirm" && links) };
     try {
-      const receipt = await api.post<LinkReceiptJson>(`${this.url}/${id}/${action}`, body);
+      const receipt = await retriedApi.post<LinkReceiptJson>(`${this.url}/${id}/${action}`, body);
       this.settle(id, key, { isSent: true, refusal: undefined }, receipt.revision);
     } catch (error) {
       if (isPassing(error)) throw error;

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { api, apiOf, reasonOf } from "../../shared/api";
+import { api, apiOf, reasonOf, retriedApi } from "../../shared/api";
 import type { LinkSceneJson } from "../../shared/api-types";
 import { useStore } from "../../shared/store";
 import type { PageProps } from "../../shared/types";
@@ -29,7 +29,7 @@ export function useScenes(page: PageProps, isWanted: boolean) {
   async function hold() {
     const turn = ++latest.current.turn;
     try {
-      const held = await api.post<LinkSceneJson[]>(`${url}/hold`, { count: HELD });
+      const held = await retriedApi.post<LinkSceneJson[]>(`${url}/hold`, { count: HELD });
       if (turn !== latest.current.turn) return;
       for (const { id } of held) if (!outbox.get(id)?.answer) finished.delete(id);
       setState({ held, error: "" });
