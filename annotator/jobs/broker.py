@@ -32,7 +32,9 @@ def celery_app() -> "Celery":
         broker_connection_max_retries=None,
         broker_transport_options=REDIS_OPTIONS if settings.REDIS_URL else {},
         worker_cancel_long_running_tasks_on_connection_loss=True,  # none is acknowledged late
-        worker_prefetch_multiplier=1,
+        # No limit: a message that could not be acknowledged would count against it for ever.
+        # A solo worker fetches nothing during a job, so it keeps no message from the others.
+        worker_prefetch_multiplier=0,
         worker_enable_remote_control=False,
         worker_hijack_root_logger=False,
         worker_redirect_stdouts=False,

@@ -2,6 +2,7 @@
 
 import os
 import signal
+from datetime import timedelta
 
 import pytest
 from click.testing import CliRunner
@@ -16,7 +17,7 @@ from annotator.jobs.lifecycle import cancel, live_workers
 from annotator.jobs.models import UNFINISHED, Job
 from annotator.jobs.runner import Runner
 from tests.probes.jobs import die, echo, linger
-from tests.services import is_running, until
+from tests.services import Redis, installed, is_running, until
 
 
 @pytest.fixture
@@ -88,6 +89,39 @@ def test_a_lost_message_is_sent_again_between_two_jobs(probed, project, monkeypa
     Job.objects.update(touched_at=F("touched_at") - lifecycle.RESEND_AFTER)
     Runner("light").run(other.pk)
     assert sent == [lost]
+
+
+@pytest.mark.skipif(not installed(), reason="needs Redis")
+@pytest.mark.parametrize("is_back_in_time", [True, False])
+def test_a_worker_goes_on_after_redis_failed_during_its_job(
+    probed, project, tmp_path, monkeypatch, capfd, is_back_in_time
+):
+    with Redis() as broker:
+        monkeypatch.setenv("REDIS_URL", broker.url)
+        with supervisor.workers(["model"]):
+            job, *_ = lingering(project, tmp_path)
+            broker.crash()
+            if is_back_in_time:
+                broker.start()
+            cancel(job, by=None)
+            assert ended(job).state == "cancelled"
+            if not is_back_in_time:
+                until(lambda: "Couldn't ack" in capfd.readouterr().err)
+                broker.start()
+            following = Job.objects.create(project=project, kind="echo", queue="model")
+            assert ended(following).state == "done"
+
+
+def test_a_busy_worker_leaves_messages_to_the_others(probed, project, tmp_path):
+    for _ in "12":
+        linger.start(project, by=None, tidied=str(tmp_path / "tidied"))
+    Job.objects.update(touched_at=F("touched_at") + timedelta(hours=1))  # so no sweep sends them
+    running = Job.objects.filter(state="running")
+    with supervisor.workers(["model"]):
+        until(running.exists)
+        with supervisor.workers(["model"]):
+            until(lambda: running.count() == 2)
+            assert len(set(running.values_list("worker"))) == 2
 
 
 def test_a_worker_older_than_the_database_stops_and_says_so(probed, project, tmp_path, capfd):
